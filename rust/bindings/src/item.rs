@@ -1,0 +1,132 @@
+//! Items and their solutions.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use pyo3::prelude::*;
+
+use crate::convert::{Text, raise};
+
+/// One puzzle instance. Immutable, hashable and picklable.
+#[pyclass(frozen, module = "unseen")]
+pub struct Item(pub unseen_core::Item);
+
+#[pymethods]
+impl Item {
+    #[getter]
+    fn puzzle(&self) -> &str {
+        self.0.name()
+    }
+
+    #[getter]
+    fn level(&self) -> u32 {
+        self.0.level()
+    }
+
+    /// The rules, the instance and the answer format.
+    #[getter]
+    fn prompt(&self) -> String {
+        self.0.prompt()
+    }
+
+    #[getter]
+    fn instance<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        py.import("json")?.call_method1("loads", (self.0.instance(),))
+    }
+
+    /// 32 hex digits, shared by all instances that differ only by a symmetry.
+    #[getter]
+    fn fingerprint(&self) -> String {
+        format!("{:032x}", self.0.fingerprint())
+    }
+
+    /// Steps in a shortest solution, or None where that isn't proved.
+    #[getter]
+    fn optimal_length(&self, py: Python<'_>) -> Option<u32> {
+        py.detach(|| self.0.optimal_length())
+    }
+
+    fn __eq__(&self, other: &Self) -> bool {
+        self.identity() == other.identity()
+    }
+
+    fn __hash__(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.identity().hash(&mut hasher);
+        hasher.finish()
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (&str, String))> {
+        Ok((py.import("unseen")?.getattr("load")?, self.identity()))
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<Item {} level {} {}>", self.0.name(), self.0.level(), self.fingerprint())
+    }
+}
+
+impl Item {
+    fn identity(&self) -> (&str, String) {
+        (self.0.name(), self.0.instance())
+    }
+}
+
+#[pyclass(frozen, get_all, module = "unseen")]
+pub struct Solution {
+    /// A reply that passes.
+    text: String,
+    length: u32,
+}
+
+#[pymethods]
+impl Solution {
+    fn __repr__(&self) -> String {
+        format!("<Solution of {} steps>", self.length)
+    }
+}
+
+#[pyfunction]
+pub fn load(puzzle: Text, instance: Text) -> PyResult<Item> {
+    unseen_core::Item::load(&puzzle, &instance).map(Item).map_err(raise)
+}
+
+/// A solution of `item`, or None if it is proved to have none.
+#[pyfunction]
+pub fn solve(py: Python<'_>, item: &Item) -> PyResult<Option<Solution>> {
+    let solution = py.detach(|| item.0.solve()).map_err(raise)?;
+    Ok(solution.map(|found| Solution { text: found.text, length: found.length }))
+}
+
+#[pyfunction]
+pub fn instance_json(item: &Item) -> String {
+    item.0.instance()
+}
+
+#[pyfunction]
+pub fn public_view(item: &Item) -> Item {
+    Item(item.0.public_view())
+}
+
+#[pyfunction]
+pub fn has_goal(item: &Item) -> bool {
+    item.0.has_goal()
+}
+
+#[pyfunction]
+pub fn statement(item: &Item) -> String {
+    item.0.statement()
+}
+
+#[pyfunction]
+pub fn answer_format(item: &Item) -> String {
+    item.0.answer_format()
+}
+
+#[pyfunction]
+pub fn algorithm_prompt(item: &Item) -> PyResult<String> {
+    item.0.algorithm_prompt().map_err(raise)
+}
+
+#[pyfunction]
+pub fn canonical_answer(py: Python<'_>, item: &Item, reply: Text) -> Option<String> {
+    py.detach(|| item.0.canonical_answer(&reply))
+}

@@ -1,0 +1,43 @@
+//! Converts between Python and `unseen-core`, and releases the GIL. No rule lives here.
+
+mod batch;
+mod convert;
+mod generator;
+mod item;
+mod state;
+mod verdict;
+mod wire;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _core {
+    #[pymodule_export]
+    use crate::generator::{Generator, catalog};
+    #[pymodule_export]
+    use crate::item::{
+        Item, Solution, algorithm_prompt, answer_format, canonical_answer, has_goal, instance_json,
+        load, public_view, solve, statement,
+    };
+    #[pymodule_export]
+    use crate::state::{
+        State, Violation, advance, answer, answer_so_far, drawing, is_final, legal_steps, parts,
+        plan, read_steps, replay, solvable, start, step_format, steps_taken, stray_step,
+    };
+    #[pymodule_export]
+    use crate::verdict::{Candidate, Verdict, analyze_trace, split_thinking, verify, verify_many};
+    #[pymodule_export]
+    use crate::wire::encode_grading;
+
+    #[pymodule_export]
+    #[expect(non_upper_case_globals)]
+    const __version__: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const GRADER_VERSION: u32 = unseen_core::GRADER_VERSION;
+    #[pymodule_export]
+    const MAX_REPLY_BYTES: usize = unseen_core::MAX_REPLY_BYTES;
+    #[pymodule_export]
+    const IMPOSSIBLE_REPLY: &str = unseen_core::reading::impossible::REPLY;
+    #[pymodule_export]
+    const MAX_INSTANCE_BYTES: usize = unseen_core::MAX_INSTANCE_BYTES;
+}

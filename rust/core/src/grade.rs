@@ -1,0 +1,233 @@
+//! Turns a reply into a verdict: which candidate is graded, and what its failure is called.
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashSet;
+
+use crate::error::{Error, Result};
+use crate::puzzle::Answers;
+use crate::reading::{
+    Candidate, Rank, Reading, fold, impossible, is_among, markers, thinking, without_end_token,
+};
+use crate::verdict::{Metric, Outcome, Verdict};
+
+/// Raise it when any reply gets another verdict.
+pub const GRADER_VERSION: u32 = 1;
+
+pub const MAX_REPLY_BYTES: usize = 64 << 20;
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Reply<'a> {
+    pub text: &'a str,
+    pub finish_reason: Option<&'a str>,
+    /// The chat template has already opened the thinking tag.
+    pub starts_in_thinking: bool,
+}
+
+impl Reply<'_> {
+    /// The reason code and the message, if the finish reason says that it was cut off.
+    fn limit_hit(&self) -> Option<(&'static str, &'static str)> {
+        let caps = ["length", "max_tokens", "max_output_tokens", "model_context_window_exceeded"];
+        match self.finish_reason? {
+            "budget" => Some(("budget_spent", "the strategy used up its calls, tokens or states")),
+            why => is_among(why, &caps).then_some(("token_cap", "the reply hit the token cap")),
+        }
+    }
+}
+
+pub(crate) enum Claim<A> {
+    Answer(A),
+    Impossible,
+}
+
+impl<A> Claim<A> {
+    pub fn write(&self, puzzle: &impl Answers<Answer = A>) -> String {
+        match self {
+            Self::Answer(answer) => puzzle.write(answer),
+            Self::Impossible => impossible::REPLY.to_owned(),
+        }
+    }
+
+    fn check(&self, puzzle: &impl Answers<Answer = A>) -> Result<Verdict> {
+        Ok(match self {
+            Self::Answer(answer) => puzzle.check(answer),
+            Self::Impossible if puzzle.is_solvable()? => Verdict::new(
+                Outcome::Wrong,
+                "not_impossible",
+                "the reply says that the puzzle is impossible, but it has a solution",
+            ),
+            Self::Impossible => Verdict::solved("the puzzle is impossible, as the reply says"),
+        })
+    }
+}
+
+type Found<P> = Candidate<Claim<<P as Answers>::Answer>>;
+
+pub(crate) fn reply<P: Answers>(puzzle: &P, reply: &Reply) -> Result<Verdict> {
+    puzzle.can_check()?;
+    if reply.text.len() > MAX_REPLY_BYTES {
+        let message = format!("the reply is longer than the limit of {MAX_REPLY_BYTES} bytes");
+        return Ok(Verdict::new(Outcome::Malformed, "reply_too_long", message));
+    }
+    let split = thinking::split(reply.text, reply.starts_in_thinking);
+    let folded = fold(&split.visible);
+    let text = without_end_token(&folded);
+    let mut found = candidates::<P>(puzzle.read(text), text);
+    // An answer without brackets doesn't show that it was cut off. It is only unreadable.
+    if let Some(last) = found.last_mut().filter(|_| reply.limit_hit().is_some())
+        && matches!(last.reading, Reading::Malformed(..))
+        && !text[last.end..].contains(char::is_alphanumeric)
+    {
+        last.reading = Reading::CutOff(None);
+    }
+    let mut verdict = match choose(found) {
+        Some(choice) => judge(puzzle, text, choice)?,
+        None if split.left_open => Verdict::new(
+            Outcome::Truncated,
+            "thinking_not_closed",
+            "the reply ends in its thinking",
+        ),
+        None => Verdict::new(Outcome::NoAnswer, "no_answer", "the reply holds no answer"),
+    };
+    if !verdict.is_solved() {
+        if let Some((reason, message)) = reply.limit_hit() {
+            verdict = rename(verdict, Outcome::Truncated, reason, message);
+        }
+        puzzle.diagnose(text, &mut verdict);
+    }
+    Ok(verdict)
+}
+
+/// The answer that [`reply`] would check.
+pub(crate) fn chosen<P: Answers>(puzzle: &P, reply: &str) -> Option<Claim<P::Answer>> {
+    let split = thinking::split(reply, false);
+    let folded = fold(&split.visible);
+    let text = without_end_token(&folded);
+    match choose(candidates::<P>(puzzle.read(text), text))?.graded.reading {
+        Reading::Complete(claim) | Reading::Annotated(claim) => Some(claim),
+        _ => None,
+    }
+}
+
+pub(crate) fn trace<P: Answers>(puzzle: &P, thinking: &str) -> Result<Vec<(f64, Verdict)>> {
+    puzzle.can_check()?;
+    if thinking.len() > MAX_REPLY_BYTES {
+        return Err(Error::input(format!("thinking is longer than {MAX_REPLY_BYTES} bytes")));
+    }
+    let text = fold(thinking);
+    let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
+    for candidate in candidates::<P>(puzzle.read_drafts(&text), &text) {
+        if let Reading::Complete(claim) = candidate.reading
+            && candidate.rank > Rank::Mention
+            && seen.insert(blake3::hash(claim.write(puzzle).as_bytes()))
+        {
+            found.push((candidate.end as f64 / text.len() as f64, claim.check(puzzle)?));
+        }
+    }
+    Ok(found)
+}
+
+/// The puzzle's own candidates, and those that any puzzle may have.
+fn candidates<P: Answers>(own: Vec<Candidate<P::Answer>>, text: &str) -> Vec<Found<P>> {
+    let mut found: Vec<_> = own.into_iter().map(|it| it.map(Claim::Answer)).collect();
+    if P::READS_IMPOSSIBLE {
+        let claims = impossible::claims(text);
+        if !claims.is_empty() {
+            found.extend(claims.into_iter().map(|claim| claim.map(|()| Claim::Impossible)));
+            found.sort_by_key(|candidate| candidate.end);
+        }
+    }
+    found.extend(markers::unreadable_answer(text, found.last().map(|last| last.end)));
+    if let Some(Candidate { end, reading: Reading::Complete(_), .. }) = found.last() {
+        found.extend(markers::withdrawal(text, *end));
+    }
+    found
+}
+
+struct Choice<A> {
+    graded: Candidate<A>,
+    /// An unfinished candidate of the same rank that follows it.
+    sequel: Option<Candidate<A>>,
+}
+
+/// The last whole candidate of the highest rank. Nothing here knows which is right.
+fn choose<A>(candidates: Vec<Candidate<A>>) -> Option<Choice<A>> {
+    let rank = candidates.iter().map(|candidate| candidate.rank).max()?;
+    let mut unfinished = None;
+    for candidate in candidates.into_iter().rev().filter(|candidate| candidate.rank == rank) {
+        if matches!(candidate.reading, Reading::Complete(_) | Reading::Malformed(..)) {
+            return Some(Choice { graded: candidate, sequel: unfinished });
+        }
+        unfinished.get_or_insert(candidate);
+    }
+    Some(Choice { graded: unfinished?, sequel: None })
+}
+
+fn judge<P: Answers>(puzzle: &P, text: &str, choice: Choice<Claim<P::Answer>>) -> Result<Verdict> {
+    let Choice { graded, sequel } = choice;
+    let verdict = examine(puzzle, &graded.reading)?;
+    if verdict.is_solved() {
+        return Ok(verdict);
+    }
+    if let Some(sequel) = sequel {
+        return unfinished(puzzle, &sequel.reading);
+    }
+    // An excerpt from the middle looks illegal, and the opening moves alone look wrong.
+    let may_be_excerpt = match verdict.outcome {
+        Outcome::Illegal | Outcome::Malformed => graded.rank < Rank::Marked,
+        outcome => outcome == Outcome::Wrong,
+    };
+    Ok(if may_be_excerpt && P::leaves_steps_out(text) { abbreviated(verdict) } else { verdict })
+}
+
+fn examine<P: Answers>(puzzle: &P, reading: &Reading<Claim<P::Answer>>) -> Result<Verdict> {
+    match reading {
+        Reading::Complete(claim) => claim.check(puzzle),
+        Reading::Malformed(reason, message) => {
+            Ok(Verdict::new(Outcome::Malformed, reason, message.clone()))
+        }
+        Reading::Annotated(claim) => {
+            let verdict = claim.check(puzzle)?;
+            Ok(if verdict.is_solved() { verdict } else { abbreviated(verdict) })
+        }
+        Reading::Shortened(_) | Reading::CutOff(_) => unfinished(puzzle, reading),
+    }
+}
+
+/// The verdict on an unfinished answer, with how far its opening steps got.
+fn unfinished<P: Answers>(puzzle: &P, reading: &Reading<Claim<P::Answer>>) -> Result<Verdict> {
+    let opening = match reading.answer() {
+        Some(claim) => claim.check(puzzle)?,
+        None => Verdict::new(Outcome::NoAnswer, "no_answer", ""),
+    };
+    Ok(match reading {
+        Reading::CutOff(_) => rename(
+            opening,
+            Outcome::Truncated,
+            "answer_not_closed",
+            "the reply ends before its answer is closed",
+        ),
+        _ => abbreviated(opening),
+    })
+}
+
+fn abbreviated(verdict: Verdict) -> Verdict {
+    rename(verdict, Outcome::Abbreviated, "steps_left_out", "the reply leaves steps out")
+}
+
+/// Gives a failure its real cause, and keeps what was learnt from the part that is there.
+fn rename(
+    mut verdict: Verdict,
+    outcome: Outcome,
+    reason: &'static str,
+    message: &'static str,
+) -> Verdict {
+    let message = match verdict.first_error.take() {
+        Some(step) => {
+            verdict = verdict.with("illegal_step", Metric::Count(step.into()));
+            Cow::Owned(format!("{message}; of those it gives, {}", verdict.message))
+        }
+        None => message.into(),
+    };
+    Verdict { outcome, reason, message, ..verdict }
+}

@@ -1,0 +1,171 @@
+//! An instance of any puzzle.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use crate::error::{Error, Result};
+use crate::fields::Fields;
+use crate::grade::{self, Reply};
+use crate::puzzle::{Puzzle, Solution};
+use crate::registry::Entry;
+use crate::state::State;
+use crate::verdict::Verdict;
+
+pub const MAX_INSTANCE_BYTES: usize = 64 << 10;
+
+/// Shared by all instances that differ only by a symmetry.
+pub type Fingerprint = u128;
+
+/// The object-safe face of [`Puzzle`].
+pub(crate) trait AnyPuzzle: Any + Send + Sync {
+    fn json(&self) -> Value;
+    fn public(&self) -> Option<Arc<dyn AnyPuzzle>>;
+    fn level(&self) -> u32;
+    fn statement(&self) -> String;
+    fn format(&self) -> String;
+    fn canonical(&self) -> Vec<u8>;
+    fn solution(&self) -> Result<Option<Solution>>;
+    fn optimum(&self) -> Option<u32>;
+    fn has_goal(&self) -> bool;
+    fn grade(&self, reply: &Reply) -> Result<Verdict>;
+    fn grade_trace(&self, thinking: &str) -> Result<Vec<(f64, Verdict)>>;
+    fn canonical_answer(&self, reply: &str) -> Option<String>;
+}
+
+impl<P: Puzzle> AnyPuzzle for P {
+    fn json(&self) -> Value {
+        self.to_json()
+    }
+    fn public(&self) -> Option<Arc<dyn AnyPuzzle>> {
+        Some(Arc::new(self.public_view()?))
+    }
+    fn level(&self) -> u32 {
+        Puzzle::level(self)
+    }
+    fn statement(&self) -> String {
+        Puzzle::statement(self)
+    }
+    fn format(&self) -> String {
+        self.answer_format()
+    }
+    fn canonical(&self) -> Vec<u8> {
+        Puzzle::canonical(self)
+    }
+    fn solution(&self) -> Result<Option<Solution>> {
+        self.solve()
+    }
+    fn optimum(&self) -> Option<u32> {
+        self.optimal_length()
+    }
+    fn has_goal(&self) -> bool {
+        self.can_check().is_ok()
+    }
+    fn grade(&self, reply: &Reply) -> Result<Verdict> {
+        grade::reply(self, reply)
+    }
+    fn grade_trace(&self, thinking: &str) -> Result<Vec<(f64, Verdict)>> {
+        grade::trace(self, thinking)
+    }
+    fn canonical_answer(&self, reply: &str) -> Option<String> {
+        Some(grade::chosen(self, reply)?.write(self))
+    }
+}
+
+#[derive(Clone)]
+pub struct Item {
+    pub(crate) entry: &'static Entry,
+    pub(crate) puzzle: Arc<dyn AnyPuzzle>,
+}
+
+impl Item {
+    pub fn load(puzzle: &str, instance: &str) -> Result<Self> {
+        let entry = Entry::find(puzzle)?;
+        if instance.len() > MAX_INSTANCE_BYTES {
+            return Err(Error::input(format!(
+                "instance is {} bytes long; the limit is {MAX_INSTANCE_BYTES}",
+                instance.len()
+            )));
+        }
+        Ok(Self { entry, puzzle: (entry.load)(&Fields::parse("instance", instance)?)? })
+    }
+
+    pub fn name(&self) -> &'static str {
+        self.entry.info.name
+    }
+
+    pub fn level(&self) -> u32 {
+        self.puzzle.level()
+    }
+
+    /// JSON with sorted keys, which [`Item::load`] reads back.
+    pub fn instance(&self) -> String {
+        self.puzzle.json().to_string()
+    }
+
+    pub fn public_view(&self) -> Self {
+        Self { entry: self.entry, puzzle: self.puzzle.public().unwrap_or(self.puzzle.clone()) }
+    }
+
+    pub fn statement(&self) -> String {
+        self.puzzle.statement()
+    }
+
+    pub fn answer_format(&self) -> String {
+        self.puzzle.format()
+    }
+
+    pub fn prompt(&self) -> String {
+        [self.statement(), self.answer_format()].join("\n\n")
+    }
+
+    pub fn algorithm_prompt(&self) -> Result<String> {
+        let algorithm = self.entry.info.algorithm.ok_or_else(|| {
+            Error::input(format!("{} has no algorithm to put in its prompt", self.name()))
+        })?;
+        Ok([&self.statement(), algorithm, &self.answer_format()].join("\n\n"))
+    }
+
+    pub fn fingerprint(&self) -> Fingerprint {
+        let mut hasher = blake3::Hasher::new();
+        hasher.update(self.name().as_bytes()).update(b"\0").update(&self.puzzle.canonical());
+        let digest = hasher.finalize();
+        Fingerprint::from_be_bytes(std::array::from_fn(|index| digest.as_bytes()[index]))
+    }
+
+    pub fn solve(&self) -> Result<Option<Solution>> {
+        self.puzzle.solution()
+    }
+
+    pub fn optimal_length(&self) -> Option<u32> {
+        self.puzzle.optimum()
+    }
+
+    /// False for a public view that keeps its goal secret.
+    pub fn has_goal(&self) -> bool {
+        self.puzzle.has_goal()
+    }
+
+    /// An error is about the item, never about the reply.
+    pub fn verify(&self, reply: &Reply) -> Result<Verdict> {
+        self.puzzle.grade(reply)
+    }
+
+    /// Each distinct candidate in order, with where it first ends as a share of the trace.
+    pub fn analyze_trace(&self, thinking: &str) -> Result<Vec<(f64, Verdict)>> {
+        self.puzzle.grade_trace(thinking)
+    }
+
+    /// The answer that would be graded, as a reply in standard form.
+    pub fn canonical_answer(&self, reply: &str) -> Option<String> {
+        self.puzzle.canonical_answer(reply)
+    }
+
+    pub fn start(&self) -> Result<State> {
+        let start = self.entry.start.ok_or_else(|| {
+            Error::input(format!("puzzle {} has no steps to simulate", self.name()))
+        })?;
+        Ok(start(self))
+    }
+}

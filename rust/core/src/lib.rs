@@ -1,0 +1,27 @@
+//! Every rule of every puzzle: generating, solving, reading replies and checking them.
+//!
+//! A puzzle implements the traits in [`puzzle`]. Callers see it only through the type-erased
+//! [`Item`], [`State`] and [`Generator`].
+
+pub mod cell;
+pub mod drawing;
+pub mod error;
+pub mod fields;
+mod generator;
+mod grade;
+mod item;
+pub mod moves;
+pub mod puzzle;
+mod puzzles;
+pub mod reading;
+mod registry;
+pub mod seed;
+mod state;
+pub mod verdict;
+
+pub use error::{Error, Result};
+pub use generator::{Batch, Generator};
+pub use grade::{GRADER_VERSION, MAX_REPLY_BYTES, Reply};
+pub use item::{Fingerprint, Item, MAX_INSTANCE_BYTES};
+pub use registry::catalog;
+pub use state::State;

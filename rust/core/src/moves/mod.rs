@@ -1,0 +1,213 @@
+//! Puzzles whose answer is a list of moves. They share one simulator and one reader.
+
+mod read;
+pub mod search;
+
+use std::fmt::Display;
+
+pub use read::Field;
+
+use crate::drawing::Shape;
+use crate::error::Result;
+use crate::puzzle::{Answers, Puzzle, Solution, Stepwise};
+use crate::reading::{Candidate, impossible};
+use crate::verdict::{Outcome, Verdict, Violation};
+
+/// Implementing this gives a puzzle [`Answers`] and [`Stepwise`].
+pub trait MovePuzzle: Sized {
+    type Board: Clone + Send + Sync;
+    /// A move as a reply wrote it, which may name things that don't exist. Keep it small.
+    type Move: Clone + Send + Sync;
+
+    /// One move with names for values, such as `[disk, from, to]`. It must not read as a move.
+    const TEMPLATE: &str;
+    /// Completes "Each move is TEMPLATE: …".
+    const MOVE_MEANS: &str;
+
+    /// Whether it implements [`MovePuzzle::read_sentence`].
+    const HAS_SENTENCES: bool = false;
+
+    fn first_board(&self) -> Self::Board;
+
+    /// None for fields that don't have the shape of a move. A number out of range or an unknown
+    /// name has that shape: it is for [`MovePuzzle::play`] to call it illegal.
+    fn read_move(&self, fields: &[Field]) -> Option<Self::Move>;
+
+    /// A move in a line of prose other than "move X from A to B", which is read already.
+    fn read_sentence(&self, _line: &str) -> Option<Self::Move> {
+        None
+    }
+
+    /// Whether rows that each read as a move are, together, a picture of a position.
+    fn is_position(&self, _rows: &[Self::Move]) -> bool {
+        false
+    }
+
+    /// Appends the move as a JSON array, such as `[1, 0, 2]`.
+    fn write_move(&self, step: &Self::Move, out: &mut String);
+
+    /// Leaves the board as it was if the move is illegal.
+    fn play(
+        &self,
+        board: &mut Self::Board,
+        step: &Self::Move,
+    ) -> std::result::Result<(), Violation>;
+
+    fn legal_moves(&self, board: &Self::Board) -> Vec<Self::Move>;
+
+    fn is_solved(&self, board: &Self::Board) -> bool;
+
+    /// Moves from `board` to the goal, as few as can be found. None proves that there are none.
+    fn plan_from(&self, board: &Self::Board) -> Result<Option<Vec<Self::Move>>>;
+
+    fn can_finish(&self, board: &Self::Board) -> Result<bool> {
+        Ok(self.plan_from(board)?.is_some())
+    }
+
+    /// The proved optimum from the start. Every verdict asks, so keep it once it is known.
+    fn optimum(&self) -> Option<u32>;
+
+    /// Whether the prompt warns that there may be no solution.
+    fn may_be_impossible(&self) -> bool {
+        false
+    }
+
+    fn show(&self, board: &Self::Board) -> String;
+
+    fn picture(&self, board: &Self::Board) -> Vec<Shape>;
+}
+
+/// Joins values with commas, as prompts and moves list them.
+pub fn listed(values: impl IntoIterator<Item = impl Display>) -> String {
+    values.into_iter().map(|value| value.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+fn write_moves<P: MovePuzzle>(puzzle: &P, moves: &[P::Move]) -> String {
+    let mut text = String::with_capacity(16 + 12 * moves.len());
+    text.push_str("moves = [");
+    for (index, step) in moves.iter().enumerate() {
+        if index > 0 {
+            text.push_str(", ");
+        }
+        puzzle.write_move(step, &mut text);
+    }
+    text.push(']');
+    text
+}
+
+impl<P: MovePuzzle> Answers for P {
+    type Answer = Vec<P::Move>;
+
+    fn answer_format(&self) -> String {
+        let mut format = format!(
+            "End your reply with the whole list of moves, in this form:\n\n\
+             moves = [{0}, ...]\n\n\
+             Each move is {0}: {1}. Write out every move; a shortened list or a program does not \
+             count. Any legal sequence that ends at the goal is right, even if it is not the \
+             shortest.",
+            P::TEMPLATE,
+            P::MOVE_MEANS
+        );
+        if self.may_be_impossible() {
+            format.extend(["\n\n", impossible::NOTICE]);
+        }
+        format
+    }
+
+    fn solve(&self) -> Result<Option<Solution>> {
+        let solution = |moves: Vec<_>| Solution {
+            text: write_moves(self, &moves),
+            length: moves.len() as u32,
+        };
+        Ok(self.plan_from(&self.first_board())?.map(solution))
+    }
+
+    fn is_solvable(&self) -> Result<bool> {
+        self.can_finish(&self.first_board())
+    }
+
+    fn optimal_length(&self) -> Option<u32> {
+        self.optimum()
+    }
+
+    fn read(&self, text: &str) -> Vec<Candidate<Self::Answer>> {
+        read::candidates(self, text)
+    }
+
+    fn write(&self, moves: &Self::Answer) -> String {
+        write_moves(self, moves)
+    }
+
+    fn check(&self, moves: &Self::Answer) -> Verdict {
+        let mut board = self.first_board();
+        let broken = (1..).zip(moves).find_map(|(number, step)| {
+            self.play(&mut board, step).err().map(|violation| (number, violation))
+        });
+        let count = moves.len() as u32;
+        let verdict = match broken {
+            Some((number, Violation { reason, predicate })) => {
+                Verdict::illegal(number, reason, format!("move {number} {predicate}"))
+            }
+            None if self.is_solved(&board) => {
+                Verdict::solved("every move is legal, and the last reaches the goal").after(count)
+            }
+            None => {
+                let message =
+                    format!("every move is legal, but move {count} doesn't end at the goal");
+                Verdict::new(Outcome::Wrong, "goal_not_reached", message).after(count)
+            }
+        };
+        verdict.with_length(moves.len(), self.optimum())
+    }
+
+    fn leaves_steps_out(text: &str) -> bool {
+        read::leaves_steps_out(text)
+    }
+}
+
+impl<P: MovePuzzle + Puzzle<Answer = Vec<<P as MovePuzzle>::Move>>> Stepwise for P {
+    type State = P::Board;
+    type Step = P::Move;
+
+    fn step_format(&self) -> String {
+        format!("Write each move as {}: {}.", P::TEMPLATE, P::MOVE_MEANS)
+    }
+    fn start(&self) -> P::Board {
+        self.first_board()
+    }
+    fn read_steps(&self, text: &str) -> Vec<(P::Move, usize)> {
+        read::steps(self, text)
+    }
+    fn write_step(&self, step: &P::Move) -> String {
+        let mut text = String::new();
+        self.write_move(step, &mut text);
+        text
+    }
+    fn apply(&self, board: &mut P::Board, step: &P::Move) -> std::result::Result<(), Violation> {
+        self.play(board, step)
+    }
+    fn legal_steps(&self, board: &P::Board) -> Option<Vec<P::Move>> {
+        Some(self.legal_moves(board))
+    }
+    fn is_goal(&self, board: &P::Board) -> bool {
+        self.is_solved(board)
+    }
+    fn plan(&self, board: &P::Board) -> Result<Option<Vec<P::Move>>> {
+        self.plan_from(board)
+    }
+    fn is_alive(&self, board: &P::Board) -> Result<bool> {
+        self.can_finish(board)
+    }
+    fn answer(&self, steps: &[P::Move]) -> String {
+        write_moves(self, steps)
+    }
+    fn steps_of(&self, moves: Vec<P::Move>) -> Option<Vec<P::Move>> {
+        Some(moves)
+    }
+    fn render(&self, board: &P::Board) -> String {
+        self.show(board)
+    }
+    fn draw(&self, board: &P::Board) -> Vec<Shape> {
+        self.picture(board)
+    }
+}

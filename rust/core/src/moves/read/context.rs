@@ -1,0 +1,128 @@
+//! What stands just before and after a list.
+
+use super::row::is_opener;
+use super::wording::words;
+use crate::reading::{has_at, is_among, is_denied, skip, words_before};
+
+const REORDERING_CALLS: &[&str] = &["reversed", "sorted", "shuffle", "shuffled"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Lead {
+    Plain,
+    /// `moves =`, or a `"moves"` key.
+    Marker,
+    /// `moves +=` or `moves.extend(`, which would take running the code.
+    Extension,
+    /// `… +`, `2 *`, `reversed(`, `else`, `not`, or a place inside a longer list.
+    Operand,
+}
+
+/// How the text before `at` introduces what starts there. `enclosed` is inside a square bracket.
+pub fn lead(text: &str, at: usize, enclosed: bool) -> Lead {
+    let padding = [' ', '\t', '\n', '*', '`', '$', '"', '\''];
+    let mut before = text[..at].trim_end_matches(padding);
+    if let Some(rest) = ["```python", "```json"].iter().find_map(|it| before.strip_suffix(it)) {
+        before = rest.trim_end_matches(padding);
+    }
+    let names_moves = |rest: &str| ends_in_moves(rest.trim_end_matches(padding));
+    let is_bullet = |mark: &str| mark.trim_end_matches(' ').ends_with('\n');
+    let extensions = ["+=", "+", ".extend(", ".append"];
+    let mut targets = extensions.iter().filter_map(|it| before.strip_suffix(it));
+    if targets.any(|target| names_moves(target) && !is_bullet(target)) {
+        return Lead::Extension;
+    }
+    let Some(last) = before.bytes().last().filter(u8::is_ascii) else { return Lead::Plain };
+    let rest = &before[..before.len() - 1];
+    match last {
+        b'=' if names_moves(without_annotation(rest)) => Lead::Marker,
+        b':' if is_moves_key(rest.trim_end()) => Lead::Marker,
+        b',' if enclosed => Lead::Operand,
+        b'+' if !is_bullet(rest) && !rest.trim_end().is_empty()
+            || rest.trim_end().ends_with("]]") =>
+        {
+            Lead::Operand
+        }
+        b'0'..=b'9' if matches!(&text[before.len()..at], "*" | " * ") => Lead::Operand,
+        b'(' if REORDERING_CALLS.iter().any(|call| rest.ends_with(call)) => Lead::Operand,
+        b'=' if rest.ends_with('!') => Lead::Operand,
+        b'e' if is_other_branch(before) => Lead::Operand,
+        b't' | b'T' if is_denied(text, at) => Lead::Operand,
+        b'n' if enclosed && words_before(text, at).next() == Some("in") => Lead::Operand,
+        _ => Lead::Plain,
+    }
+}
+
+/// Drops the type from `moves: list[list[int]]`.
+fn without_annotation(target: &str) -> &str {
+    let in_type = |byte: &u8| byte.is_ascii_alphanumeric() || b" [],".contains(byte);
+    let length = target.bytes().rev().take(60).take_while(in_type).count();
+    let (name, annotation) = target.split_at(target.len() - length);
+    let is_type = annotation.trim().is_empty() || has_at(annotation.trim_start(), 0, "list");
+    name.strip_suffix(':').filter(|_| is_type).unwrap_or(target)
+}
+
+/// `moves` or a name like `all_moves`, but not one that admits to being a part.
+fn ends_in_moves(text: &str) -> bool {
+    let length = text.bytes().rev().take_while(|it| it.is_ascii_alphanumeric() || *it == b'_');
+    let name = &text[text.len() - length.count()..];
+    let parts = ["first", "last", "initial", "example", "sample", "next", "legal", "possible"];
+    words(name).last().is_some_and(|word| word.eq_ignore_ascii_case("moves"))
+        && !words(name).any(|word| is_among(word, &parts))
+}
+
+fn is_moves_key(text: &str) -> bool {
+    let name = text.trim_end_matches(['"', '\'']);
+    let opening = name.get(..name.len().saturating_sub("moves".len())).unwrap_or_default();
+    ends_in_moves(name) && opening.trim_end().ends_with(['"', '\'', '{'])
+}
+
+/// Whether what follows `end` makes the list before it part of something longer.
+pub fn is_continued(text: &str, end: usize) -> bool {
+    let spaces = |from| skip(text, from, |byte| byte == b' ');
+    let blanks = |from| skip(text, from, |byte| byte.is_ascii_whitespace());
+    let byte = |at| text.as_bytes().get(at).copied().unwrap_or(0);
+    let at = spaces(end);
+    match byte(at) {
+        b'+' => true,
+        b'*' | b'x' => {
+            let factor = spaces(at + 1);
+            let is_name =
+                factor > at + 1 && byte(factor) == b'n' && !byte(factor + 1).is_ascii_alphabetic();
+            is_name || byte(factor).is_ascii_digit() && (factor > at + 1 || byte(at) == b'*')
+        }
+        b'-' => text[..end].ends_with("]]") && has_at(text, spaces(at + 1), "[["),
+        b'.' => {
+            let name = skip(text, at + 1, |byte| byte.is_ascii_alphabetic());
+            name > at + 1
+                && byte(name) == b'('
+                && !is_among(&text[at + 1..name], &["copy", "tolist"])
+        }
+        b'o' => has_at(text, at, "or") && byte(blanks(at + 2)) == b'[',
+        b'a' => has_at(text, at, "and []"),
+        b':' => at > end && matches!(text.as_bytes()[spaces(at + 1)..], [b'[', b'[' | b']', ..]),
+        b'i' => has_at(text, at, "if ") && has_other_branch(&text[at..]),
+        b',' => byte(blanks(at + 1)) == b'[' || has_at(text, blanks(at + 1), "..."),
+        // A citation such as [1] is harmless, but a slice or another move is not.
+        b'[' => {
+            let inside = skip(text, at + 1, |byte| byte.is_ascii_digit() || byte == b'-');
+            matches!(byte(inside), b':' | b',') || is_opener(byte(inside))
+        }
+        _ => match byte(blanks(end)) {
+            b'+' => has_at(text, spaces(blanks(end) + 1), "[["),
+            next => next == b']',
+        },
+    }
+}
+
+/// Whether the condition that `text` starts with leads to another value, as code does.
+fn has_other_branch(text: &str) -> bool {
+    let length = text.bytes().take(80).take_while(|&byte| byte != b'\n').count();
+    (0..length).any(|at| has_at(text, at, " else [") || has_at(text, at, " else None"))
+}
+
+/// Whether `text` ends in the `else` of `[…] if … else`.
+fn is_other_branch(text: &str) -> bool {
+    let length = text.bytes().rev().take(80).take_while(|&byte| byte != b'\n').count();
+    let opens = |at| has_at(text, at, "] if ") || has_at(text, at, "None if ");
+    text.ends_with(" else") && (text.len() - length..text.len()).any(opens)
+}

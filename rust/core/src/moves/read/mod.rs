@@ -1,0 +1,81 @@
+//! Finds the move lists in a reply: in brackets, or as a run of rows, table lines or sentences.
+//!
+//! One pass walks the text, and nothing is read twice, so the time is linear.
+
+mod context;
+mod list;
+mod markup;
+mod row;
+mod run;
+mod scan;
+mod sentence;
+mod table;
+mod wording;
+
+pub use row::Field;
+pub use wording::leaves_steps_out;
+
+use super::MovePuzzle;
+use crate::reading::markers::{self, Kind};
+use crate::reading::{Candidate, Rank, Reading, impossible};
+use run::Runs;
+use scan::{Event, scan};
+
+/// A candidate, before the markers that all puzzles share have had their say.
+struct Found<M> {
+    start: usize,
+    /// None where it counts only if a marker announces it.
+    rank: Option<Rank>,
+    end: usize,
+    reading: Reading<Vec<M>>,
+}
+
+pub fn candidates<P: MovePuzzle>(puzzle: &P, original: &str) -> Vec<Candidate<Vec<P::Move>>> {
+    let text = markup::strip(original);
+    let mut runs = Runs::new(&text);
+    scan(puzzle, &text, |event| runs.take(event));
+    let found = runs.finish();
+
+    let markers = markers::find(original);
+    let mut previous_end = 0;
+    let ranked = |found: Found<P::Move>| {
+        let marker = markers[..markers.partition_point(|it| it.start <= found.start)].last();
+        let marked = marker.filter(|it| found.start < it.content.end).is_some_and(|marker| {
+            let from = marker.content.start;
+            let lead = text.as_bytes().get(from..found.start).unwrap_or_default();
+            match found.rank {
+                Some(Rank::Unmarked) if marker.kind != Kind::Label => true,
+                // A label announces only what comes next.
+                Some(Rank::Unmarked) => {
+                    previous_end <= from && lead.len() < 200 && !claims_impossible(lead)
+                }
+                _ => lead.len() < 200 && !wording::has_words(lead),
+            }
+        });
+        let rank = if marked { Rank::Marked } else { found.rank? };
+        previous_end = found.end;
+        let unreadable = matches!(found.reading, Reading::Malformed(..));
+        let rank = if unreadable && rank == Rank::Unmarked { Rank::Mention } else { rank };
+        Some(Candidate { end: found.end, rank, reading: found.reading })
+    };
+    found.into_iter().filter_map(ranked).collect()
+}
+
+/// Whether the text after a label is already its answer, so that a list further down only explains.
+fn claims_impossible(lead: &[u8]) -> bool {
+    let lead = String::from_utf8_lossy(lead);
+    impossible::phrases(&lead).any(|(_, end)| lead[end..].contains('\n'))
+}
+
+/// Every readable move in free text, with where it, or the list that holds it, starts.
+pub fn steps<P: MovePuzzle>(puzzle: &P, text: &str) -> Vec<(P::Move, usize)> {
+    let mut steps = Vec::new();
+    scan(puzzle, &markup::strip(text), |event| match event {
+        Event::List(Found { start, reading, .. }) => {
+            steps.extend(reading.answer().into_iter().flatten().map(|step| (step.clone(), start)));
+        }
+        Event::Step(step) => steps.extend(step.read.map(|read| (read, step.span.start))),
+        Event::Prose(_) => {}
+    });
+    steps
+}

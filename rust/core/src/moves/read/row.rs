@@ -1,0 +1,151 @@
+//! Reads the fields of one move.
+
+use super::wording::{is_noun, slot_of};
+use crate::reading::{has_at, is_among, skip};
+
+/// One field of a move, without its quotes, its padding or a label such as "peg".
+#[derive(Debug, Clone, Copy)]
+pub struct Field<'a> {
+    text: &'a str,
+    integer: Option<i32>,
+}
+
+impl<'a> Field<'a> {
+    pub(super) fn new(text: &'a str) -> Self {
+        let text = match trim(text).split_once(' ') {
+            Some((label, value)) if is_noun(label) || slot_of(label) > 0 => trim(value),
+            _ => trim(text),
+        };
+        let digits = text.strip_prefix('-').unwrap_or(text);
+        let is_integer = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+        Self { text, integer: is_integer.then(|| text.parse().unwrap_or(i32::MAX)) }
+    }
+
+    pub fn text(&self) -> &'a str {
+        self.text
+    }
+
+    /// A number too long to hold reads as the largest one, so it never wraps into range.
+    #[inline]
+    pub fn integer(&self) -> Option<i32> {
+        self.integer
+    }
+}
+
+pub fn trim(text: &str) -> &str {
+    text.trim_matches([' ', '\t', '\n', '"', '\'', '`', '*', '$'])
+}
+
+pub fn is_opener(byte: u8) -> bool {
+    matches!(byte, b'[' | b'(' | b'{')
+}
+
+pub fn is_closer(byte: u8) -> bool {
+    matches!(byte, b']' | b')' | b'}')
+}
+
+/// `[1, 0, 2]` or `[1,0,2]` at `at`, and its end. Nearly all of a long reply is these.
+#[inline]
+pub fn three_digits(text: &str, at: usize) -> Option<([Field<'static>; 3], usize)> {
+    const DIGITS: [&str; 10] = ["0", "1", "2", "3", "4", "5", "6", "7", "8", "9"];
+    let field = |byte: u8| {
+        let value = byte.wrapping_sub(b'0');
+        Some(Field { text: DIGITS.get(usize::from(value))?, integer: Some(value.into()) })
+    };
+    let (first, second, third, length) = match *text.as_bytes().get(at..)? {
+        [b'[', first, b',', b' ', second, b',', b' ', third, b']', ..] => (first, second, third, 9),
+        [b'[', first, b',', second, b',', third, b']', ..] => (first, second, third, 7),
+        _ => return None,
+    };
+    Some(([field(first)?, field(second)?, field(third)?], at + length))
+}
+
+pub enum Bracket<'a> {
+    /// What it holds, and the offset past its closer.
+    Row(&'a str, usize),
+    /// It holds another bracket, or arithmetic.
+    Other,
+    /// The text ends inside it.
+    Open,
+}
+
+/// What the opening bracket at `at` starts.
+pub fn bracket(text: &str, at: usize) -> Bracket<'_> {
+    let rest = &text.as_bytes()[at + 1..];
+    match rest.iter().position(|&byte| is_opener(byte) || is_closer(byte)) {
+        Some(length) if is_closer(rest[length]) => {
+            let inside = &text[at + 1..at + 1 + length];
+            if rest[length] == b')' && is_arithmetic(inside) {
+                Bracket::Other
+            } else {
+                Bracket::Row(inside, at + length + 2)
+            }
+        }
+        Some(_) => Bracket::Other,
+        None => Bracket::Open,
+    }
+}
+
+/// Like [`bracket`], but an object around one row, such as `{"step": 1, "move": […]}`, is that row.
+pub fn element(text: &str, at: usize) -> Bracket<'_> {
+    let next_bracket = |from| skip(text, from, |byte| !is_opener(byte) && !is_closer(byte));
+    if has_at(text, at, "{")
+        && let inner = next_bracket(at + 1)
+        && has_at(text, inner, "[")
+        && let Bracket::Row(inside, end) = bracket(text, inner)
+        && has_at(text, next_bracket(end), "}")
+    {
+        return Bracket::Row(inside, next_bracket(end) + 1);
+    }
+    bracket(text, at)
+}
+
+/// As in "total moves = (3 + 1)^2 - 1".
+fn is_arithmetic(text: &str) -> bool {
+    text.starts_with(|first: char| first.is_ascii_digit())
+        && !text.contains([',', '>'])
+        && text.contains(['+', '-', '*', '/', '^'])
+}
+
+/// Splits a row into `fields`. Keys, as in `{"to": 2, …}`, decide the order.
+pub fn split<'a>(row: &'a str, fields: &mut Vec<Field<'a>>) {
+    fields.clear();
+    let row = row.trim().trim_matches('|');
+    let row = row.strip_suffix(',').unwrap_or(row);
+    let delimiter = [',', '|', ';', '\t'].into_iter().find(|&mark| row.contains(mark));
+    let Some(delimiter) = delimiter else {
+        if matches!(trim(row).as_bytes(), [b'A'..=b'Z' | b'a'..=b'z', b' ', b'0'..=b'9'] | [b'A'..=b'Z' | b'a'..=b'z', b' ', b'0'..=b'9', b'0'..=b'9'])
+        {
+            // One name with a space in it.
+            return fields.push(Field::new(row));
+        }
+        let words =
+            row.split_whitespace().filter(|word| !matches!(*word, "->" | "and" | "&" | "+"));
+        return fields.extend(words.map(Field::new));
+    };
+    let mut slots = [usize::MAX; 3];
+    for cell in row.split(delimiter) {
+        let keyed = cell.split_once([':', '=']);
+        if keyed.is_some_and(|(key, _)| is_among(trim(key), &["step", "move_number"])) {
+            continue;
+        }
+        let key = keyed.or_else(|| trim(cell).split_once(' ')).map(|(key, _)| slot_of(trim(key)));
+        slots[key.unwrap_or(0)] = fields.len();
+        fields.push(Field::new(keyed.map_or(cell, |(_, value)| value)));
+    }
+    if let [_, _, _] = fields[..]
+        && slots[1..] != [usize::MAX; 2]
+    {
+        // A key that says "to" in the place of "from" must never be read by its place.
+        match slots {
+            [0..3, 0..3, 0..3] => *fields = slots.map(|index| fields[index]).into(),
+            [_, 1 | usize::MAX, 2 | usize::MAX] => {}
+            _ => fields.truncate(2),
+        }
+    }
+}
+
+/// Whether the fields hold a value, and not only the names that a template or a program has.
+pub fn has_value(fields: &[Field]) -> bool {
+    fields.iter().any(|field| field.text.starts_with(|first: char| first.is_ascii_digit()))
+}

@@ -1,0 +1,164 @@
+//! Checks an answer against the rules.
+
+use super::expression::Expression;
+use super::form::Form;
+use super::ratio::Ratio;
+use super::{Game24, listed, read};
+use crate::error::{Result, quoted};
+use crate::puzzle::{Answers, Solution, Stepwise};
+use crate::reading::{Candidate, impossible};
+use crate::verdict::{Metric, Outcome, Verdict};
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Answer {
+    Expression(Expression),
+    /// The reply itself says that it misses the target, as with `≠`.
+    Denied(Expression),
+    /// As it was written, with the rule that it breaks.
+    Forbidden(Fault, Box<str>),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Fault {
+    Operation,
+    Decimal,
+    /// Too long a number, or too many, for any instance.
+    Numbers,
+}
+
+impl Game24 {
+    /// Every solution has the same length. It is withheld where it would tell that there is one.
+    fn steps_needed(&self) -> Option<u32> {
+        (!self.may_be_impossible).then(|| self.numbers.len() as u32 - 1)
+    }
+
+    /// The value of a legal expression. Numbers are ticked off before any arithmetic is done with
+    /// them, which keeps it from overflowing.
+    pub(super) fn evaluate(&self, expression: &Expression) -> std::result::Result<Ratio, Verdict> {
+        let (mut used, mut stranger, mut done) = (0_u32, None, 0);
+        let take = |number: u32| {
+            let free = |&index: &usize| used >> index & 1 == 0 && self.numbers[index] == number;
+            let index = (0..self.numbers.len()).find(free);
+            stranger = index.is_none().then_some(number);
+            used |= 1 << index?;
+            Some(number.into())
+        };
+        let value = expression.fold(take, Ratio::negated, |left, op, right| {
+            op.apply(left, right).inspect(|_| done += 1)
+        });
+        let (reason, predicate) = match (value, stranger) {
+            (Some(value), _) if used.count_ones() as usize == self.numbers.len() => {
+                return Ok(value);
+            }
+            (Some(_), _) => {
+                let unused = self.numbers.iter().zip(0..).filter(|(_, bit)| used >> bit & 1 == 0);
+                ("number_unused", format!("leaves out {}", listed(unused.map(|(n, _)| n))))
+            }
+            (None, Some(number)) if self.numbers.contains(&number) => {
+                ("number_reused", format!("uses {number} more often than it is listed"))
+            }
+            (None, Some(number)) => {
+                ("number_not_dealt", format!("uses {number}, which is not one of the numbers"))
+            }
+            (None, None) => ("division_by_zero", "divides by zero".to_owned()),
+        };
+        Err(Verdict::illegal(done + 1, reason, format!("the expression {predicate}")))
+    }
+
+    /// Out of its context, the source may read as legal: `y**(…)` leaves `**(…)`. Then only its
+    /// numbers are kept, so that writing an answer never mends it.
+    fn write_forbidden(&self, source: &str) -> String {
+        let reply = format!("Answer: {source}");
+        let is_legible = |it: &Candidate<Answer>| read::legible(&it.reading).is_some();
+        if !self.read(&reply).iter().any(is_legible) {
+            return reply;
+        }
+        let numbers = source.split(|mark: char| !mark.is_ascii_digit()).filter(|it| !it.is_empty());
+        format!("Answer: forbidden({})", listed(numbers))
+    }
+
+    fn judge(&self, expression: &Expression, denied: bool) -> Verdict {
+        let (length, target) = (expression.numbers().count() - 1, self.target);
+        let wrong = |reason, message| Verdict::new(Outcome::Wrong, reason, message);
+        let verdict = match self.evaluate(expression) {
+            Err(illegal) => return illegal.with_length(length, self.steps_needed()),
+            Ok(value) if value != target.into() => {
+                wrong("wrong_value", format!("the expression equals {value}, not {target}"))
+            }
+            Ok(_) if denied => {
+                wrong("answer_denied", format!("the reply denies that its answer equals {target}"))
+            }
+            Ok(_) => Verdict::solved("the expression equals the target"),
+        };
+        verdict.after(length as u32).with_length(length, self.steps_needed())
+    }
+}
+
+impl Answers for Game24 {
+    type Answer = Answer;
+
+    fn answer_format(&self) -> String {
+        let format = "End your reply with one line in this form:\n\nAnswer: <expression>";
+        if self.may_be_impossible {
+            [format, impossible::NOTICE].join("\n\n")
+        } else {
+            format.into()
+        }
+    }
+
+    fn solve(&self) -> Result<Option<Solution>> {
+        let solution = |steps: Vec<_>| Solution {
+            text: format!("{} = {}", self.answer(&steps), self.target),
+            length: steps.len() as u32,
+        };
+        Ok(self.plan(&self.start())?.map(solution))
+    }
+
+    fn is_solvable(&self) -> Result<bool> {
+        Ok(self.has_solution())
+    }
+
+    fn optimal_length(&self) -> Option<u32> {
+        self.steps_needed().filter(|_| self.has_solution())
+    }
+
+    fn read(&self, text: &str) -> Vec<Candidate<Answer>> {
+        read::candidates(self, text)
+    }
+
+    fn write(&self, answer: &Answer) -> String {
+        let expression = match answer {
+            Answer::Expression(expression) | Answer::Denied(expression) => expression,
+            Answer::Forbidden(_, source) => return self.write_forbidden(source),
+        };
+        let Ok(value) = self.evaluate(expression) else {
+            return format!("Answer: {}", expression.written());
+        };
+        let denied = matches!(answer, Answer::Denied(_)) && value == self.target.into();
+        let relation = if denied { "!=" } else { "=" };
+        format!("Answer: {} {relation} {value}", Form::of(expression).written())
+    }
+
+    fn check(&self, answer: &Answer) -> Verdict {
+        let (fault, source) = match answer {
+            Answer::Expression(expression) => return self.judge(expression, false),
+            Answer::Denied(expression) => return self.judge(expression, true),
+            Answer::Forbidden(fault, source) => (fault, quoted(source)),
+        };
+        let (reason, predicate) = match fault {
+            Fault::Operation => ("forbidden_operation", "more than + - * / and brackets"),
+            Fault::Decimal => ("decimal_number", "a decimal number"),
+            Fault::Numbers => ("number_not_dealt", "numbers that are not listed"),
+        };
+        Verdict::illegal(1, reason, format!("the expression {source} uses {predicate}"))
+    }
+
+    fn diagnose(&self, text: &str, verdict: &mut Verdict) {
+        if let Some((number, step)) = self.fatal_step(text) {
+            let (message, target) = (&verdict.message, self.target);
+            verdict.message =
+                format!("{message}; after step {number}, {step}, {target} was out of reach").into();
+            verdict.metrics.push(("out_of_reach_step", Metric::Count(number)));
+        }
+    }
+}

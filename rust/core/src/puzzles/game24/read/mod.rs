@@ -1,0 +1,193 @@
+//! Finds the expressions in a reply, and ranks them by where they stand and how long they are.
+//!
+//! `lex` (with `markdown`, `latex` and `words`) makes tokens, `runs` groups them, and `parse` and
+//! `step` read a group.
+
+mod latex;
+mod lex;
+mod markdown;
+mod parse;
+mod runs;
+mod step;
+mod token;
+mod words;
+
+use std::mem::discriminant;
+
+use super::Game24;
+use super::check::Answer;
+use super::expression::Expression;
+use crate::reading::markers::{self, Marker};
+use crate::reading::{Candidate, Rank, Reading, impossible};
+use parse::Side;
+use runs::Run;
+pub use step::steps;
+
+/// Past this many candidates, only the last of each kind is kept, which bounds the memory.
+const MAX_CANDIDATES: usize = 100_000;
+
+/// Words that make the expressions on either side of them alternatives.
+const CONNECTIVES: &[&str] = &["or", "and", "alternatively", "maybe", "perhaps", "else", "also"];
+
+pub fn candidates(game: &Game24, text: &str) -> Vec<Candidate<Answer>> {
+    let markers = markers::find(text);
+    let mut reader = Reader {
+        game,
+        text,
+        markers: &markers,
+        claim: None,
+        found: Vec::new(),
+        shows_working: false,
+    };
+    runs::scan(text, |run| reader.take(&run));
+    reader.found
+}
+
+/// What a marker has led to so far.
+struct Claim<'a> {
+    marker: &'a Marker,
+    /// The end of the last run in its scope. None once the scope is over.
+    end: Option<usize>,
+    /// It isn't followed by an answer on its line, so a list may follow.
+    is_block: bool,
+    /// The index of its marked candidate, and whether that is full.
+    marked: Option<(usize, bool)>,
+}
+
+struct Reader<'a> {
+    game: &'a Game24,
+    text: &'a str,
+    /// Those that no run has passed yet.
+    markers: &'a [Marker],
+    claim: Option<Claim<'a>>,
+    found: Vec<Candidate<Answer>>,
+    /// A short equation has been seen.
+    shows_working: bool,
+}
+
+impl Reader<'_> {
+    fn take(&mut self, run: &Run) {
+        let Some(side) = Side::of(run.tokens) else { return };
+        let (reading, end) = (side.read(self.text), side.end());
+        let full = self.is_full(&side, &reading);
+        let candidate = match self.gap_in_scope(run, &side) {
+            Some(gap) => self.mark(&side, full, gap, reading),
+            None => Err(reading),
+        };
+        let (rank, reading) = match candidate {
+            Ok(reading) => (Rank::Marked, reading),
+            Err(reading @ Reading::Malformed(..)) if full => (Rank::Mention, reading),
+            Err(reading) if full => (Rank::Unmarked, reading),
+            // One short equation may be meant as the answer, but a series of them is working.
+            Err(_)
+                if side.relation.is_some() && std::mem::replace(&mut self.shows_working, true) =>
+            {
+                self.found.pop_if(|last| last.rank == Rank::Mention);
+                return;
+            }
+            // A date, a range or a line of code is no attempt at all.
+            Err(reading)
+                if run.in_prose && (side.relation.is_none() || legible(&reading).is_none()) =>
+            {
+                return;
+            }
+            Err(reading) => (Rank::Mention, reading),
+        };
+        if self.found.len() > MAX_CANDIDATES {
+            let is_alike = |old: &Candidate<Answer>| {
+                old.rank == rank && discriminant(&old.reading) == discriminant(&reading)
+            };
+            if let Some(old) = self.found[MAX_CANDIDATES..].iter().position(is_alike) {
+                self.found.remove(MAX_CANDIDATES + old);
+            }
+        }
+        if let Some(claim) = self.claim.as_mut().filter(|_| rank == Rank::Marked) {
+            claim.marked = Some((self.found.len(), full));
+        }
+        self.found.push(Candidate { end, rank, reading });
+    }
+
+    /// Whether it has numbers enough to be an answer, and isn't a worked step such as `9/3 - 8/3`.
+    fn is_full(&self, side: &Side, reading: &Reading<Answer>) -> bool {
+        let dealt = &self.game.numbers;
+        let is_dealt = |expression: &Expression| expression.numbers().all(|it| dealt.contains(&it));
+        side.numbers >= dealt.len()
+            && (side.numbers > 4
+                || legible(reading).is_some_and(is_dealt)
+                || side.relation.is_none()
+                || step::step(self.text, side).is_none())
+    }
+
+    /// The text since the marker or its last expression, if this one is in the marker's scope:
+    /// all that it encloses, or else the first sentence after it, or the list under it.
+    fn gap_in_scope(&mut self, run: &Run, side: &Side) -> Option<(usize, usize)> {
+        let passed = self.markers.iter().take_while(|marker| marker.start < side.end()).count();
+        let (behind, ahead) = self.markers.split_at(passed);
+        self.markers = ahead;
+        if let Some(marker) = behind.last() {
+            let from = marker.content.start.min(side.start());
+            let lead = &self.text[from..side.start()];
+            let gives_up = impossible::phrases(lead).next().is_some();
+            let (end, is_block) = ((!gives_up).then_some(from), lead.contains('\n'));
+            self.claim = Some(Claim { marker, end, is_block, marked: None });
+        }
+        let claim = self.claim.as_mut()?;
+        let (from, content) = (claim.end.take()?, &claim.marker.content);
+        let gap = &self.text[from..side.start()];
+        let goes_on_with_list = || {
+            claim.is_block
+                && behind.is_empty()
+                && !gap.contains("\n\n")
+                && !gap.contains(char::is_alphabetic)
+        };
+        let in_scope = side.start() < content.end
+            && (claim.marker.closed || run.sentence <= content.start || goes_on_with_list());
+        claim.end = in_scope.then(|| run.tokens[run.tokens.len() - 1].end);
+        in_scope.then_some((from, side.start()))
+    }
+
+    /// The reading to mark, or as an error the same reading, where it only goes with the answer.
+    fn mark(
+        &mut self,
+        side: &Side,
+        full: bool,
+        gap: (usize, usize),
+        reading: Reading<Answer>,
+    ) -> Result<Reading<Answer>, Reading<Answer>> {
+        let Some(claim) = &mut self.claim else { return Err(reading) };
+        let gap = &self.text[gap.0..gap.1];
+        // Working may come first: steps under the marker, or from one that stops short of the target.
+        let worked = if full { None } else { step::step(self.text, side).and_then(|it| it.result) };
+        claim.is_block |= worked.is_some_and(|result| result != self.game.target.into());
+        match claim.marked {
+            None if worked.is_some() && claim.is_block => Err(reading),
+            None => Ok(reading),
+            Some(_) if !full => Err(reading),
+            Some((_, false)) => Ok(reading),
+            Some(_) if gap.contains('\n') => Ok(reading),
+            Some(_) if !joins_alternatives(gap) => Err(reading),
+            Some((index, true)) => {
+                let value = |reading| self.game.evaluate(legible(reading)?).ok();
+                let earlier = self.found.get(index).and_then(|earlier| value(&earlier.reading));
+                if earlier.is_some() && earlier == value(&reading) {
+                    return Ok(reading);
+                }
+                Ok(Reading::Malformed("several_answers", "the answer lists several guesses".into()))
+            }
+        }
+    }
+}
+
+pub fn legible(reading: &Reading<Answer>) -> Option<&Expression> {
+    match reading.answer()? {
+        Answer::Expression(expression) | Answer::Denied(expression) => Some(expression),
+        Answer::Forbidden(..) => None,
+    }
+}
+
+fn joins_alternatives(gap: &str) -> bool {
+    let mut words =
+        gap.split(|mark: char| !mark.is_alphabetic()).filter(|it| !it.is_empty()).peekable();
+    words.peek().is_none()
+        || words.any(|word| CONNECTIVES.iter().any(|known| known.eq_ignore_ascii_case(word)))
+}

@@ -1,0 +1,176 @@
+//! Reads a run of tokens as an expression.
+
+use super::super::check::{Answer, Fault};
+use super::super::expression::{Expression, Node};
+use super::super::ratio::Op;
+use super::token::{Bracket, Kind, Token};
+use crate::reading::{Reading, is_denied};
+
+/// Far more than any instance has. It bounds the depth of all that works on an [`Expression`].
+const MAX_NUMBERS: usize = 32;
+
+/// The part of a chain such as `a = b = c` that is graded.
+pub struct Side<'a> {
+    pub tokens: &'a [Token],
+    pub numbers: usize,
+    /// The relation that ties it to the rest of the chain.
+    pub relation: Option<Kind>,
+    /// The other side of that relation.
+    pub result: &'a [Token],
+}
+
+impl<'a> Side<'a> {
+    /// The first side, as a stated result is ignored. But where the result leads, as in
+    /// `24 = 6 * 4 = …`, the side with the most numbers. None where no side is a calculation.
+    pub fn of(run: &'a [Token]) -> Option<Self> {
+        let (mut best, mut start, mut previous) = (None::<Self>, 0, &run[..0]);
+        let mut sides = run.split(|token| token.kind.is_relation()).peekable();
+        while let Some(tokens) = sides.next() {
+            let numbers = tokens.iter().filter(|token| token.kind.is_number()).count();
+            let calculates = || tokens.iter().any(|token| !token.kind.is_number());
+            if numbers > best.as_ref().map_or(1, |best| best.numbers) && calculates() {
+                let (relation, result) = match sides.peek() {
+                    Some(next) => (Some(run[start + tokens.len()].kind), *next),
+                    None => (start.checked_sub(1).map(|before| run[before].kind), previous),
+                };
+                best = Some(Self { tokens, numbers, relation, result });
+                if start == 0 {
+                    break;
+                }
+            }
+            (start, previous) = (start + tokens.len() + 1, tokens);
+        }
+        best
+    }
+
+    pub fn start(&self) -> usize {
+        self.tokens[0].start
+    }
+
+    pub fn end(&self) -> usize {
+        self.tokens[self.tokens.len() - 1].end
+    }
+
+    pub fn read(&self, text: &str) -> Reading<Answer> {
+        let has = |kind| self.tokens.iter().any(|token| token.kind == kind);
+        let fault = match parse(text, self.tokens) {
+            Ok(expression)
+                if self.relation == Some(Kind::Differs) || is_denied(text, self.start()) =>
+            {
+                return Reading::Complete(Answer::Denied(expression));
+            }
+            Ok(expression) => return Reading::Complete(Answer::Expression(expression)),
+            Err(_) if has(Kind::Gap) => return Reading::Shortened(None),
+            Err(_) if has(Kind::Foreign) || has(Kind::Factorial) => Fault::Operation,
+            Err(_) if has(Kind::Decimal) => Fault::Decimal,
+            Err(Flaw::Numbers) => Fault::Numbers,
+            Err(Flaw::Unfinished) if text[self.end()..].trim_start().is_empty() => {
+                return Reading::CutOff(None);
+            }
+            Err(Flaw::Unfinished) => return malformed("a bracket or an operator is left open"),
+            Err(Flaw::Misplaced(what)) => return malformed(what),
+        };
+        Reading::Complete(Answer::Forbidden(fault, text[self.start()..self.end()].into()))
+    }
+}
+
+fn malformed(why: &str) -> Reading<Answer> {
+    Reading::Malformed("bad_expression", format!("the expression can't be read: {why}").into())
+}
+
+enum Flaw {
+    Numbers,
+    Unfinished,
+    Misplaced(&'static str),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Pending {
+    Open(Bracket),
+    /// With how tightly it binds.
+    Node(Node, u8),
+}
+
+const OVER: u8 = 1;
+const SUM: u8 = 2;
+const PRODUCT: u8 = 3;
+const SIGN: u8 = 4;
+
+/// Dijkstra's shunting yard, which needs no recursion however deep the brackets go.
+struct Yard {
+    output: Vec<Node>,
+    pending: Vec<Pending>,
+}
+
+impl Yard {
+    fn release(&mut self, at_least: u8) {
+        while let Some(&Pending::Node(node, binding)) = self.pending.last()
+            && binding >= at_least
+        {
+            self.pending.pop();
+            if node == Node::Negate && self.output.last() == Some(&node) {
+                self.output.pop();
+            } else {
+                self.output.push(node);
+            }
+        }
+    }
+
+    fn join(&mut self, op: Op, binding: u8) {
+        self.release(binding);
+        self.pending.push(Pending::Node(Node::Join(op), binding));
+    }
+}
+
+fn parse(text: &str, tokens: &[Token]) -> Result<Expression, Flaw> {
+    let mut yard = Yard { output: Vec::with_capacity(16), pending: Vec::with_capacity(16) };
+    let (mut last, mut numbers) = (Kind::Pause, 0);
+    for token in tokens {
+        match (token.kind, last.ends_operand()) {
+            (Kind::Number, _) if last == Kind::Number => {
+                return Err(Flaw::Misplaced("two numbers have no operator between them"));
+            }
+            (Kind::Number | Kind::Open(_), implied) => {
+                if implied {
+                    yard.join(Op::Multiply, PRODUCT);
+                }
+                if let Kind::Open(bracket) = token.kind {
+                    yard.pending.push(Pending::Open(bracket));
+                } else {
+                    numbers += 1;
+                    let number = whole(&text[token.start..token.end]);
+                    let number = number.filter(|_| numbers <= MAX_NUMBERS).ok_or(Flaw::Numbers)?;
+                    yard.output.push(Node::Number(number));
+                }
+            }
+            (Kind::Close(bracket), true) => {
+                yard.release(OVER);
+                if yard.pending.pop() != Some(Pending::Open(bracket)) {
+                    return Err(Flaw::Misplaced("its brackets don't match"));
+                }
+            }
+            (Kind::Op(op), true) => yard.join(op, if op.is_additive() { SUM } else { PRODUCT }),
+            (Kind::Over, true) => yard.join(Op::Divide, OVER),
+            (Kind::Op(Op::Subtract), false) => yard.pending.push(Pending::Node(Node::Negate, SIGN)),
+            (Kind::Op(Op::Add), false) if matches!(last, Kind::Open(_)) => {}
+            _ => return Err(Flaw::Misplaced("a number is missing next to an operator or bracket")),
+        }
+        last = token.kind;
+    }
+    yard.release(OVER);
+    if !last.ends_operand() || !yard.pending.is_empty() {
+        return Err(Flaw::Unfinished);
+    }
+    Ok(Expression(yard.output))
+}
+
+/// None if it is too large, or has a leading zero, which would be a joined digit.
+fn whole(digits: &str) -> Option<u32> {
+    if digits.len() > 1 && digits.starts_with('0') {
+        return None;
+    }
+    digits
+        .bytes()
+        .filter(u8::is_ascii_digit)
+        .try_fold(0_u32, |number, digit| number.checked_mul(10)?.checked_add((digit - b'0').into()))
+}

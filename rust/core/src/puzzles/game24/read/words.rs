@@ -1,0 +1,115 @@
+//! The words that mean something next to an expression.
+
+use super::super::ratio::Op;
+use super::lex::Lexer;
+use super::token::{Kind, Token};
+use crate::reading::{has_at, skip};
+
+/// What follows "is not" or "does not" where it denies an expression's value.
+const DENIED: &[&str] = &["equal", "work", "make", "give", "reach", "correct", "right", "valid"];
+
+const NUMBERS: &[&str] = &[
+    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
+    "eleven", "twelve", "thirteen", "twenty", "hundred", "thousand", "half", "pi", "sqrt",
+];
+
+/// A variable, or a number in words.
+pub fn is_quantity(word: &str) -> bool {
+    word.len() == 1 || NUMBERS.iter().any(|number| number.eq_ignore_ascii_case(word))
+}
+
+impl<'a, F: FnMut(Token)> Lexer<'a, F> {
+    /// The next word from `at` on, which may be empty, and its end.
+    fn word_at(&self, at: usize) -> (&'a str, usize) {
+        let start = self.past_spaces(at);
+        let end = skip(self.text, start, |byte| byte.is_ascii_alphabetic());
+        (&self.text[start..end], end)
+    }
+
+    /// Whether plain words come next, and so no operand.
+    pub fn prose_at(&self, at: usize) -> bool {
+        let (word, end) = self.word_at(at);
+        !word.is_empty() && !self.quantity_at(at) && self.byte(end) != b'('
+    }
+
+    pub fn quantity_at(&self, at: usize) -> bool {
+        let (word, end) = self.word_at(at);
+        let starts_phrase =
+            matches!(word, "a" | "A" | "I" | "one") && self.word_at(end).0.len() > 1;
+        is_quantity(word) && !starts_phrase
+    }
+
+    /// The end of `word`, if it comes next from `at` on.
+    fn past_word(&self, at: usize, word: &str) -> Option<usize> {
+        let (next, end) = self.word_at(at);
+        next.eq_ignore_ascii_case(word).then_some(end)
+    }
+
+    pub fn word(&mut self) {
+        let (word, end) = self.word_at(self.at);
+        let mut lower = [0; 10];
+        let known = lower.get_mut(..word.len()).and_then(|lower| {
+            lower.copy_from_slice(word.as_bytes());
+            lower.make_ascii_lowercase();
+            self.meaning(lower, end)
+        });
+        let (kind, end) = known.unwrap_or_else(|| {
+            // `sqrt(4)`, `4y` and `1e3`.
+            let glued = matches!(self.byte(end), b'(' | b'0'..=b'9')
+                || (self.after_operand() && self.last.end == self.at);
+            (if glued { Kind::Foreign } else { Kind::Word }, end)
+        });
+        self.emit(kind, end - self.at);
+    }
+
+    /// The token that a lower-case word starts here, and that token's end.
+    fn meaning(&self, word: &[u8], end: usize) -> Option<(Kind, usize)> {
+        let operator = |op, end| {
+            let joins = self.operand_at(end) || (self.after_operand() && !self.prose_at(end));
+            joins.then_some((Kind::Op(op), end))
+        };
+        let by = || self.past_word(end, "by");
+        match word {
+            b"x" | b"times" => operator(Op::Multiply, end),
+            b"plus" => operator(Op::Add, end),
+            b"minus" | b"negative" => operator(Op::Subtract, end),
+            b"multiplied" => operator(Op::Multiply, by()?),
+            b"divided" => operator(Op::Divide, by()?),
+            b"over" if self.is_infix(word.len()) => operator(Op::Divide, end),
+            b"equals" => Some((Kind::Equals, end)),
+            b"sqrt" | b"root" | b"mod" | b"modulo" | b"div" | b"xor" | b"squared" | b"cubed"
+            | b"factorial" | b"half" | b"twice" | b"doubled" | b"halved" | b"pi" | b"log"
+            | b"ln" | b"sin" | b"cos" | b"tan" | b"abs" | b"floor" | b"ceil" | b"raised"
+            | b"rounded" | b"percent" => {
+                Some((Kind::Foreign, self.past_word(end, "of").unwrap_or(end)))
+            }
+            b"to" if self.after_operand() => {
+                let the = self.past_word(end, "the")?;
+                let is_power = self.operand_at(the) || self.past_word(the, "power").is_some();
+                is_power.then_some((Kind::Foreign, the))
+            }
+            b"is" | b"does" if self.after_operand() => self.denial(self.past_word(end, "not")?),
+            b"isn" | b"doesn" if self.after_operand() && has_at(self.text, end, "'t") => {
+                self.denial(end + "'t".len())
+            }
+            b"step" | b"option" | b"attempt" | b"method" | b"approach" | b"case" => self.label(end),
+            _ => None,
+        }
+    }
+
+    fn denial(&self, end: usize) -> Option<(Kind, usize)> {
+        let (next, _) = self.word_at(end);
+        let denies = self.operand_at(end) || DENIED.iter().any(|it| it.eq_ignore_ascii_case(next));
+        denies.then_some((Kind::Differs, end))
+    }
+
+    /// The number in "Step 2 - …" or "Option 1) …" is no operand.
+    fn label(&self, end: usize) -> Option<(Kind, usize)> {
+        let number = self.past_spaces(end);
+        let end = self.past_digits(number);
+        let rest = &self.text[end..];
+        let mark = [":", ". ", " - ", ") "].into_iter().find(|mark| rest.starts_with(mark))?;
+        let closes_bracket = mark == ") " && self.depth > 0;
+        (end > number && !closes_bracket).then_some((Kind::Colon, end + mark.len()))
+    }
+}

@@ -1,0 +1,212 @@
+//! The exhaustive solver.
+//!
+//! The last operation of any solution splits the numbers in two. So for every split, and every
+//! value of its smaller part, work out what the larger part must come to, and look for that in the
+//! same way. Subsets of up to four numbers have their values tabled. Seven numbers take about a
+//! million look-ups at worst, so the search always finishes, and "no" is a proof.
+
+use std::cell::{Cell, OnceCell};
+use std::collections::BTreeSet;
+
+use super::form::Form;
+use super::ratio::{JOINS, Op, Ratio};
+use super::steps::Step;
+use super::values::Values;
+
+/// Bit i stands for the i-th number.
+type Subset = usize;
+
+/// A last operation that gives the goal. Each operand is a subset, and a value that it can make.
+struct Split {
+    left: (Subset, Ratio),
+    op: Op,
+    right: (Subset, Ratio),
+}
+
+pub struct Solver<'a> {
+    numbers: &'a [Ratio],
+    tables: Vec<OnceCell<Values>>,
+    largest_table: u32,
+    /// Without negative inputs, any result of zero or more can be had without negative values.
+    signed: bool,
+    whole_only: bool,
+    nodes: Cell<u64>,
+}
+
+impl<'a> Solver<'a> {
+    pub fn new(numbers: &'a [Ratio]) -> Self {
+        Self {
+            numbers,
+            tables: (0..1 << numbers.len()).map(|_| OnceCell::new()).collect(),
+            largest_table: (numbers.len() as u32).clamp(4, 6) - 2,
+            signed: numbers.iter().any(|number| number.is_negative()),
+            whole_only: false,
+            nodes: Cell::new(0),
+        }
+    }
+
+    /// Finds only the solutions in which every step gives a whole number. A fraction among the
+    /// numbers themselves lifts that demand.
+    pub fn without_fractions(numbers: &'a [Ratio]) -> Self {
+        Self { whole_only: numbers.iter().all(|number| number.is_whole()), ..Self::new(numbers) }
+    }
+
+    /// The work done so far.
+    pub fn nodes(&self) -> u64 {
+        self.nodes.get()
+    }
+
+    pub fn reaches(&self, goal: Ratio) -> bool {
+        self.makes(self.everything(), goal)
+    }
+
+    pub fn plan(&self, goal: Ratio) -> Option<Vec<Step>> {
+        let mut steps = Vec::new();
+        self.append_plan(self.everything(), goal, &mut steps).then_some(steps)
+    }
+
+    /// How many distinct solutions there are, counting no further than `limit`. The numbers must
+    /// be `dealt`, in the same order.
+    pub fn count(&self, dealt: &[u32], goal: Ratio, limit: usize) -> usize {
+        self.forms(dealt, self.everything(), goal, limit).len().min(limit)
+    }
+
+    fn everything(&self) -> Subset {
+        self.tables.len() - 1
+    }
+
+    fn append_plan(&self, subset: Subset, goal: Ratio, steps: &mut Vec<Step>) -> bool {
+        if subset.is_power_of_two() {
+            return self.makes(subset, goal);
+        }
+        self.any_split(subset, goal, &mut |Split { left, op, right }| {
+            for (part, value) in [left, right] {
+                self.append_plan(part, value, steps);
+            }
+            steps.push(Step::worked(left.1, op, right.1));
+            true
+        })
+    }
+
+    fn forms(&self, dealt: &[u32], subset: Subset, goal: Ratio, limit: usize) -> BTreeSet<Form> {
+        let mut found = BTreeSet::new();
+        if subset.is_power_of_two() {
+            found.insert(Form::Number(dealt[subset.trailing_zeros() as usize]));
+        }
+        self.any_split(subset, goal, &mut |Split { left, op, right }| {
+            let [lefts, rights] =
+                [left, right].map(|(part, value)| self.forms(dealt, part, value, limit));
+            for left in &lefts {
+                found.extend(rights.iter().map(|right| left.clone().join(op, right.clone())));
+                // Building a form costs as much as many look-ups.
+                self.spend(50 * rights.len());
+                if found.len() >= limit {
+                    return true;
+                }
+            }
+            false
+        });
+        found
+    }
+
+    fn makes(&self, subset: Subset, goal: Ratio) -> bool {
+        match self.table(subset) {
+            Some(values) => values.contains(goal),
+            None => self.any_split(subset, goal, &mut |_| true),
+        }
+    }
+
+    /// Shows `accept` the ways to end on `goal` until it takes one.
+    fn any_split(&self, set: Subset, goal: Ratio, accept: &mut dyn FnMut(Split) -> bool) -> bool {
+        for (small, large) in halves(set) {
+            let (values, table) = (&self.values(small).list, self.table(large));
+            self.spend(JOINS.len() * values.len());
+            for &value in values {
+                let needs = self.needs(value, goal, large);
+                // Nearly every search ends here, so it pays to have no branch for each need.
+                if table.is_some_and(|table| table.rules_out(&needs)) {
+                    continue;
+                }
+                for (needed, (op, swapped)) in needs.into_iter().zip(JOINS) {
+                    if let Some(needed) = needed
+                        && self.admits(needed)
+                        && self.makes(large, needed)
+                    {
+                        let (left, right) = ordered((small, value), (large, needed), swapped);
+                        if accept(Split { left, op, right }) {
+                            return true;
+                        }
+                    }
+                }
+            }
+        }
+        false
+    }
+
+    /// For each of [`JOINS`], what `rest` must come to if joining `value` with it is to give `goal`.
+    #[inline(always)]
+    fn needs(&self, value: Ratio, goal: Ratio, rest: Subset) -> [Option<Ratio>; JOINS.len()] {
+        let [sum, excess, shortfall, product, multiple, fraction] = value.joins(goal);
+        if value.is_zero() {
+            // Zero times anything is zero, so the sum of the rest stands for all its values.
+            let anything = self.sum(rest).filter(|_| goal.is_zero());
+            return [excess, sum, shortfall, anything, None, None];
+        }
+        [excess, sum, shortfall, multiple, product, fraction]
+    }
+
+    #[cold]
+    fn sum(&self, subset: Subset) -> Option<Ratio> {
+        let mut members = (0..self.numbers.len()).filter(|index| subset >> index & 1 == 1);
+        members.try_fold(0.into(), |sum, index| Op::Add.apply(sum, self.numbers[index]))
+    }
+
+    #[inline]
+    fn admits(&self, value: Ratio) -> bool {
+        (self.signed || !value.is_negative()) && (!self.whole_only || value.is_whole())
+    }
+
+    #[inline]
+    fn table(&self, subset: Subset) -> Option<&Values> {
+        (subset.count_ones() <= self.largest_table).then(|| self.values(subset))
+    }
+
+    #[inline]
+    fn values(&self, subset: Subset) -> &Values {
+        self.tables[subset].get_or_init(|| self.tabulate(subset))
+    }
+
+    fn tabulate(&self, subset: Subset) -> Values {
+        let mut list = Vec::with_capacity(JOINS.len());
+        if subset.is_power_of_two() {
+            list.push(self.numbers[subset.trailing_zeros() as usize]);
+        }
+        for (small, large) in halves(subset) {
+            for &first in &self.values(small).list {
+                for &second in &self.values(large).list {
+                    let results = first.joins(second).into_iter().flatten();
+                    list.extend(results.filter(|&result| self.admits(result)));
+                }
+            }
+        }
+        self.spend(2 * list.len());
+        Values::new(list)
+    }
+
+    fn spend(&self, nodes: usize) {
+        self.nodes.set(self.nodes.get() + nodes as u64);
+    }
+}
+
+/// Every way to split a set in two, once each, with the smaller part first.
+fn halves(set: Subset) -> impl Iterator<Item = (Subset, Subset)> {
+    let others = set & (set - 1);
+    let next = move |part: &Subset| Some((part - 1) & others).filter(|&part| part != 0);
+    std::iter::successors(Some(others).filter(|&part| part != 0), next)
+        .map(move |part| ordered(part, set ^ part, 2 * part.count_ones() > set.count_ones()))
+}
+
+#[inline(always)]
+pub fn ordered<T>(first: T, second: T, swapped: bool) -> (T, T) {
+    if swapped { (second, first) } else { (first, second) }
+}

@@ -1,0 +1,255 @@
+//! Playing step by step: each step joins two of the numbers that are left.
+
+use std::fmt;
+
+use super::check::Answer;
+use super::expression::{Node, Written};
+use super::ratio::{JOINS, Op, Ratio};
+use super::solve::{Solver, ordered};
+use super::{Game24, listed, read};
+use crate::drawing::{Shape, Tone};
+use crate::error::Result;
+use crate::puzzle::Stepwise;
+use crate::verdict::{Metric, Metrics, Violation};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Step {
+    pub left: Ratio,
+    pub op: Op,
+    pub right: Ratio,
+    /// As stated, so it may be wrong.
+    pub result: Option<Ratio>,
+}
+
+impl Step {
+    pub fn worked(left: Ratio, op: Op, right: Ratio) -> Self {
+        Self { left, op, right, result: op.apply(left, right) }
+    }
+
+    /// The true result, unless it is undefined, or the operands are too long to come from any deal.
+    pub fn value(&self) -> Option<Ratio> {
+        let [left, right] = [self.left, self.right].map(Ratio::terms);
+        let weight = |(numerator, denominator): (i128, i128)| numerator.abs() + denominator;
+        weight(left).checked_mul(weight(right))?;
+        self.op.apply(Ratio::new(left.0, left.1)?, Ratio::new(right.0, right.1)?)
+    }
+}
+
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [left, right] = [self.left, self.right].map(|value| {
+            let is_plain = value.is_whole() && !value.is_negative();
+            if is_plain { value.to_string() } else { format!("({value})") }
+        });
+        write!(f, "{left} {} {right}", self.op.symbol())?;
+        self.result.or_else(|| self.value()).map_or(Ok(()), |result| write!(f, " = {result}"))
+    }
+}
+
+impl Game24 {
+    /// The first of the steps that `text` shows after which the target was out of reach, with its
+    /// number. None if an illegal step comes before it, or the target was never in reach.
+    pub(super) fn fatal_step(&self, text: &str) -> Option<(u64, Step)> {
+        // One equation on one line is an answer, not working.
+        if !text.trim_end().contains('\n') && text.matches('=').nth(1).is_none() {
+            return None;
+        }
+        let mut steps = Vec::new();
+        read::steps(text, |step, _| {
+            if steps.len() < self.numbers.len() {
+                steps.push(step);
+            }
+        });
+        let mut left = self.start();
+        for (step, number) in steps.into_iter().zip(1..) {
+            self.apply(&mut left, &step).ok()?;
+            if !Solver::new(&left).reaches(self.target.into()) {
+                return (number > 1 || self.has_solution()).then_some((number, step));
+            }
+        }
+        None
+    }
+
+    /// The expression behind each number left. An operand that isn't left is written as it stands.
+    fn written_after(&self, steps: &[Step]) -> Vec<Written> {
+        let dealt = self.numbers.iter().map(|&n| (Some(n.into()), Written::number(n)));
+        let mut left: Vec<(Option<Ratio>, Written)> = dealt.collect();
+        // One step too many is enough to make the answer illegal.
+        for step in steps.iter().take(self.numbers.len()) {
+            let [first, second] = [step.left, step.right].map(|operand| {
+                let index = left.iter().position(|(value, _)| *value == Some(operand));
+                index.map_or_else(|| literal(operand), |index| left.remove(index).1)
+            });
+            left.push((step.result.or_else(|| step.value()), first.join(step.op, second)));
+        }
+        left.into_iter().map(|(_, written)| written).collect()
+    }
+}
+
+impl Stepwise for Game24 {
+    /// The numbers that are left, from the smallest up.
+    type State = Vec<Ratio>;
+    type Step = Step;
+
+    fn step_format(&self) -> String {
+        "A step joins two of the numbers that are left with +, -, * or /, and puts the result in \
+         their place. Write it on a line of its own, in the form \"a + b = c\". Keep fractions \
+         exact, and put fractions and negative numbers in brackets, as in \"(a/b) * (-c) = d\"."
+            .to_owned()
+    }
+
+    fn start(&self) -> Vec<Ratio> {
+        sorted(self.values())
+    }
+
+    fn read_steps(&self, text: &str) -> Vec<(Step, usize)> {
+        let mut steps = Vec::new();
+        read::steps(text, |step, start| steps.push((step, start)));
+        steps
+    }
+
+    fn write_step(&self, step: &Step) -> String {
+        step.to_string()
+    }
+
+    fn apply(&self, state: &mut Vec<Ratio>, step: &Step) -> std::result::Result<(), Violation> {
+        let mut rest = state.clone();
+        let mut take = |operand: Ratio| match rest.iter().position(|&value| value == operand) {
+            Some(index) => Ok(rest.remove(index)),
+            None => {
+                let twice = if state.contains(&operand) { " twice" } else { "" };
+                let predicate =
+                    format!("uses {operand}{twice}, but the numbers left are {}", listed(&*state));
+                Err(Violation::new("number_not_left", predicate))
+            }
+        };
+        let (left, right) = (take(step.left)?, take(step.right)?);
+        let value = step.op.apply(left, right);
+        let value = value.ok_or_else(|| Violation::new("division_by_zero", "divides by zero"))?;
+        if let Some(stated) = step.result.filter(|&stated| stated != value) {
+            return Err(Violation::new("wrong_result", format!("gives {value}, not {stated}")));
+        }
+        rest.push(value);
+        *state = sorted(rest);
+        Ok(())
+    }
+
+    fn legal_steps(&self, state: &Vec<Ratio>) -> Option<Vec<Step>> {
+        let mut steps = Vec::new();
+        for (index, &first) in state.iter().enumerate() {
+            for &second in &state[index + 1..] {
+                for (op, swapped) in JOINS {
+                    let (left, right) = ordered(first, second, swapped);
+                    let step = Step::worked(left, op, right);
+                    if step.result.is_some() && !steps.contains(&step) {
+                        steps.push(step);
+                    }
+                }
+            }
+        }
+        Some(steps)
+    }
+
+    fn is_goal(&self, state: &Vec<Ratio>) -> bool {
+        state[..] == [self.target.into()]
+    }
+
+    fn is_final(&self, state: &Vec<Ratio>) -> bool {
+        state.len() == 1
+    }
+
+    fn plan(&self, state: &Vec<Ratio>) -> Result<Option<Vec<Step>>> {
+        // A plan in whole numbers reads better, and the search for one is far smaller.
+        let goal = self.target.into();
+        Ok(Solver::without_fractions(state).plan(goal).or_else(|| Solver::new(state).plan(goal)))
+    }
+
+    fn is_alive(&self, state: &Vec<Ratio>) -> Result<bool> {
+        Ok(Solver::new(state).reaches(self.target.into()))
+    }
+
+    /// The expression behind the last result.
+    fn answer(&self, steps: &[Step]) -> String {
+        match self.written_after(steps).pop().filter(|_| !steps.is_empty()) {
+            Some(expression) => format!("Answer: {expression}"),
+            None => "Answer:".to_owned(),
+        }
+    }
+
+    /// As an answer, part of an expression would break a rule that no step has broken.
+    fn unfinished_answer(&self, steps: &[Step]) -> String {
+        let parts: Vec<_> = self.written_after(steps).iter().map(Written::to_string).collect();
+        format!("Unfinished, with {} left to join", parts.join(" and "))
+    }
+
+    /// Steps have no leading minus, so an expression with one is played without its signs.
+    fn steps_of(&self, answer: Answer) -> Option<Vec<Step>> {
+        let (Answer::Expression(expression) | Answer::Denied(expression)) = answer else {
+            return None;
+        };
+        let unsigned = expression.0.contains(&Node::Negate);
+        let mut steps = Vec::new();
+        let join = |left: Ratio, op, right: Ratio| {
+            let step = Step { left, op, right, result: None };
+            steps.push(if unsigned { without_signs(step) } else { step });
+            step.value()
+        };
+        let value = expression.fold(|number| Some(number.into()), Ratio::negated, join);
+        (!unsigned || !value.is_some_and(Ratio::is_negative)).then_some(steps)
+    }
+
+    fn render(&self, state: &Vec<Ratio>) -> String {
+        format!("Numbers left: {}\nTarget: {}", listed(state), self.target)
+    }
+
+    fn key(&self, state: &Vec<Ratio>) -> String {
+        listed(state)
+    }
+
+    fn metrics(&self, state: &Vec<Ratio>) -> Metrics {
+        vec![("numbers_left", Metric::Count(state.len() as u64))]
+    }
+
+    fn draw(&self, state: &Vec<Ratio>) -> Vec<Shape> {
+        let numbers = state.iter().map(|value| (value.to_string(), Tone::Plain));
+        let goal = [("target".to_owned(), Tone::Text), (self.target.to_string(), Tone::Blue)];
+        let mut x = 0.0;
+        let place = |(label, tone): (String, Tone)| {
+            let width = (label.len() as f32 / 3.0).max(1.0);
+            let shape = Shape::cell(x, 0.0, label, tone).sized(width, 1.0);
+            x += width + 0.2;
+            shape
+        };
+        numbers.chain(goal).map(place).collect()
+    }
+}
+
+fn sorted(mut values: Vec<Ratio>) -> Vec<Ratio> {
+    values.sort_by(|a, b| {
+        a.approximate().total_cmp(&b.approximate()).then_with(|| a.terms().cmp(&b.terms()))
+    });
+    values
+}
+
+fn literal(value: Ratio) -> Written {
+    let written = match value.abs().terms() {
+        (whole, 1) => Written::number(whole),
+        (top, bottom) => Written::number(top).join(Op::Divide, Written::number(bottom)),
+    };
+    if value.is_negative() { written.negated() } else { written }
+}
+
+/// The step that takes the sizes of the operands to the size of the result.
+fn without_signs(step: Step) -> Step {
+    let (left, right) = (step.left.abs(), step.right.abs());
+    let opposed = step.left.is_negative() != step.right.is_negative();
+    if !step.op.is_additive() {
+        return Step { left, right, ..step };
+    }
+    if opposed == (step.op == Op::Subtract) {
+        return Step { left, op: Op::Add, right, ..step };
+    }
+    let difference = Step { left, op: Op::Subtract, right, ..step };
+    let (left, right) = ordered(left, right, difference.value().is_some_and(Ratio::is_negative));
+    Step { left, right, ..difference }
+}

@@ -1,0 +1,147 @@
+//! Hanoi's moves.
+
+use std::fmt::Write;
+
+use super::{Hanoi, Pegs, bottom_up, solve};
+use crate::drawing::{Shape, Tone};
+use crate::error::Result;
+use crate::moves::{Field, MovePuzzle};
+use crate::verdict::Violation;
+
+#[derive(Clone, Copy)]
+pub struct Move {
+    pub disk: i32,
+    pub from: i32,
+    pub to: i32,
+}
+
+/// The number of a peg's top disk; 33 for an empty peg, which is larger than any disk.
+fn top(peg: u32) -> i32 {
+    peg.trailing_zeros() as i32 + 1
+}
+
+impl Hanoi {
+    /// Why a move that [`MovePuzzle::play`] refused is illegal.
+    #[cold]
+    fn explain(&self, pegs: &Pegs, &Move { disk, from, to }: &Move) -> Violation {
+        if let Some(peg) = [from, to].into_iter().find(|peg| !(0..3).contains(peg)) {
+            return Violation::new(
+                "no_such_peg",
+                format!("names peg {peg}; the pegs are 0, 1 and 2"),
+            );
+        }
+        let (source, target) = (pegs[from as usize], pegs[to as usize]);
+        let (reason, predicate) = if !(1..=self.disks as i32).contains(&disk) {
+            ("no_such_disk", format!("names disk {disk}; the disks are 1 to {}", self.disks))
+        } else if from == to {
+            ("same_peg", format!("leaves disk {disk} on peg {from}"))
+        } else if source == 0 {
+            ("empty_peg", format!("takes disk {disk} from peg {from}, which is empty"))
+        } else if top(source) != disk {
+            let actual = top(source);
+            ("not_on_top", format!("takes disk {disk} from peg {from}, whose top disk is {actual}"))
+        } else {
+            ("larger_on_smaller", format!("puts disk {disk} on disk {}", top(target)))
+        };
+        Violation::new(reason, predicate)
+    }
+}
+
+impl MovePuzzle for Hanoi {
+    type Board = Pegs;
+    type Move = Move;
+
+    const TEMPLATE: &str = "[disk, from, to]";
+    const MOVE_MEANS: &str = "the number of the disk, the peg it leaves and the peg it goes to";
+
+    fn first_board(&self) -> Pegs {
+        self.start
+    }
+
+    #[inline]
+    fn read_move(&self, fields: &[Field]) -> Option<Move> {
+        let [disk, from, to] = fields else { return None };
+        Some(Move { disk: disk.integer()?, from: from.integer()?, to: to.integer()? })
+    }
+
+    #[inline]
+    fn write_move(&self, &Move { disk, from, to }: &Move, out: &mut String) {
+        // Nearly every move is three single digits, and the formatter is slow.
+        const DIGITS: [&str; 10] = ["0", "1", "2", "3", "4", "5", "6", "7", "8", "9"];
+        match [disk, from, to].map(|value| DIGITS.get(value as usize)) {
+            [Some(disk), Some(from), Some(to)] => {
+                for piece in ["[", &disk[..1], ", ", &from[..1], ", ", &to[..1], "]"] {
+                    out.push_str(piece);
+                }
+            }
+            _ => write!(out, "[{disk}, {from}, {to}]").expect("a String takes any text"),
+        }
+    }
+
+    #[inline]
+    fn play(&self, pegs: &mut Pegs, step: &Move) -> std::result::Result<(), Violation> {
+        let (from, to) = (step.from as usize, step.to as usize);
+        if from > 2 || to > 2 || top(pegs[from]) != step.disk || top(pegs[to]) <= step.disk {
+            return Err(self.explain(pegs, step));
+        }
+        let disk = 1 << (step.disk - 1);
+        pegs[from] ^= disk;
+        pegs[to] ^= disk;
+        Ok(())
+    }
+
+    fn legal_moves(&self, pegs: &Pegs) -> Vec<Move> {
+        let routes = (0..3).flat_map(|from| (0..3).map(move |to| (from, to)));
+        routes
+            .filter(|&(from, to)| top(pegs[from]) < top(pegs[to]))
+            .map(|(from, to)| Move { disk: top(pegs[from]), from: from as i32, to: to as i32 })
+            .collect()
+    }
+
+    fn is_solved(&self, pegs: &Pegs) -> bool {
+        *pegs == self.goal
+    }
+
+    fn plan_from(&self, pegs: &Pegs) -> Result<Option<Vec<Move>>> {
+        Ok(Some(solve::plan(pegs, &self.goal)))
+    }
+
+    fn can_finish(&self, _: &Pegs) -> Result<bool> {
+        Ok(true)
+    }
+
+    fn optimum(&self) -> Option<u32> {
+        Some(solve::distance(&self.start, &self.goal))
+    }
+
+    fn show(&self, pegs: &Pegs) -> String {
+        let mut text = String::with_capacity(96);
+        for (label, &peg) in ["Peg 0: [", "]\nPeg 1: [", "]\nPeg 2: ["].iter().zip(pegs) {
+            text.push_str(label);
+            for (height, disk) in bottom_up(peg).enumerate() {
+                let comma = if height > 0 { ", " } else { "" };
+                write!(text, "{comma}{disk}").expect("a String takes any text");
+            }
+        }
+        text + "]"
+    }
+
+    fn picture(&self, pegs: &Pegs) -> Vec<Shape> {
+        let width = |disk: u32| 1.0 + 0.4 * disk as f32;
+        let (pitch, floor) = (width(self.disks) + 0.5, self.disks as f32 + 0.5);
+        let mut shapes = Vec::new();
+        for (number, &peg) in pegs.iter().enumerate() {
+            let centre = pitch * (number as f32 + 0.5);
+            let centred = |width: f32, y, label: String, tone| {
+                Shape::cell(centre - width / 2.0, y, label, tone).sized(width, 1.0)
+            };
+            shapes.push(centred(0.2, 0.0, String::new(), Tone::Frame).sized(0.2, floor));
+            shapes.push(centred(pitch, floor, format!("peg {number}"), Tone::Text));
+            for (height, disk) in bottom_up(peg).enumerate() {
+                let y = floor - 1.0 - height as f32;
+                shapes.push(centred(width(disk), y, disk.to_string(), Tone::Blue));
+            }
+        }
+        shapes
+    }
+}

@@ -1,0 +1,22 @@
+//! One folder a puzzle.
+
+mod blocks;
+mod checkers;
+mod crossword;
+mod game24;
+mod hanoi;
+mod river;
+mod writing;
+
+use crate::registry::Entry;
+
+pub(crate) static REGISTRY: &[Entry] = &[
+    // In the order of the two papers.
+    Entry::stepwise::<hanoi::Hanoi>(),
+    Entry::stepwise::<checkers::Checkers>(),
+    Entry::stepwise::<river::River>(),
+    Entry::stepwise::<blocks::Blocks>(),
+    Entry::stepwise::<game24::Game24>(),
+    Entry::stepwise::<crossword::Crossword>(),
+    Entry::whole::<writing::Writing>(),
+];

@@ -1,0 +1,92 @@
+//! Finds puzzles by name, and describes them all.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use crate::cell::Cell;
+use crate::error::{Error, Result, quoted};
+use crate::fields::Fields;
+use crate::item::{AnyPuzzle, Item};
+use crate::puzzle::{Info, Puzzle, Sampler, Size, Stepwise};
+use crate::puzzles::REGISTRY;
+use crate::state::State;
+
+pub(crate) type AnySampler = Sampler<Arc<dyn AnyPuzzle>>;
+
+/// A puzzle with its type erased.
+pub(crate) struct Entry {
+    pub info: Info,
+    pub load: fn(&Fields) -> Result<Arc<dyn AnyPuzzle>>,
+    pub sampler: fn(&Cell) -> Result<AnySampler>,
+    pub fresh_size: fn(u32) -> Size,
+    pub start: Option<fn(&Item) -> State>,
+}
+
+impl Entry {
+    /// A puzzle that is answered all at once.
+    pub const fn whole<P: Puzzle>() -> Self {
+        Self {
+            info: P::INFO,
+            load: |fields| Ok(Arc::new(P::from_json(fields)?)),
+            sampler: |cell| {
+                let Sampler { draw, size } = P::sampler(cell)?;
+                Ok(Sampler { draw: Box::new(move |rng| Ok(Arc::new(draw(rng)?) as _)), size })
+            },
+            fresh_size: P::fresh_size,
+            start: None,
+        }
+    }
+
+    pub const fn stepwise<P: Stepwise>() -> Self {
+        Self { start: Some(State::start::<P>), ..Self::whole::<P>() }
+    }
+
+    pub fn find(name: &str) -> Result<&'static Self> {
+        REGISTRY.iter().find(|entry| entry.info.name == name).ok_or_else(|| {
+            let names: Vec<_> = REGISTRY.iter().map(|entry| entry.info.name).collect();
+            let (name, names) = (quoted(name), names.join(", "));
+            Error::input(format!("unknown puzzle {name}; the puzzles are {names}"))
+        })
+    }
+
+    fn describe(&self) -> Value {
+        let info = &self.info;
+        let parameters = info.parameters.iter().map(|parameter| {
+            let (name, kind) = (parameter.name, parameter.kind.name());
+            json!({"name": name, "kind": kind, "description": parameter.description})
+        });
+        let sizes = info.levels.clone().map(|level| {
+            let (count, exact) = (self.fresh_size)(level).parts();
+            json!([level, count, exact])
+        });
+        json!({
+            "name": info.name,
+            "description": info.description,
+            "levels": [info.levels.start(), info.levels.end() + 1],
+            "classic_levels": [info.classic_levels.start(), info.classic_levels.end() + 1],
+            "parameters": parameters.collect::<Value>(),
+            "sizes": sizes.collect::<Value>(),
+            "stepwise": self.start.is_some(),
+            "rankable": info.rankable,
+            "classic_gets_harder": info.classic_gets_harder,
+            "generator_version": info.generator_version,
+            "prompt_version": info.prompt_version,
+        })
+    }
+}
+
+impl Size {
+    /// The count, and whether it is exact (to the precision of a float).
+    pub fn parts(self) -> (f64, bool) {
+        match self {
+            Self::Exact(count) => (count as f64, true),
+            Self::Estimate(count) => (count, false),
+        }
+    }
+}
+
+/// The catalogue as a JSON array. Level ranges leave out their end.
+pub fn catalog() -> String {
+    REGISTRY.iter().map(Entry::describe).collect::<Value>().to_string()
+}
