@@ -1,0 +1,61 @@
+"""Reasoning evaluation on puzzles that nobody has seen.
+
+The names in `__all__` and the modules under `unseen.integrations` are public. All else is private.
+"""
+
+from typing import TYPE_CHECKING
+
+from unseen._catalog import Puzzle
+from unseen._core import (
+    Candidate,
+    Item,
+    Solution,
+    State,
+    Verdict,
+    Violation,
+    __version__,
+    analyze_trace,
+    solve,
+    verify,
+)
+from unseen._library import catalog, generate, load, pass_at_k, simulate, verify_many
+from unseen._types import BudgetError, InputError, Outcome, UnseenError
+
+if TYPE_CHECKING:
+    from unseen.client import AsyncClient, Client
+
+__all__ = [
+    "AsyncClient",
+    "BudgetError",
+    "Candidate",
+    "Client",
+    "InputError",
+    "Item",
+    "Outcome",
+    "Puzzle",
+    "Solution",
+    "State",
+    "UnseenError",
+    "Verdict",
+    "Violation",
+    "__version__",
+    "analyze_trace",
+    "catalog",
+    "generate",
+    "load",
+    "pass_at_k",
+    "simulate",
+    "solve",
+    "verify",
+    "verify_many",
+]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        # The clients load gRPC, which a library user shouldn't wait for.
+        if name in ("AsyncClient", "Client"):
+            from unseen import client
+
+            return getattr(client, name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,61 @@
+"""What puzzles there are, and what each can be asked for."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, Literal
+
+from unseen import _core
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """A keyword that `generate` takes for one puzzle. A table is given as a path or as rows."""
+
+    name: str
+    kind: Literal["integer", "share", "flag", "table"]
+    description: str
+
+
+@dataclass(frozen=True)
+class LevelSize:
+    """How many distinct fresh items a level holds with default parameters, up to symmetry."""
+
+    count: float
+    exact: bool
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    """One entry of the catalogue."""
+
+    name: str
+    description: str
+    levels: range
+    classic_levels: range
+    parameters: tuple[Parameter, ...]
+    sizes: Mapping[int, LevelSize] = field(hash=False, repr=False)
+    stepwise: bool
+    """`simulate` can play it step by step."""
+    rankable: bool
+    """False where filler passes, which keeps the puzzle out of rankings and default rewards."""
+    classic_gets_harder: bool
+    """False where classic difficulty doesn't rise with the level, so there is no collapse."""
+    generator_version: int
+    prompt_version: int
+
+
+def _puzzle(entry: dict[str, Any]) -> Puzzle:
+    parsed: dict[str, Any] = {
+        "levels": range(*entry["levels"]),
+        "classic_levels": range(*entry["classic_levels"]),
+        "parameters": tuple(Parameter(**parameter) for parameter in entry["parameters"]),
+        "sizes": {level: LevelSize(*size) for level, *size in entry["sizes"]},
+    }
+    return Puzzle(**entry | parsed)
+
+
+@cache
+def by_name() -> Mapping[str, Puzzle]:
+    return {entry["name"]: _puzzle(entry) for entry in json.loads(_core.catalog())}

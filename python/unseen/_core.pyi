@@ -1,0 +1,198 @@
+"""The Rust extension. `unseen` re-exports the public classes; the rest is private."""
+
+from collections.abc import Sequence
+from typing import Any, Literal, final
+
+from unseen._types import Outcome
+
+__version__: str
+GRADER_VERSION: int
+IMPOSSIBLE_REPLY: str
+MAX_REPLY_BYTES: int
+MAX_INSTANCE_BYTES: int
+
+@final
+class Item:
+    """One puzzle instance. Immutable, hashable and picklable."""
+
+    @property
+    def puzzle(self) -> str: ...
+    @property
+    def level(self) -> int: ...
+    @property
+    def prompt(self) -> str:
+        """The rules, the instance and the answer format."""
+    @property
+    def instance(self) -> dict[str, Any]: ...
+    @property
+    def fingerprint(self) -> str:
+        """32 hex digits, shared by all instances that differ only by a symmetry."""
+    @property
+    def optimal_length(self) -> int | None:
+        """Steps in a shortest solution, or None where that isn't proved."""
+
+@final
+class Solution:
+    @property
+    def text(self) -> str:
+        """A reply that passes."""
+    @property
+    def length(self) -> int: ...
+
+@final
+class Verdict:
+    @property
+    def solved(self) -> bool: ...
+    @property
+    def outcome(self) -> Outcome: ...
+    @property
+    def first_error(self) -> int | None:
+        """The 1-based step of the first illegal move."""
+    @property
+    def valid_steps(self) -> int: ...
+    @property
+    def reason(self) -> str:
+        """A stable code, listed in docs/grading.md."""
+    @property
+    def message(self) -> str: ...
+    @property
+    def metrics(self) -> dict[str, float]:
+        """Such as `length` (steps in the reply) and `optimal_length`; whole numbers are ints."""
+    def to_dict(self) -> dict[str, Any]: ...
+    def __bool__(self) -> bool: ...
+
+@final
+class Violation:
+    @property
+    def step(self) -> int:
+        """Counts from 1."""
+    @property
+    def reason(self) -> str: ...
+    @property
+    def message(self) -> str: ...
+
+@final
+class State:
+    """Where some steps lead. After a violation, the state just before the step that broke it."""
+
+    @property
+    def text(self) -> str: ...
+    @property
+    def key(self) -> str:
+        """Equal for equivalent states of one item."""
+    @property
+    def is_goal(self) -> bool: ...
+    @property
+    def violation(self) -> Violation | None: ...
+    @property
+    def metrics(self) -> dict[str, float]: ...
+
+@final
+class Candidate:
+    """A solution tried inside a thinking trace."""
+
+    @property
+    def position(self) -> float:
+        """Where it first ends, as a share of the trace."""
+    @property
+    def verdict(self) -> Verdict: ...
+
+@final
+class Generator:
+    """The items of one (puzzle, variant, level, parameters) under one seed."""
+
+    def __new__(
+        cls, puzzle: str, variant: str, level: int, parameters: str, seed: str
+    ) -> Generator:
+        """`parameters` is JSON text; a table parameter is a list of rows of strings."""
+    @property
+    def parameters(self) -> str:
+        """Canonical JSON: sorted keys, defaults left out, a table as "blake3:<hex>"."""
+    @property
+    def size(self) -> tuple[float, bool] | None:
+        """(distinct items, whether that is exact), or None when unknown."""
+    def draw(self, indices: Sequence[int]) -> list[Item]:
+        """Independent draws, which may repeat."""
+    def batch(self, count: int, exclude: Sequence[str] = ...) -> list[tuple[int, Item]]:
+        """(index, item), with no fingerprint twice until the level runs out, and none excluded."""
+
+def catalog() -> str: ...
+def load(puzzle: str, instance: str) -> Item: ...
+def solve(item: Item) -> Solution | None: ...
+def verify(
+    item: Item,
+    reply: str | None,
+    finish_reason: str | None = None,
+    starts_in_thinking: bool = False,
+) -> Verdict: ...
+def verify_many(
+    items: Sequence[Item],
+    replies: Sequence[str | None],
+    finish_reasons: Sequence[str | None],
+    starts_in_thinking: bool,
+) -> list[Verdict]: ...
+def analyze_trace(item: Item, thinking: str | None) -> list[Candidate]: ...
+def split_thinking(reply: str, starts_in_thinking: bool = False) -> tuple[str, str]:
+    """(the thinking, the rest)."""
+
+def encode_grading(
+    verdict: Verdict, candidates: Sequence[Candidate], search_json: str
+) -> tuple[bytes, bytes]:
+    """A serialised `Grading`, and its `Verdict` alone."""
+
+def instance_json(item: Item) -> str: ...
+def public_view(item: Item) -> Item:
+    """The item as it is served: no solution in its instance, and none behind its fingerprint."""
+
+def has_goal(item: Item) -> bool:
+    """False for a public view that keeps its goal secret."""
+
+def statement(item: Item) -> str:
+    """The prompt without its answer format."""
+
+def answer_format(item: Item) -> str: ...
+def algorithm_prompt(item: Item) -> str:
+    """The prompt with the solving algorithm; InputError where the puzzle has none."""
+
+def canonical_answer(item: Item, reply: str) -> str | None:
+    """The answer that would be graded, as a reply in standard form. Works on a public view."""
+
+def step_format(item: Item) -> str:
+    """Tells a model how to write one step. Like all that follows, for stepwise puzzles only."""
+
+def start(item: Item) -> State: ...
+def advance(state: State, steps: Sequence[str]) -> State:
+    """Play one step a string, up to the first that is unreadable or illegal."""
+
+def read_steps(item: Item, text: str) -> list[tuple[str, int]]:
+    """Every step that free text holds, in order: (standard form, 0-based line)."""
+
+def replay(item: Item, reply: str) -> State | None:
+    """Where the graded answer of a reply leads, if it can be played."""
+
+def steps_taken(state: State) -> list[str]: ...
+def is_final(state: State) -> bool:
+    """Nothing is left to do: the goal, one number left, or a full grid."""
+
+def legal_steps(state: State) -> list[str] | None: ...
+def stray_step(state: State, seed: int) -> str | None:
+    """A random plausible step: legal, where the legal ones can be listed."""
+
+def plan(state: State) -> list[str] | None:
+    """Steps to the goal; None if there are none; BudgetError if the solver can't tell."""
+
+def solvable(state: State) -> Literal["yes", "no", "unknown"]: ...
+def answer(item: Item, steps: Sequence[str]) -> str:
+    """The reply that submits these steps, legal or not."""
+
+def answer_so_far(state: State) -> str:
+    """The reply that submits the steps taken. If they stop short, it still breaks no rule."""
+
+def parts(state: State) -> list[str]:
+    """Open pieces that can be judged one by one, such as a crossword's entries; often none."""
+
+def drawing(state: State) -> list[tuple[float, float, float, float, str, str]]:
+    """Boxes (x, y, width, height, label, tone), y downwards, one unit to a cell.
+
+    Tones: plain, red, blue, dark, frame (scenery), text (a label with no box).
+    """

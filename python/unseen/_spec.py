@@ -1,0 +1,95 @@
+"""From the puzzles, levels and parameters that a user names to the cells of an evaluation."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import unseen
+from unseen._catalog import Puzzle, by_name
+from unseen._levels import parse_levels
+from unseen._types import InputError
+
+_LENGTH = "length"
+
+
+class Cell(NamedTuple):
+    puzzle: str
+    variant: str
+    level: int
+    parameters: dict[str, Any]
+    items: int
+
+    @classmethod
+    def like(cls, stored: Any) -> "Cell":
+        """A set's cell, less its tables, which come back only as digests."""
+        kinds = {it.name: it.kind for it in _puzzle(stored.puzzle).parameters}
+        kept = {k: v for k, v in (stored.parameters or {}).items() if kinds.get(k) != "table"}
+        return cls(stored.puzzle, stored.variant, stored.level, kept, stored.items)
+
+    def examples(self, count: int) -> list[unseen.Item]:
+        """Items like this cell's, made here. Raises InputError where the cell is impossible."""
+        return unseen.generate(
+            self.puzzle, self.level, count, seed=0, variant=self.variant, **self.parameters
+        )
+
+
+def choose_levels(
+    puzzles: Sequence[str], levels: str | None, preset: Mapping[str, str], variant: str
+) -> dict[str, list[int]]:
+    """The levels of each `NAME` or `NAME:LEVELS`: its own, else `levels`, else the preset's."""
+    chosen: dict[str, set[int]] = {}
+    for entry in puzzles or preset:
+        name, _, own = entry.partition(":")
+        puzzle = _puzzle(name)
+        allowed = puzzle.classic_levels if variant == "classic" else puzzle.levels
+        text = own or levels or preset.get(name)
+        if text is None and len(allowed) > 1:
+            raise InputError(f"give --levels: {name} has {allowed[0]} to {allowed[-1]}")
+        wanted = allowed if text is None else parse_levels(text)
+        if not (own or levels):
+            # A preset's levels are for one variant, and the other may have fewer.
+            wanted = [level for level in wanted if level in allowed]
+        chosen.setdefault(name, set()).update(wanted)
+    if not chosen:
+        raise InputError("give --puzzle, --preset, --item-set or --same-items-as")
+    return {name: sorted(its_levels) for name, its_levels in chosen.items()}
+
+
+def build_cells(
+    levels: Mapping[str, list[int]], variant: str, parameters: Mapping[str, Any], items: int
+) -> list[Cell]:
+    """One cell a puzzle and level. A parameter goes to the puzzles that have it."""
+    puzzles = [by_name()[name] for name in levels]
+    known = sorted({name for puzzle in puzzles for name in _parameter_names(puzzle)})
+    for name in parameters.keys() - known:
+        allowed = ", ".join(known) or "none"
+        raise InputError(f"no parameter {name!r} for {', '.join(levels)}; allowed: {allowed}")
+    cells = []
+    for puzzle in puzzles:
+        own = {name: parameters[name] for name in _parameter_names(puzzle) & parameters.keys()}
+        cells += [Cell(puzzle.name, variant, level, own, items) for level in levels[puzzle.name]]
+    return cells
+
+
+def gap_cells(fresh: Sequence[Cell]) -> list[Cell]:
+    """Each level's classic item, and fresh ones whose shortest solution is exactly as long."""
+    cells = []
+    for cell in fresh:
+        if _LENGTH not in _parameter_names(by_name()[cell.puzzle]):
+            able = (name for name, it in by_name().items() if _LENGTH in _parameter_names(it))
+            raise InputError(f"--gap is for {', '.join(able)}, not {cell.puzzle}")
+        if cell.variant != "fresh" or _LENGTH in cell.parameters:
+            raise InputError(f"--gap sets the variant and the parameter {_LENGTH} itself")
+        classic = cell._replace(variant="classic", parameters={}, items=1)
+        pinned = cell.parameters | {_LENGTH: classic.examples(1)[0].optimal_length}
+        cells += [classic, cell._replace(parameters=pinned)]
+    return cells
+
+
+def _puzzle(name: str) -> Puzzle:
+    if name not in by_name():
+        raise InputError(f"puzzle must be one of {', '.join(by_name())}, not {name!r}")
+    return by_name()[name]
+
+
+def _parameter_names(puzzle: Puzzle) -> set[str]:
+    return {parameter.name for parameter in puzzle.parameters}

@@ -1,0 +1,91 @@
+"""A PostgreSQL cluster of a test's own, from the installed binaries."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+import uuid
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+import sqlalchemy
+
+from tests.support.server import free_port
+
+
+def require_driver():
+    if find_spec("psycopg") is None:
+        pytest.skip("psycopg is not installed")
+
+
+class Cluster:
+    """Skips the test where PostgreSQL isn't installed."""
+
+    def __init__(self):
+        require_driver()
+        # Debian keeps the server's programs off the PATH.
+        found = shutil.which("initdb") or max(
+            Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None
+        )
+        if found is None:
+            pytest.skip("PostgreSQL is not installed")
+        self._bin = Path(found).resolve().parent
+        # PostgreSQL refuses to run as root.
+        self._user = "nobody" if os.geteuid() == 0 else None
+        self._folder = Path(tempfile.mkdtemp(prefix="unseen-postgres-"))
+        self._port = free_port()
+        self.url = f"postgresql://unseen@127.0.0.1:{self._port}/postgres"
+
+    def start(self):
+        options = f"-p {self._port} -h 127.0.0.1 -k '' -c fsync=off"
+        self._run("pg_ctl", "start", "--wait", "--log", "log", "--options", options)
+
+    def crash(self):
+        self._run("pg_ctl", "stop", "--wait", "--mode", "immediate")
+
+    def __enter__(self):
+        if self._user:
+            shutil.chown(self._folder, self._user)
+        self._run(
+            "initdb", "--username=unseen", "--auth=trust", "--no-sync", "--no-locale", "-EUTF8"
+        )
+        self.start()
+        return self
+
+    def __exit__(self, *exception):
+        if (self._folder / "data" / "postmaster.pid").exists():
+            self.crash()
+        shutil.rmtree(self._folder)
+
+    def _run(self, program, *arguments):
+        command = [self._bin / program, "--pgdata", "data", *arguments]
+        done = subprocess.run(
+            command, cwd=self._folder, user=self._user, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+
+
+@contextmanager
+def connected(db):
+    """A connection of the test's own, to a SQLite path or a PostgreSQL URL."""
+    url = sqlalchemy.make_url(db if "://" in db else f"sqlite:///{db}")
+    if url.drivername != "sqlite":
+        url = url.set(drivername="postgresql+psycopg")
+    with sqlalchemy.create_engine(url, poolclass=sqlalchemy.NullPool).begin() as connection:
+        yield connection
+
+
+@contextmanager
+def empty_schema(url):
+    """A URL under which the server looks like an empty database."""
+    name = f"test_{uuid.uuid4().hex}"
+    with connected(url) as connection:
+        connection.exec_driver_sql(f"CREATE SCHEMA {name}")
+    try:
+        inside = sqlalchemy.make_url(url).update_query_dict({"options": f"-csearch_path={name}"})
+        yield inside.render_as_string(hide_password=False)
+    finally:
+        with connected(url) as connection:
+            connection.exec_driver_sql(f"DROP SCHEMA {name} CASCADE")
