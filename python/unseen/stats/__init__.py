@@ -1,0 +1,7 @@
+"""Pure statistics: the records of `records.py` in, dicts shaped like analysis.proto out."""
+
+from unseen.stats.comparison import compare
+from unseen.stats.ranking import rank
+from unseen.stats.summary import summarize
+
+__all__ = ["compare", "rank", "summarize"]

@@ -1,0 +1,141 @@
+"""What the statistics are computed from. None of it holds reply text."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from unseen._core import Candidate, Verdict
+
+RIGHT = 128
+"""Added to a candidate's byte when it passes. The rest is its position, in hundredths."""
+
+TOKENS_PER_STEP = 5
+"""Fewer than any common tokenizer needs for a move in a list, so a cap below this can't do."""
+
+
+class Cell(NamedTuple):
+    """One line of an evaluation's spec."""
+
+    puzzle: str
+    variant: str
+    level: int
+    parameters: str = "{}"
+    """Canonical JSON text, as `Generator.parameters` gives it."""
+    size: tuple[float, bool] | None = None
+    """(distinct items, whether that is exact), as `Generator.size` gives it."""
+    rankable: bool = True
+    gets_harder: bool = True
+    """False where difficulty doesn't rise with the level, so that there is no collapse."""
+    skipped: bool = False
+
+
+class Item(NamedTuple):
+    """One item of an evaluation."""
+
+    cell: int
+    """An index into `Run.cells`."""
+    fingerprint: str
+    optimal_length: int | None = None
+    solvable: bool = True
+    repeat: bool = False
+    samples: int | None = None
+    """In place of `Run.samples`: imported items differ in how many replies they have."""
+
+
+class SearchGrade(NamedTuple):
+    """What the exact solver made of one search. Undecided states are in no other count."""
+
+    judged_solvable: int = 0
+    pruned_solvable: int = 0
+    judged_dead: int = 0
+    kept_dead: int = 0
+    expanded_solvable: int = 0
+    no_good_step: int = 0
+    """Solvable states for which the proposer offered no step that stays solvable."""
+    undecided: int = 0
+    lost_at_depth: int | None = None
+    """The depth at which the last solvable state was lost, if it was."""
+
+    def digest(self) -> str:
+        """The value of `Attempt.search`."""
+        return json.dumps(self, separators=(",", ":"))
+
+
+class Attempt(NamedTuple):
+    """One filled (item, sample) slot. Every field is a scalar, fit for a database column."""
+
+    item: int
+    """An index into `Run.items`."""
+    outcome: str
+    # From `digest`:
+    first_error: int | None = None
+    valid_steps: int = 0
+    metrics: str | None = None
+    thinking_share: float | None = None
+    candidates: bytes | None = None
+    first_right: float | None = None
+    # As reported by the caller:
+    calls: int = 1
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    thinking_tokens: int | None = None
+    latency_seconds: float | None = None
+    rating: float | None = None
+    errors: int = 0
+    """Provider errors in this slot: those since replaced, and this attempt if it is one."""
+    search: str | None = None
+    """From `SearchGrade.digest`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run:
+    """One evaluation. A slot with no attempt is missing."""
+
+    evaluation: str
+    model: str
+    samples: int
+    cells: Sequence[Cell]
+    items: Sequence[Item]
+    attempts: Sequence[Sequence[Any]]
+    """In any order: `Attempt`s, or database rows with the same columns."""
+    label: str = ""
+    item_set: str = ""
+    strategy: str = ""
+    track: str = ""
+    simulated: bool = False
+    imported: bool = False
+    token_cap: int | None = None
+    """The most tokens that one model call could write."""
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    """Any JSON that describes the run, such as its temperature. The report prints it."""
+    versions: Mapping[str, Any] = field(default_factory=dict)
+    """The same, for the versions of the package, generators, prompts and grader."""
+
+
+def digest(
+    verdict: Verdict,
+    candidates: Sequence[Candidate] | None = None,
+    thinking_share: float | None = None,
+) -> dict[str, Any]:
+    """The `Attempt` fields from `outcome` to `first_right` that differ from their defaults.
+
+    `thinking_share` is the thinking's share of all the characters written. It and `candidates`
+    are None where there is no thinking, and then its fields keep their defaults.
+    """
+    fields: dict[str, Any] = {"outcome": str(verdict.outcome), "valid_steps": verdict.valid_steps}
+    if verdict.first_error is not None:
+        fields["first_error"] = verdict.first_error
+    metrics = verdict.metrics
+    metrics.pop("length", None)
+    metrics.pop("optimal_length", None)
+    if metrics:
+        fields["metrics"] = json.dumps(metrics, sort_keys=True)
+    if candidates is None:
+        return fields
+    found = [(candidate.position, candidate.verdict.solved) for candidate in candidates]
+    return fields | {
+        "thinking_share": thinking_share,
+        "candidates": bytes(int(position * 100) + RIGHT * solved for position, solved in found),
+        "first_right": next((position for position, solved in found if solved), None),
+    }

@@ -1,0 +1,162 @@
+"""Everything measured about one evaluation."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from unseen._types import Outcome
+from unseen.stats import behaviour, lengths
+from unseen.stats.collapse import collapse
+from unseen.stats.records import TOKENS_PER_STEP, Run
+from unseen.stats.tally import Columns, Curve, Tally, curves, mean_accuracy
+
+SCHEMA_VERSION = 1
+ENUMERABLE_BELOW = 1_000_000
+EVERY_K_UP_TO = 100
+
+
+def summarize(run: Run, withhold_items: bool = False) -> dict[str, Any]:
+    """The dict of a `Summary`.
+
+    With `withhold_items`, the analyses by optimal length are left out: a bin can be so narrow
+    that it gives away one item's verdicts.
+    """
+    attempts = Columns.of(run)
+    found = curves(run, attempts)
+    tried = [tally for curve in found for tally in curve.tried]
+    points = [_points(run, curve, index) for index, curve in enumerate(found)]
+    return {
+        "schema_version": SCHEMA_VERSION,
+        **identity(run),
+        "imported": run.imported,
+        "complete": not any(tally.scores.gaps.any() for tally in tried),
+        "item_set": run.item_set,
+        "strategy": run.strategy,
+        "track": run.track,
+        "token_cap": run.token_cap,
+        "settings": dict(run.settings),
+        "versions": dict(run.versions),
+        "overall": mean_accuracy([tally.scores for tally in tried]) if tried else None,
+        "points": [point for curve in points for point in curve],
+        "collapse": [
+            curve.name
+            | {"curve": index}
+            | collapse([t.cell.level for t in curve.tried], [t.scores for t in curve.tried])
+            for index, curve in enumerate(found)
+            if all(tally.cell.gets_harder for tally in curve.tallies)
+        ],
+        "curves": [
+            _curve(curve, [point for point in own if not point["skipped"]], withhold_items)
+            for curve, own in zip(found, points, strict=True)
+        ],
+        "generalisation": [] if withhold_items else lengths.generalisation(tried),
+        "usage": behaviour.usage([attempts]),
+        "search": behaviour.search(attempts),
+    }
+
+
+def identity(run: Run) -> dict[str, Any]:
+    return {
+        "evaluation": run.evaluation,
+        "model": run.model,
+        "label": run.label,
+        "simulated": run.simulated or run.model.startswith("simulated:"),
+    }
+
+
+def _points(run: Run, curve: Curve, index: int) -> list[dict[str, Any]]:
+    efforts = [behaviour.effort(tally.replies) for tally in curve.tallies]
+    falls = behaviour.effort_falls(efforts)
+    return [
+        _results(run, tally, index)
+        | effort
+        | {
+            "over_cap": over_cap,
+            "effort_falls": fell and tally.cell.gets_harder,
+            "candidates": behaviour.candidates(tally.replies),
+            **behaviour.moves(tally),
+            "metrics": behaviour.metrics(tally.replies),
+            "judged_rating": tally.replies.mean(tally.replies.numbers("rating")),
+            "usage": behaviour.usage([tally.attempts]),
+            "search": behaviour.search(tally.attempts),
+        }
+        for tally, effort, fell, over_cap in zip(
+            curve.tallies, efforts, falls, _over_cap(run, curve), strict=True
+        )
+    ]
+
+
+def _results(run: Run, tally: Tally, curve: int) -> dict[str, Any]:
+    cell, scores = tally.cell, tally.scores
+    estimate = scores.estimate()
+    outcomes = {outcome: int(tally.attempts.having(outcome).sum()) for outcome in Outcome}
+    outcomes[Outcome.MISSING] += int(scores.samples.sum()) - len(tally.attempts)
+    solvable = np.array([item.solvable for item in tally.items])
+    ks = _ks(int(scores.samples.min()))
+    size, exact = cell.size or (None, False)
+    return {
+        **tally.name,
+        "curve": curve,
+        "items": len(scores),
+        "samples": int(scores.samples.max()),
+        "repeats": sum(item.repeat for item in tally.items),
+        "accuracy": estimate["value"],
+        "low": estimate["low"],
+        "high": estimate["high"],
+        "pass_at_k": {str(k): scores.pass_at(k) for k in ks},
+        "pass_all_k": {str(k): scores.pass_all(k) for k in ks},
+        "outcomes": {outcome.value: outcomes[outcome] for outcome in Outcome if outcomes[outcome]},
+        "skipped": cell.skipped,
+        "level_size": size,
+        "level_size_exact": exact,
+        "enumerable": size is not None and size < ENUMERABLE_BELOW,
+        "solvable": scores[solvable].estimate() if solvable.any() and not solvable.all() else None,
+        "unsolvable": None if solvable.all() else scores[~solvable].estimate(),
+    }
+
+
+def _over_cap(run: Run, curve: Curve) -> Iterator[int]:
+    """An item whose optimum isn't proved is taken to be as long as the last level with proofs."""
+    most, below = _answer_cap(run) / TOKENS_PER_STEP, 0.0
+    for tally in curve.tallies:
+        proved = tally.lengths[tally.lengths >= 0]
+        unproved = sum(item.solvable for item in tally.items) - len(proved)
+        yield int((proved > most).sum()) + unproved * (below > most)
+        if len(proved) and tally.cell.gets_harder:
+            below = float(np.median(proved))
+
+
+def _answer_cap(run: Run) -> float:
+    """A search or a dialogue builds its answer over many calls, so no cap binds it."""
+    in_steps = run.strategy in ("stepwise", "tot", "tot-bfs", "tot-dfs") or run.track == "stepwise"
+    return math.inf if in_steps or not run.token_cap else run.token_cap
+
+
+def _ks(samples: int) -> list[int]:
+    doublings = (2**power for power in range(samples.bit_length()))
+    return sorted({*range(1, min(samples, EVERY_K_UP_TO) + 1), *doublings, samples})
+
+
+def _curve(curve: Curve, points: Sequence[dict[str, Any]], withhold: bool) -> dict[str, Any]:
+    scores = [tally.scores for tally in curve.tried]
+    tokens = [point["output_tokens"]["value"] for point in points if point["output_tokens"]]
+    cost = math.fsum(tokens) / len(tokens) if tokens else None
+    return curve.name | {
+        "accuracy": mean_accuracy(scores) if scores else None,
+        "by_length": [] if withhold else lengths.by_length(curve.tried),
+        "by_k": [
+            {
+                "k": int(k),
+                **{
+                    name: mean_accuracy(scores, [point[name][k] for point in points], int(k))
+                    for name in ("pass_at_k", "pass_all_k")
+                },
+                "output_tokens": cost and cost * int(k),
+            }
+            for k in (points[0]["pass_at_k"] if points else ())
+            if all(k in point["pass_at_k"] for point in points)
+        ],
+        "usage": behaviour.usage([tally.attempts for tally in curve.tried]),
+    }

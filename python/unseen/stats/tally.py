@@ -1,0 +1,231 @@
+"""Sorts a run's attempts into columns, one `Tally` for each point of a curve."""
+
+import json
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cache, cached_property
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from unseen._types import Outcome
+from unseen.stats.intervals import Estimate, Floats, Ints, mean, mean_proportion, proportion
+from unseen.stats.records import Attempt, Cell, Item, Run
+
+_CODES = {outcome.value: code for code, outcome in enumerate(Outcome)}
+
+
+@dataclass(frozen=True)
+class Scores:
+    """For each of some items: its samples, how many were solved and how many are gaps."""
+
+    samples: Ints
+    solved: Ints
+    gaps: Ints
+
+    def __len__(self) -> int:
+        return len(self.solved)
+
+    def __getitem__(self, which: NDArray[Any]) -> "Scores":
+        return Scores(self.samples[which], self.solved[which], self.gaps[which])
+
+    @property
+    def n(self) -> int:
+        """Independent observations: an item's samples are correlated, unless it is alone."""
+        return len(self) if len(self) > 1 else int(self.samples[0])
+
+    @cached_property
+    def accuracy(self) -> float:
+        return self.pass_at(1)
+
+    @cached_property
+    def histogram(self) -> list[tuple[tuple[int, int], int]]:
+        """((samples, solved), how many items), ascending."""
+        base = int(self.samples.max()) + 1
+        pairs, counts = np.unique(self.samples * base + self.solved, return_counts=True)
+        return [(divmod(int(pair), base), int(n)) for pair, n in zip(pairs, counts, strict=True)]
+
+    def estimate(self) -> Estimate:
+        return proportion(self.accuracy, self.n, len(self))
+
+    def at_best(self) -> "Scores":
+        """As if every missing and errored sample had been solved."""
+        return replace(self, solved=self.solved + self.gaps)
+
+    def pass_at(self, k: int) -> float:
+        return float(1 - self._all_of(k, passing=False))
+
+    def pass_all(self, k: int) -> float:
+        return float(self._all_of(k, passing=True))
+
+    def _all_of(self, k: int, passing: bool) -> Fraction:
+        """The exact chance that k samples of an item all pass, or all fail."""
+        ways: Counter[int] = Counter()
+        for (samples, solved), items in self.histogram:
+            ways[samples] += items * math.comb(solved if passing else samples - solved, k)
+        shares = (Fraction(ways[samples], math.comb(samples, k) * len(self)) for samples in ways)
+        return sum(shares, Fraction())
+
+
+def mean_accuracy(cells: Sequence[Scores], shares: Sequence[float] = (), k: int = 1) -> Estimate:
+    """The mean over cells of their accuracy, or of another share, measured on k samples at a time.
+
+    A lone item's n samples hold only n / k independent sets of k.
+    """
+    return mean_proportion(
+        shares or [cell.accuracy for cell in cells],
+        [cell.n if len(cell) > 1 else cell.n / k for cell in cells],
+        sum(map(len, cells)),
+    )
+
+
+class _Table:
+    """A run's attempts by column. A column becomes numbers when it is first asked for."""
+
+    def __init__(self, attempts: Sequence[Sequence[Any]]) -> None:
+        shape = len(attempts), len(Attempt._fields)
+        cells = np.fromiter(chain.from_iterable(attempts), np.object_, math.prod(shape))
+        self.values = values = dict(zip(Attempt._fields, cells.reshape(shape).T, strict=True))
+        self.numbers = cache(lambda name: values[name].astype(np.float64))
+        self.items = self.values["item"].astype(np.int64)
+        self.outcomes = np.fromiter(map(_CODES.__getitem__, self.values["outcome"]), np.int64)
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Some of a run's attempts."""
+
+    table: _Table
+    rows: Ints
+
+    @classmethod
+    def of(cls, run: Run) -> "Columns":
+        return cls(_Table(run.attempts), np.arange(len(run.attempts)))
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, which: NDArray[Any]) -> "Columns":
+        return Columns(self.table, self.rows[which])
+
+    @cached_property
+    def items(self) -> Ints:
+        return self.table.items[self.rows]
+
+    def numbers(self, name: str) -> Floats:
+        """NaN where absent."""
+        return np.asarray(self.table.numbers(name)[self.rows])
+
+    def values(self, name: str) -> list[Any]:
+        return list(self.table.values[name][self.rows].tolist())
+
+    def present(self, name: str) -> list[Any]:
+        return [value for value in self.values(name) if value is not None]
+
+    def having(self, outcome: Outcome) -> NDArray[np.bool_]:
+        return np.asarray(self.table.outcomes[self.rows] == _CODES[outcome])
+
+    def mean(self, values: Floats, ceiling: float = math.inf) -> Estimate | None:
+        return mean(values, self.items, ceiling)
+
+
+@dataclass(frozen=True)
+class Tally:
+    """One cell's items and attempts."""
+
+    cell: Cell
+    items: list[Item]
+    indices: Ints
+    """Where its items are in the run, ascending."""
+    scores: Scores
+    attempts: Columns
+
+    @property
+    def name(self) -> dict[str, Any]:
+        puzzle, variant, level, parameters = self.cell[:4]
+        return {
+            "puzzle": puzzle,
+            "variant": variant,
+            "parameters": json.loads(parameters),
+            "level": level,
+        }
+
+    @cached_property
+    def replies(self) -> Columns:
+        """The attempts that aren't provider errors."""
+        return self.attempts[~self.attempts.having(Outcome.ERROR)]
+
+    @cached_property
+    def lengths(self) -> Floats:
+        """Each item's optimal length, or NaN."""
+        return np.array([item.optimal_length for item in self.items], dtype=np.float64)
+
+
+@dataclass(frozen=True)
+class Curve:
+    """The levels of one puzzle, variant and parameters, ascending."""
+
+    name: dict[str, Any]
+    tallies: list[Tally]
+
+    @property
+    def tried(self) -> list[Tally]:
+        return [tally for tally in self.tallies if not tally.cell.skipped]
+
+
+def curves(run: Run, attempts: Columns) -> list[Curve]:
+    """The run's curves, in the order of its spec."""
+    tallies = list(_tallies(run, attempts))
+    classic = classic_tallies(tallies)
+    levels = Counter((t.cell.puzzle, t.cell.variant, t.cell.parameters) for t in tallies)
+    grouped: dict[tuple[str, str, str], list[Tally]] = defaultdict(list)
+    for tally in tallies:
+        cell = tally.cell
+        parameters = json.loads(cell.parameters)
+        twin = classic.get((cell.puzzle, cell.level))
+        # Cells that each pin their level's classic length are one curve, not one curve each.
+        if twin and levels[cell.puzzle, cell.variant, cell.parameters] == 1:
+            length = twin.items[0].optimal_length
+            if (tally.lengths == length).all():
+                parameters = {k: "classic" if v == length else v for k, v in parameters.items()}
+        grouped[cell.puzzle, cell.variant, json.dumps(parameters, sort_keys=True)].append(tally)
+    return [
+        Curve(
+            {"puzzle": puzzle, "variant": variant, "parameters": json.loads(parameters)},
+            sorted(group, key=lambda tally: tally.cell.level),
+        )
+        for (puzzle, variant, parameters), group in grouped.items()
+    ]
+
+
+def classic_tallies(tallies: Sequence[Tally]) -> dict[tuple[str, int], Tally]:
+    """By puzzle and level, the cells that hold a paper's one instance."""
+    return {
+        (tally.cell.puzzle, tally.cell.level): tally
+        for tally in tallies
+        if tally.cell.variant == "classic" and len(tally.items) == 1
+    }
+
+
+def _tallies(run: Run, attempts: Columns) -> Iterator[Tally]:
+    # A spec may name one cell twice; it is still one point.
+    first: dict[tuple[Any, ...], int] = {}
+    merged = [first.setdefault(cell[:4], index) for index, cell in enumerate(run.cells)]
+    cell_of = np.array([merged[item.cell] for item in run.items], dtype=np.int64)
+    size = len(cell_of)
+    solved = np.bincount(attempts.items[attempts.having(Outcome.SOLVED)], minlength=size)
+    answered = np.bincount(attempts.items[~attempts.having(Outcome.ERROR)], minlength=size)
+    samples = np.array([item.samples or run.samples for item in run.items], dtype=np.int64)
+    scores = Scores(samples, solved, samples - answered)
+    cell_of_attempt = cell_of[attempts.items]
+    for index in first.values():
+        indices = np.flatnonzero(cell_of == index)
+        if len(indices):
+            items = [run.items[i] for i in indices.tolist()]
+            own = attempts[cell_of_attempt == index]
+            yield Tally(run.cells[index], items, indices, scores[indices], own)
