@@ -1,0 +1,124 @@
+"""Attempts. A slot is an (item, sample) pair, where the item is a position in the set."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, bindparam, func, select, tuple_
+
+from unseen.store import bulk
+from unseen.store.evaluations import Evaluation
+from unseen.store.schema import attempts, items, masked
+
+Slot = tuple[int, int]
+
+BEFORE_FIRST: Slot = (-1, -1)
+
+_SLOT = (attempts.c.item, attempts.c.sample)
+_IN_EVALUATION = attempts.c.evaluation == bindparam("number")
+_FILLED = select(*_SLOT).where(
+    _IN_EVALUATION,
+    attempts.c.item.in_(bindparam("items", expanding=True)),
+    attempts.c.sample.between(bindparam("lowest"), bindparam("highest")),
+)
+_AT_SLOT = (_IN_EVALUATION, _SLOT[0] == bindparam("at_item"), _SLOT[1] == bindparam("at_sample"))
+_ONE = select(attempts.c.errors, attempts.c.payload).where(*_AT_SLOT)
+
+
+def filled(connection: Connection, evaluation: Evaluation, slots: Collection[Slot]) -> set[Slot]:
+    """Those of `slots` that hold an attempt."""
+    samples = [sample for _, sample in slots]
+    arguments = {
+        "number": evaluation.number,
+        "items": list({item for item, _ in slots}),
+        "lowest": min(samples),
+        "highest": max(samples),
+    }
+    return {(row[0], row[1]) for row in connection.execute(_FILLED, arguments)} & set(slots)
+
+
+def at(connection: Connection, evaluation: Evaluation, slot: Slot) -> tuple[int, bytes]:
+    """The count of errors and the payload of a filled slot."""
+    errors, payload = connection.execute(_ONE, _address(evaluation, slot)).one()
+    return errors, payload
+
+
+def add(connection: Connection, rows: Sequence[dict[str, Any]]) -> None:
+    """A column that a row leaves out is null. A slot that is filled raises Conflict."""
+    names = sorted(set().union(*rows))
+    columns = [[row.get(name) for row in rows] for name in names]
+    bulk.insert(connection, attempts, names, list(zip(*columns, strict=True)))
+
+
+def remove(connection: Connection, evaluation: Evaluation, slot: Slot) -> None:
+    connection.execute(attempts.delete().where(*_AT_SLOT), _address(evaluation, slot))
+
+
+def columns(
+    connection: Connection,
+    evaluation: Evaluation,
+    names: Iterable[str],
+    masks: Mapping[str, object],
+) -> Sequence[Any]:
+    """Some columns of every attempt, by slot. One named in `masks` has that value throughout."""
+    query = select(*masked(attempts, names, masks)).where(
+        attempts.c.evaluation == evaluation.number
+    )
+    return bulk.tuples(connection, query.order_by(*_SLOT))
+
+
+def any_in_cells(connection: Connection, evaluation: Evaluation, cells: Collection[int]) -> bool:
+    query = select(attempts.c.item).join(items, _of_its_item(evaluation))
+    query = query.where(attempts.c.evaluation == evaluation.number, items.c.cell.in_(cells))
+    return connection.execute(query.limit(1)).first() is not None
+
+
+def page(
+    connection: Connection,
+    evaluation: Evaluation,
+    after: Slot,
+    limit: int,
+    byte_limit: int,
+    *,
+    with_grading: bool,
+    item: int | None = None,
+    cell: int | None = None,
+    unsolved_only: bool = False,
+) -> tuple[Sequence[Any], bool]:
+    """The next attempts, as many as fit both limits but at least one, and whether more follow.
+
+    A grading that isn't asked for isn't measured either, or a page's end would betray it.
+    """
+    conditions = [attempts.c.evaluation == evaluation.number]
+    if item is not None:
+        # As a range: SQLite would not use the index for both an equality and the cursor.
+        after = max(after, (item, -1))
+        conditions.append(attempts.c.item <= item)
+    conditions.append(tuple_(*_SLOT) > after)
+    if cell is not None:
+        conditions.append(items.c.cell == cell)
+    if unsolved_only:
+        conditions.append(attempts.c.outcome != "solved")
+    query = select(*_SLOT).join(items, _of_its_item(evaluation)).where(*conditions).order_by(*_SLOT)
+    blobs = [attempts.c.payload, attempts.c.grading] if with_grading else [attempts.c.payload]
+
+    sizes = connection.execute(query.add_columns(*map(func.length, blobs)).limit(limit + 1)).all()
+    taken = total = 0
+    for row in sizes[:limit]:
+        total += sum(row[2:])
+        if taken and total > byte_limit:
+            break
+        taken += 1
+    if not taken:
+        return [], False
+    # Up to a slot, not a count, in case an attempt has arrived since the sizes were read.
+    query = query.where(tuple_(*_SLOT) <= tuple(sizes[taken - 1][:2]))
+    query = query.add_columns(items.c.cell, attempts.c.errors, attempts.c.submit_time, *blobs)
+    return connection.execute(query).all(), taken < len(sizes)
+
+
+def _of_its_item(evaluation: Evaluation) -> ColumnElement[bool]:
+    return (items.c.item_set == evaluation.item_set.number) & (items.c.position == attempts.c.item)
+
+
+def _address(evaluation: Evaluation, slot: Slot) -> dict[str, int]:
+    return {"number": evaluation.number, "at_item": slot[0], "at_sample": slot[1]}

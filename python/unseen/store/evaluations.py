@@ -1,0 +1,144 @@
+"""Evaluations, and the record of who fetched their items."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypedDict
+
+from sqlalchemy import Connection, bindparam, select
+
+from unseen.store.item_sets import ItemSet
+from unseen.store.schema import evaluations, fetches, item_sets
+
+
+class Method(TypedDict):
+    track: str
+    strategy: str
+    prompt_style: str
+    assisted: bool
+    token_cap: int | None
+    stop_after_collapse: bool
+    judge: str
+
+
+class Evaluation(NamedTuple):
+    number: int
+    id: str
+    owner: str
+    request_key: str | None
+    request_digest: str | None
+    item_set: ItemSet
+    owns_set: bool
+    """The set was made for it, and retires with it."""
+    entrant: str
+    model: str
+    label: str
+    entry: str
+    """What it competes as: its label, or without one its model and method."""
+    superseded: bool
+    reused: bool
+    simulated: bool
+    sealed: bool
+    samples: int
+    method: Method
+    settings: str
+    slot_count: int
+    attempt_count: int
+    error_count: int
+    skipped_cells: list[int]
+    receipt: str | None
+    create_time: int
+    deadline: int | None
+    finalize_time: int | None
+
+
+_WITH_SET = select(evaluations, item_sets).join_from(evaluations, item_sets)
+_BY_ID = _WITH_SET.where(evaluations.c.id == bindparam("id"))
+_THIS = evaluations.c.number == bindparam("this")
+_LOCK = select(evaluations.c.finalize_time).where(_THIS).with_for_update()
+_COUNT = (
+    evaluations.update()
+    .where(_THIS, evaluations.c.finalize_time.is_(None))
+    .values(
+        attempt_count=evaluations.c.attempt_count + bindparam("attempts"),
+        error_count=evaluations.c.error_count + bindparam("errors"),
+    )
+)
+
+
+def _read(row: Any) -> Evaluation:
+    width = len(Evaluation._fields)
+    return Evaluation(*row[:width])._replace(item_set=ItemSet(*row[width:]))
+
+
+def add(connection: Connection, evaluation: Evaluation) -> Evaluation:
+    """Returns the evaluation with its number."""
+    values = evaluation._asdict() | {"item_set": evaluation.item_set.number}
+    del values["number"]
+    added = connection.execute(evaluations.insert().returning(evaluations.c.number), values)
+    return evaluation._replace(number=added.scalar_one())
+
+
+def by_id(connection: Connection, evaluation_id: str) -> Evaluation | None:
+    row = connection.execute(_BY_ID, {"id": evaluation_id}).first()
+    return _read(row) if row else None
+
+
+def matching(
+    connection: Connection, *, before: int | None = None, limit: int | None = None, **match: object
+) -> list[Evaluation]:
+    """Those whose columns have these values, newest first."""
+    query = _WITH_SET.where(*(evaluations.c[name] == value for name, value in match.items()))
+    if before is not None:
+        query = query.where(evaluations.c.number < before)
+    rows = connection.execute(query.order_by(evaluations.c.number.desc()).limit(limit))
+    return [_read(row) for row in rows]
+
+
+def entries(connection: Connection, item_set: ItemSet, entrant: str) -> Sequence[str]:
+    """The `entry` of each evaluation that the entrant has started on the set."""
+    query = select(evaluations.c.entry).filter_by(item_set=item_set.number, entrant=entrant)
+    return connection.execute(query).scalars().all()
+
+
+def lock_if_open(connection: Connection, evaluation: Evaluation) -> bool:
+    """If true, nobody else can finalise it or write its attempts during this transaction."""
+    return connection.execute(_LOCK, {"this": evaluation.number}).scalar_one() is None
+
+
+def count(connection: Connection, evaluation: Evaluation, attempts: int, errors: int) -> bool:
+    """Add to its counts if it is open, which this returns and locks as `lock_if_open` does."""
+    arguments = {"this": evaluation.number, "attempts": attempts, "errors": errors}
+    return connection.execute(_COUNT, arguments).rowcount == 1
+
+
+def update(connection: Connection, evaluation: Evaluation, **values: object) -> None:
+    connection.execute(evaluations.update().filter_by(number=evaluation.number).values(**values))
+
+
+def finalize_all(connection: Connection, item_set: ItemSet, time: int) -> None:
+    """Close the set's open evaluations at `time`, or at their deadlines if those came first."""
+    change = evaluations.update().filter_by(item_set=item_set.number, finalize_time=None)
+    deadline = evaluations.c.deadline
+    connection.execute(change.where(deadline < time).values(finalize_time=deadline))
+    connection.execute(change.values(finalize_time=time))
+
+
+def record_fetch(
+    connection: Connection, evaluation: Evaluation, key_id: str, entrant: str, time: int, items: int
+) -> None:
+    # The lock keeps two first fetches from both inserting.
+    lock_if_open(connection, evaluation)
+    this = {"evaluation": evaluation.number, "key_id": key_id}
+    change = fetches.update().filter_by(**this)
+    changed = connection.execute(change.values(last_time=time, served=fetches.c.served + items))
+    if not changed.rowcount:
+        first = {"entrant": entrant, "first_time": time, "last_time": time, "served": items}
+        connection.execute(fetches.insert(), this | first)
+
+
+def fetch_page(connection: Connection, item_set: ItemSet, after: int, limit: int) -> Sequence[Any]:
+    query = (
+        select(fetches, evaluations.c.id.label("evaluation_id"))
+        .join_from(fetches, evaluations)
+        .where(evaluations.c.item_set == item_set.number, fetches.c.number > after)
+    )
+    return connection.execute(query.order_by(fetches.c.number).limit(limit)).all()

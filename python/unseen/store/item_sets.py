@@ -1,0 +1,137 @@
+"""Item sets, their items, and the ledger of every fresh item that a set has taken."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, TypedDict
+
+from sqlalchemy import Connection, select
+
+from unseen.store import bulk
+from unseen.store.schema import item_sets, items, ledger, masked
+
+
+class Cell(TypedDict):
+    puzzle: str
+    variant: str
+    level: int
+    parameters: dict[str, Any]
+    items: int
+    repeats: int
+    level_size: float | None
+    level_size_exact: bool
+
+
+class ItemSet(NamedTuple):
+    number: int
+    id: str
+    owner: str
+    request_key: str | None
+    request_digest: str | None
+    title: str
+    shared: bool
+    origin: str
+    seed: str
+    cells: list[Cell]
+    release: str
+    versions: dict[str, int]
+    samples: int
+    sealed: bool
+    commitment: str
+    max_labels: int
+    operator_only: bool
+    time_limit_seconds: int
+    create_time: int
+    expire_time: int | None
+    retire_time: int | None
+
+    @property
+    def item_count(self) -> int:
+        return sum(cell["items"] for cell in self.cells)
+
+
+class Item(NamedTuple):
+    position: int
+    cell: int
+    draw: int | None
+    """Its index under the set's seed; None if it was imported."""
+    repeat: bool
+    samples: int | None
+    """Only an imported item has a count of its own."""
+    fingerprint: str
+    """Of the whole instance, so it is never served."""
+    optimal_length: int | None
+    solvable: bool
+    instance: str
+
+
+_ITEMS = select(*(items.c[name] for name in Item._fields))
+
+
+def add(connection: Connection, item_set: ItemSet, members: Sequence[Item]) -> ItemSet:
+    """Returns the set with its number."""
+    values = {name: value for name, value in item_set._asdict().items() if name != "number"}
+    added = connection.execute(item_sets.insert().returning(item_sets.c.number), values)
+    number = added.scalar_one()
+    bulk.insert(connection, items, ("item_set", *Item._fields), [(number, *m) for m in members])
+    return item_set._replace(number=number)
+
+
+def find(connection: Connection, *, for_update: bool = False, **match: object) -> ItemSet | None:
+    query = select(item_sets).filter_by(**match)
+    row = connection.execute(query.with_for_update() if for_update else query).first()
+    return ItemSet(*row) if row else None
+
+
+def shared_page(connection: Connection, before: int, limit: int) -> list[ItemSet]:
+    query = select(item_sets).where(item_sets.c.shared, item_sets.c.number < before)
+    rows = connection.execute(query.order_by(item_sets.c.number.desc()).limit(limit))
+    return [ItemSet(*row) for row in rows]
+
+
+def retire(connection: Connection, item_set: ItemSet, time: int) -> None:
+    live = (item_sets.c.number == item_set.number, item_sets.c.retire_time.is_(None))
+    connection.execute(item_sets.update().where(*live).values(retire_time=time))
+
+
+def items_between(connection: Connection, item_set: ItemSet, start: int, stop: int) -> list[Item]:
+    """The items from position `start` up to `stop`, in order."""
+    span = items.c.position.between(
+        min(start, item_set.item_count), min(stop, item_set.item_count) - 1
+    )
+    query = _ITEMS.where(items.c.item_set == item_set.number, span).order_by(items.c.position)
+    return list(map(Item._make, connection.execute(query)))
+
+
+def item_columns(
+    connection: Connection, item_set: ItemSet, names: Iterable[str], masks: Mapping[str, object]
+) -> Sequence[Any]:
+    """Some columns of every item, in order. One named in `masks` has that value throughout."""
+    query = select(*masked(items, names, masks)).where(items.c.item_set == item_set.number)
+    return connection.execute(query.order_by(items.c.position)).all()
+
+
+def instances(
+    connection: Connection, item_set: ItemSet, positions: Collection[int]
+) -> Sequence[tuple[int, int, int | None, str]]:
+    """(position, cell, samples, instance) for those of the positions that exist."""
+    query = (
+        f"SELECT position, cell, samples, instance FROM items WHERE item_set = {item_set.number:d}"
+    )
+    return bulk.select_among(connection, f"{query} AND position IN", positions)
+
+
+def look_up(connection: Connection, puzzle: str, fingerprints: Collection[str]) -> dict[str, bool]:
+    """Those that are in the ledger, each with whether a live, sealed, shared set took it."""
+    held = item_sets.c.shared & item_sets.c.sealed & item_sets.c.retire_time.is_(None)
+    query = (
+        select(ledger.c.fingerprint, held)
+        .join(item_sets)
+        .where(ledger.c.puzzle == puzzle, ledger.c.fingerprint.in_(fingerprints))
+    )
+    return {fingerprint: bool(is_held) for fingerprint, is_held in connection.execute(query)}
+
+
+def claim(connection: Connection, item_set: ItemSet, entries: Iterable[tuple[str, str]]) -> None:
+    """Enter (puzzle, fingerprint) pairs in the ledger. One that is there raises Conflict."""
+    # In one order everywhere, so that racing transactions can't deadlock.
+    rows = [(*entry, item_set.number) for entry in sorted(entries)]
+    bulk.insert(connection, ledger, ("puzzle", "fingerprint", "item_set"), rows)

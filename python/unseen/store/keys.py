@@ -1,0 +1,84 @@
+"""API keys, and what each has been charged."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import Connection, bindparam, func, select
+
+from unseen.store.schema import charges, keys
+
+
+class Key(NamedTuple):
+    number: int
+    id: str
+    token_hash: str
+    entrant: str
+    operator: bool
+    daily_items: int | None
+    create_time: int
+    revoke_time: int | None
+
+
+class Charge(NamedTuple):
+    puzzle: str
+    level: int
+    asked: int
+    claimed: int
+    """How many of the items were new to the ledger."""
+
+
+# Every call runs one of these, so they are built once.
+_BY_HASH = select(keys).where(keys.c.token_hash == bindparam("token_hash"))
+_ANY = select(keys.c.number).limit(1)
+
+
+def add(connection: Connection, key: Key) -> None:
+    connection.execute(keys.insert(), {k: v for k, v in key._asdict().items() if k != "number"})
+
+
+def by_hash(connection: Connection, token_hash: str) -> Key | None:
+    row = connection.execute(_BY_HASH, {"token_hash": token_hash}).first()
+    return Key(*row) if row else None
+
+
+def ever_made(connection: Connection) -> bool:
+    return connection.execute(_ANY).first() is not None
+
+
+def any_active(connection: Connection) -> bool:
+    return connection.execute(_ANY.where(keys.c.revoke_time.is_(None))).first() is not None
+
+
+def page(connection: Connection, after: int, limit: int) -> list[Key]:
+    query = select(keys).where(keys.c.number > after).order_by(keys.c.number).limit(limit)
+    return [Key(*row) for row in connection.execute(query)]
+
+
+def revoke(connection: Connection, key_id: str, time: int) -> Key | None:
+    change = keys.update().where(keys.c.id == key_id).returning(keys)
+    first_time = func.coalesce(keys.c.revoke_time, time)
+    row = connection.execute(change.values(revoke_time=first_time)).first()
+    return Key._make(row) if row else None
+
+
+def lock(connection: Connection, key: Key) -> None:
+    connection.execute(select(keys.c.number).where(keys.c.number == key.number).with_for_update())
+
+
+def charge(connection: Connection, key: Key, time: int, costs: Sequence[Charge]) -> None:
+    rows = [{"key": key.number, "time": time, **cost._asdict()} for cost in costs]
+    connection.execute(charges.insert(), rows)
+
+
+def asked_since(connection: Connection, key: Key, time: int) -> int:
+    query = select(func.sum(charges.c.asked)).where(
+        charges.c.key == key.number, charges.c.time > time
+    )
+    return connection.execute(query).scalar() or 0
+
+
+def claimed(connection: Connection, key: Key) -> dict[tuple[str, int], int]:
+    """By puzzle and level, the new items that the key has ever taken."""
+    level = (charges.c.puzzle, charges.c.level)
+    query = select(*level, func.sum(charges.c.claimed)).where(charges.c.key == key.number)
+    return {(row[0], row[1]): row[2] for row in connection.execute(query.group_by(*level))}
