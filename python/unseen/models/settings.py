@@ -1,0 +1,71 @@
+"""Which model to call and how, and how to reach it."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from unseen._types import InputError
+
+Backend = Literal["openai", "anthropic", "simulated"]
+
+MIN_THINKING_BUDGET = 1024
+_ANTHROPIC_ANSWER_TOKENS = 8192
+
+
+@dataclass(frozen=True)
+class Sampling:
+    """All that shapes a reply. Stored with the evaluation, so plain JSON values."""
+
+    model: str
+    temperature: float | None = None
+    max_tokens: int | None = None
+    reasoning_effort: str | None = None
+    thinking_budget: int | None = None
+    extra_body: dict[str, Any] = field(default_factory=dict)
+    starts_in_thinking: bool = False
+
+    def __post_init__(self) -> None:
+        if not self.name.strip():
+            raise InputError("--model needs a name")
+        if self.extra_body.get("n", 1) != 1:
+            raise InputError("--extra-body can't set n, which servers miscount: use --samples")
+        if "seed" in self.extra_body:
+            raise InputError("--extra-body can't set seed: identical samples would void pass@k")
+        if self.thinking_budget is None:
+            return
+        if self.backend == "openai":
+            raise InputError(
+                "--thinking-budget is for anthropic:NAME models; "
+                "others take --reasoning-effort or --extra-body"
+            )
+        if self.max_tokens is not None and self.max_tokens <= self.thinking_budget:
+            raise InputError("--max-tokens includes the thinking, so must exceed --thinking-budget")
+
+    @property
+    def backend(self) -> Backend:
+        if self.model.partition(":")[0] == "simulated":
+            return "simulated"
+        return "anthropic" if self.model.startswith("anthropic:") else "openai"
+
+    @property
+    def name(self) -> str:
+        """What the provider calls the model. Other colons belong to it, as in `qwen3:8b`."""
+        return self.model.removeprefix("anthropic:")
+
+    @property
+    def token_cap(self) -> int | None:
+        """The cap in force. Anthropic requires one."""
+        if self.max_tokens is None and self.backend == "anthropic":
+            return _ANTHROPIC_ANSWER_TOKENS + (self.thinking_budget or 0)
+        return self.max_tokens
+
+
+@dataclass(frozen=True)
+class Connection:
+    """What may change when a run is resumed."""
+
+    base_url: str | None = None
+    api_key_env: str | None = None
+    concurrency: int = 8
+    retries: int = 5
+    timeout: float = 1800
+    stream: bool = False

@@ -1,0 +1,1 @@
+"""Drives a model through an evaluation, by way of the client alone."""

@@ -1,0 +1,173 @@
+"""Plays the open slots of an evaluation, and finalises it once nothing is left to try."""
+
+import asyncio
+import time
+from collections.abc import Iterator
+from enum import Enum, auto
+from itertools import chain, zip_longest
+from typing import Protocol
+
+from unseen import _core, strategies
+from unseen._catalog import by_name
+from unseen.client import AsyncEvaluation, Attempt, ServiceError
+from unseen.models.base import Model, ModelError
+from unseen.runner.journal import Journal
+from unseen.runner.outbox import Outbox
+from unseen.runner.setup import Setup
+from unseen.runner.slots import Slot, Slots
+from unseen.strategies.base import Answer
+from unseen.strategies.meter import Caps, Meter, Usage
+from unseen.strategies.rating import Rater
+
+FAILURES_IN_A_ROW = 25
+
+
+class Ending(Enum):
+    FINALISED = auto()
+    ERRORS_LEFT = auto()
+    """Every slot was tried. The evaluation stays open, so that its errors can be replaced."""
+    OUT_OF_TOKENS = auto()
+    KEPT_FAILING = auto()
+
+
+class Watcher(Protocol):
+    def tell(self, news: str) -> None: ...
+    def progress(self, slots: Slots) -> None: ...
+
+
+class Driver:
+    slots: Slots
+
+    def __init__(
+        self,
+        run: AsyncEvaluation,
+        setup: Setup,
+        watcher: Watcher,
+        seed: str | None = None,
+        rater: Rater | None = None,
+    ) -> None:
+        """A `seed` makes the simulated player repeatable."""
+        self._run = run
+        self._setup = setup
+        self._watcher = watcher
+        self._rater = rater
+        self._strategy = strategies.build(setup.options)
+        self._caps = Caps(setup.options.max_calls, setup.options.max_item_tokens)
+        free = setup.sampling.backend == "simulated"
+        self._outbox = Outbox(run, None if free else Journal(run.id, watcher.tell), self._stored)
+        self._key = run.id if seed is None else seed
+        self._tokens_left = float("inf")
+        self._failures = 0
+
+    async def play(self, model: Model, concurrency: int, max_tokens: int | None = None) -> Ending:
+        """Make no new sample once `max_tokens` are spent. However it ends, no reply is lost."""
+        self._tokens_left = max_tokens or float("inf")
+        self._check_prompts()
+        await self._catch_up()
+        for cells in self._waves():
+            queue = self.slots.open(cells)
+            await self._play_all(queue, model, concurrency)
+            if next(queue, None) is not None:
+                return Ending.OUT_OF_TOKENS if self._tokens_left <= 0 else Ending.KEPT_FAILING
+        if self.slots.errors:
+            return Ending.ERRORS_LEFT
+        await self._run.finalize(skipped_cells=self._skipped())
+        return Ending.FINALISED
+
+    async def finalize(self) -> None:
+        """Close the evaluation as it stands."""
+        await self._catch_up()
+        await self._run.finalize(skipped_cells=self._skipped())
+
+    def _check_prompts(self) -> None:
+        """Strategies write their prompts here, while the evaluation names the service's version."""
+        for name in {cell.puzzle for cell in self._run.item_set.cells}:
+            ours = by_name()[name].prompt_version
+            if (theirs := self._run.item_set.versions[f"{name}.prompt"]) != ours:
+                self._watcher.tell(
+                    f"warning: the items use version {theirs} of the {name} prompt, and this "
+                    f"release of unseen sends version {ours}"
+                )
+
+    async def _catch_up(self) -> None:
+        self.slots = await Slots.read(self._run)
+        await self._outbox.flush()
+        self._watcher.progress(self.slots)
+
+    def _skipped(self) -> list[int]:
+        return sorted(self.slots.above_collapse()) if self._setup.stop_after_collapse else []
+
+    def _waves(self) -> Iterator[list[int]]:
+        """The cells to play together: all at once, or one level of each curve at a time."""
+        if not self._setup.stop_after_collapse:
+            yield list(range(len(self.slots.cells)))
+            return
+        for levels in zip_longest(*self.slots.ladders(), fillvalue=[]):
+            skipped = self._skipped()
+            yield [cell for cell in chain(*levels) if cell not in skipped]
+
+    async def _play_all(self, queue: Iterator[Slot], model: Model, concurrency: int) -> None:
+        failure = None
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                sender = tasks.create_task(self._outbox.keep_sending())
+                workers = [tasks.create_task(self._work(queue, model)) for _ in range(concurrency)]
+                await asyncio.wait(workers)
+                sender.cancel()
+        except ExceptionGroup as group:
+            failure = group.exceptions[0]
+            raise failure from failure.__cause__
+        finally:
+            # If it was the service that failed, the journal holds what waits.
+            if not isinstance(failure, ServiceError):
+                await self._outbox.flush()
+
+    async def _work(self, queue: Iterator[Slot], model: Model) -> None:
+        while self._tokens_left > 0 and self._failures < FAILURES_IN_A_ROW:
+            if (slot := next(queue, None)) is None:
+                return
+            item = _core.load(slot.item.puzzle, slot.item.instance_json)
+            key = f"{self._key}/{slot.position}/{slot.sample}"
+            attempt = await self._attempt(slot, item, Meter(model, key, self._caps))
+            try:
+                if self._rater:
+                    rating, spent = await self._rater.rate(item, attempt.reply or "", key)
+                    attempt = attempt._replace(rating=rating)
+                    self._tokens_left -= spent
+            finally:
+                # The answer is paid for, so it is kept even if its judge stops the run.
+                await self._outbox.put(attempt)
+
+    async def _attempt(self, slot: Slot, item: _core.Item, meter: Meter) -> Attempt:
+        started = time.monotonic()
+        try:
+            answer, error = await self._strategy.answer(item, meter), None
+        except ModelError as failure:
+            answer, error = Answer(""), str(failure)
+        self._failures = self._failures + 1 if error else 0
+        self._tokens_left -= meter.spent
+        usage = meter.usage
+        # This attempt replaces the failed one, whose calls were paid for all the same.
+        if lost := self.slots.lost.get((slot.item.id, slot.sample)):
+            usage.calls += lost.calls or 1
+            usage.add_tokens(Usage(0, lost.input_tokens, lost.output_tokens, lost.thinking_tokens))
+        return Attempt(
+            item_id=slot.item.id,
+            sample=slot.sample,
+            reply=answer.reply,
+            thinking=answer.thinking,
+            finish_reason=answer.finish_reason,
+            error=error,
+            input_tokens=usage.input_tokens,
+            output_tokens=usage.output_tokens,
+            thinking_tokens=usage.reasoning_tokens,
+            calls=usage.calls,
+            latency_seconds=time.monotonic() - started,
+            search_trace_json=answer.search_trace,
+        )
+
+    def _stored(self, attempt: Attempt, solved: bool) -> None:
+        if attempt.error and not self.slots.errors:
+            self._watcher.tell(f"a sample failed: {attempt.error}")
+        self.slots.fill(attempt.item_id, attempt.sample, attempt.error, solved)
+        self._watcher.progress(self.slots)

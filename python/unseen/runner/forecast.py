@@ -1,0 +1,77 @@
+"""What a run would cost, worked out on items made here, before any call."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+import unseen
+from unseen import _core
+from unseen._spec import Cell
+from unseen.models.tokens import estimate_tokens
+from unseen.stats.records import TOKENS_PER_STEP
+from unseen.strategies.base import Strategy
+from unseen.strategies.rating import RATINGS, is_rated
+
+_EXAMPLES = 5
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """One cell's share of a run."""
+
+    puzzle: str
+    variant: str
+    level: int
+    samples: int
+    calls: int
+    input_tokens: int
+    least_output_tokens: int
+    """What the shortest right answers take with no thinking, and a token a call at least."""
+    most_output_tokens: int | None
+    """With every call at the cap."""
+    over_cap: bool
+    """Some shortest answer can't fit in one reply."""
+
+
+def forecast(cell: Cell, samples: int, strategy: Strategy, cap: int | None) -> Forecast:
+    """For `samples` of each item. Raises InputError if the cell can't be made or played."""
+    examples = cell.examples(_EXAMPLES)
+    public = _core.public_view(examples[0])
+    strategy.check(public)
+    alike = len({item.fingerprint for item in examples}) == 1
+    samples *= 1 if alike else cell.items
+    ratings = RATINGS if strategy.options.judge and is_rated(cell.puzzle) else 0
+    calls = samples * (strategy.calls(public) + ratings)
+    prompts = [estimate_tokens(strategy.prompt(item)) for item in examples]
+    answers = [TOKENS_PER_STEP * _steps(item) for item in examples]
+    return Forecast(
+        puzzle=cell.puzzle,
+        variant=cell.variant,
+        level=cell.level,
+        samples=samples,
+        calls=calls,
+        input_tokens=round(calls * fmean(prompts)),
+        least_output_tokens=max(calls, round(samples * fmean(answers))),
+        most_output_tokens=cap and calls * cap,
+        over_cap=strategy.answers_in_one_reply and cap is not None and max(answers) > cap,
+    )
+
+
+def cap_warnings(forecasts: Sequence[Forecast], cap: int | None) -> list[str]:
+    """A line for each puzzle with levels that would measure the cap, not the model."""
+    levels: dict[str, set[int]] = {}
+    for found in forecasts:
+        if found.over_cap:
+            levels.setdefault(found.puzzle, set()).add(found.level)
+    return [
+        f"{puzzle} level{'s' * (len(over) > 1)} {', '.join(map(str, sorted(over)))}: "
+        f"the shortest answer can't fit the cap of {cap:,} tokens (--max-tokens)"
+        for puzzle, over in levels.items()
+    ]
+
+
+def _steps(item: unseen.Item) -> int:
+    if item.optimal_length is not None:
+        return item.optimal_length
+    solution = unseen.solve(item)
+    return 1 if solution is None else solution.length

@@ -1,0 +1,44 @@
+"""Named settings for `unseen eval`, and the levels that the demo plays."""
+
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Preset:
+    levels: dict[str, str]
+    """The puzzles to run, each with its levels."""
+    flags: dict[str, Any]
+    """Defaults for other flags, by their Python names."""
+
+
+PRESETS = {
+    "quick": Preset(
+        {"hanoi": "3-6", "checkers": "2-5", "river": "2-5", "blocks": "4,6,8,10", "game24": "3-5"},
+        {"items": 5, "samples": 1},
+    ),
+    "illusion": Preset(
+        {"hanoi": "1-12", "checkers": "1-15", "river": "2-5", "blocks": "2-40"},
+        {
+            "variant": "classic",
+            "items": 1,
+            "samples": 25,
+            "temperature": 1.0,
+            "max_tokens": 64_000,
+            "timeout": 7200.0,
+        },
+    ),
+    "tot": Preset(
+        {"game24": "4", "crossword": "5", "writing": "4"},
+        {"strategy": "tot", "temperature": 0.7, "max_nodes": 100, "chains": 100, "refinements": 10},
+    ),
+}
+
+DEMO_LEVELS = {
+    "hanoi": "3-8",
+    "checkers": "2-7",
+    "river": "2,4,6,8,10",
+    "blocks": "4,8,12,16,20",
+    "writing": "2,4,8,12",
+}
+"""A puzzle that isn't here plays its lowest levels."""

@@ -1,0 +1,88 @@
+"""Strategies that ask for whole answers: once, many times, or again after a check."""
+
+from unseen import _core
+from unseen.models.base import CUT_OFF, Completion, Message
+from unseen.models.intents import Review, Solve
+from unseen.strategies import reading
+from unseen.strategies.base import Answer, Strategy
+from unseen.strategies.meter import Meter
+
+_CHECK = (
+    "Check that answer against every rule, step by step. If it is right, end with the line "
+    '"Verdict: correct". If it is not, end with a whole corrected answer in the form asked for.'
+)
+
+
+class Plain(Strategy):
+    """The item's prompt as it stands, in one call."""
+
+    instruction = ""
+
+    def question(self, item: _core.Item) -> str:
+        return (
+            f"{self.prompt(item)}\n\n{self.instruction}" if self.instruction else self.prompt(item)
+        )
+
+    def calls(self, item: _core.Item) -> int:
+        return 1
+
+    async def answer(self, item: _core.Item, model: Meter) -> Answer:
+        return Answer.of(await model.ask(self.question(item), Solve(item)))
+
+
+class InputOutput(Plain):
+    instruction = "Give the answer alone, with no working and no explanation."
+
+
+class ChainOfThought(Plain):
+    instruction = "Work it out step by step, writing down each step, before you give the answer."
+
+
+class SelfConsistency(ChainOfThought):
+    """The answer that most chains give, however each wrote it. The earliest wins a tie."""
+
+    reads = ("chains",)
+
+    def calls(self, item: _core.Item) -> int:
+        return self.options.chains
+
+    async def answer(self, item: _core.Item, model: Meter) -> Answer:
+        chains = await model.ask_all([(self.question(item), Solve(item))] * self.options.chains)
+        camps: dict[str, list[Completion]] = {}
+        for chain, answer in reading.with_answers(item, chains):
+            camps.setdefault(answer, []).append(chain)
+        return Answer.of(max(camps.values(), key=len)[0] if camps else chains[0])
+
+
+class Refine(ChainOfThought):
+    """The model checks its own answer until it is content. No verifier tells it when to stop."""
+
+    reads = ("refinements",)
+
+    def calls(self, item: _core.Item) -> int:
+        return 1 + self.options.refinements
+
+    async def answer(self, item: _core.Item, model: Meter) -> Answer:
+        best = await super().answer(item, model)
+        for _ in range(self.options.refinements):
+            dialogue = (
+                Message("user", self.question(item)),
+                Message("assistant", reading.visible(best.reply) or "I have no answer yet."),
+                Message("user", _CHECK),
+            )
+            if (review := await model.ask(dialogue, Review(item, best.reply))) is None:
+                break
+            old, new = (_core.canonical_answer(item, text) for text in (best.reply, review.text))
+            if old is not None:
+                if review.finish_reason == CUT_OFF:
+                    continue
+                if new == old:
+                    break
+                if reading.approves(review):
+                    # It may approve its own correction, which unlike a quote outranks the old.
+                    both = "\n\n".join(map(reading.visible, (best.reply, review.text)))
+                    corrects = new is not None and new == _core.canonical_answer(item, both)
+                    return Answer.of(review) if corrects else best
+            if new is not None:
+                best = Answer.of(review)
+        return best
