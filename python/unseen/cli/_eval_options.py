@@ -1,0 +1,169 @@
+"""The flags of `unseen eval`. Each has the name of the field that it sets."""
+
+import json
+import math
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from unseen.cli._parameters import parameter_option
+from unseen.cli._strategy_options import TUNING
+from unseen.models.settings import MIN_THINKING_BUDGET, Connection
+from unseen.runner.presets import PRESETS
+from unseen.strategies import STRATEGIES
+
+LATEST = "latest"
+DEFAULT_ITEMS = 10
+GAP_SAMPLES = 10
+
+
+def _finite(context: click.Context, parameter: click.Parameter, value: float | None) -> Any:
+    if value is not None and not math.isfinite(value):
+        raise click.BadParameter("it must be a finite number")
+    return value
+
+
+def _json_object(context: click.Context, parameter: click.Parameter, text: str | None) -> Any:
+    try:
+        if text is None or isinstance(fields := json.loads(text), dict):
+            return text and fields
+    except ValueError:
+        pass
+    raise click.BadParameter('it must be a JSON object, such as {"top_k": 20}')
+
+
+def _apply_preset(context: click.Context, parameter: click.Parameter, name: str | None) -> Any:
+    if name is not None:
+        context.default_map = dict(PRESETS[name].flags)
+    return name
+
+
+def count(flag: str, help: str, **settings: Any) -> Callable[[Any], Any]:
+    settings.setdefault("type", click.IntRange(1))
+    return click.option(flag, metavar="N", help=help, **settings)
+
+
+def switch(flag: str, help: str) -> Callable[[Any], Any]:
+    return click.option(flag, is_flag=True, help=help)
+
+
+MODEL = (
+    click.option(
+        "--model",
+        metavar="NAME",
+        help="A model at --base-url, anthropic:NAME, or simulated:P, which slips with chance P.",
+    ),
+    click.option(
+        "--base-url",
+        metavar="URL",
+        help="The endpoint. By default $OPENAI_BASE_URL or $ANTHROPIC_BASE_URL, else the vendor's.",
+    ),
+    click.option(
+        "--api-key-env",
+        metavar="VARIABLE",
+        help="The variable that holds the key. By default OPENAI_API_KEY or ANTHROPIC_API_KEY.",
+    ),
+    count("--max-tokens", "The cap on each reply, thinking included."),
+    click.option(
+        "--temperature", type=click.FloatRange(0), callback=_finite, help="By default the server's."
+    ),
+    click.option("--reasoning-effort", metavar="LEVEL", help="Such as low, medium or high."),
+    count(
+        "--thinking-budget",
+        "Tokens that an anthropic: model may think for.",
+        type=click.IntRange(MIN_THINKING_BUDGET),
+    ),
+    click.option(
+        "--extra-body", metavar="JSON", callback=_json_object, help="More fields for each request."
+    ),
+    switch("--starts-in-thinking", "The chat template opens <think> before the reply begins."),
+)
+
+ITEMS = (
+    click.option(
+        "--preset",
+        type=click.Choice(list(PRESETS)),
+        is_eager=True,
+        callback=_apply_preset,
+        help="Defaults for the other flags.",
+    ),
+    click.option("--puzzle", multiple=True, metavar="NAME[:LEVELS]", help="Repeat for several."),
+    click.option("--levels", metavar="LEVELS", help="Such as 3, 3-10 or 3,5,8."),
+    count("--items", "Items a level.", default=DEFAULT_ITEMS, show_default=True),
+    count(
+        "--samples", f"Replies to each item. By default 1, the set's, or {GAP_SAMPLES} for --gap."
+    ),
+    click.option(
+        "--variant", type=click.Choice(["fresh", "classic"]), default="fresh", show_default=True
+    ),
+    parameter_option,
+    switch("--gap", "Hanoi: run each classic item and fresh ones of its optimal length."),
+    click.option("--seed", help="Makes the items reproducible, in place of new."),
+    switch("--require-unseen", "Refuse a level that has run out of new items."),
+    click.option("--item-set", metavar="ID", help="Use a shared item set."),
+    click.option("--same-items-as", metavar="EVALUATION", help="Use an earlier run's items."),
+    click.option("--label", help="Tells apart runs of one model."),
+    click.option("--entrant", metavar="NAME", help="For an operator: whose entry this is."),
+    switch("--sealed", "Withhold all verdicts until the run is finalised."),
+)
+
+STRATEGY = (
+    click.option(
+        "--strategy", type=click.Choice(list(STRATEGIES)), default="plain", show_default=True
+    ),
+    click.option(
+        "--prompt",
+        type=click.Choice(["standard", "algorithm"]),
+        default="standard",
+        show_default=True,
+        help="With algorithm, the prompt spells out how to solve the puzzle.",
+    ),
+    count("--max-calls", "The cap on model calls for one sample."),
+    count("--max-item-tokens", "The cap on input and output tokens for one sample."),
+)
+
+RUNNING = (
+    count(
+        "--concurrency",
+        "Calls in flight.",
+        type=click.IntRange(1, 1000),
+        default=Connection.concurrency,
+        show_default=True,
+    ),
+    count(
+        "--retries",
+        "Further tries of a call that fails.",
+        type=click.IntRange(0),
+        default=Connection.retries,
+        show_default=True,
+    ),
+    click.option(
+        "--timeout",
+        type=click.FloatRange(0, min_open=True),
+        callback=_finite,
+        default=Connection.timeout,
+        show_default=True,
+        metavar="SECONDS",
+        help="The deadline for one try, to its last byte.",
+    ),
+    switch("--stream", "Stream replies, for a proxy that drops silent connections."),
+    count("--max-total-tokens", "Stop, resumably, once this many are spent."),
+    switch("--stop-after-collapse", "Go up the levels, and skip those above two in a row at zero."),
+    switch("--dry-run", "Print the calls and tokens to expect, and spend nothing."),
+    click.option(
+        "--resume",
+        metavar="[EVALUATION]",
+        is_flag=False,
+        flag_value=LATEST,
+        help="Go on with an unfinished run; by default the latest.",
+    ),
+    switch("--finalize", "With --resume: make no more calls, and close the run as it stands."),
+    click.option("--json", "as_json", is_flag=True, help="Print the summary as JSON."),
+)
+
+
+def options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed((*MODEL, *ITEMS, *STRATEGY, *TUNING, *RUNNING)):
+        command = option(command)
+    return command

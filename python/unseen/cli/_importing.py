@@ -1,0 +1,105 @@
+"""Turns rows of past replies into the items and attempts of an evaluation."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+from unseen import InputError, _core
+from unseen._catalog import by_name
+from unseen._files import Row
+from unseen._files.replies import past_reply, text_field
+from unseen.client import Attempt, Client, Evaluation
+from unseen.client._attempts import message_of
+from unseen.client._requests import text
+from unseen.service import grading, limits
+
+# For the ids that go with an attempt.
+_SPARE_BYTES = 1000
+_TOKEN_COUNTS = ("input_tokens", "output_tokens", "thinking_tokens")
+# Spreadsheets group thousands, and data frames write a column with gaps as floats.
+_COUNT = re.compile(r"(\d{1,12}|\d{1,3}(?:[, \u00a0\u202f]\d{3}){1,3})(?:\.00?)?")
+_EXPONENT = re.compile(r"(\d)[.,](\d{1,11})[eE]\+?(\d{1,2})")
+
+
+class Entry(NamedTuple):
+    model: str
+    item: _core.Item
+    variant: str
+    details: dict[str, Any]
+    """The fields of its `Attempt`."""
+
+
+def read_entry(row: Row, model: str | None, variant: str | None, starts_in_thinking: bool) -> Entry:
+    """Raises InputError, whose message leaves the line number to the caller."""
+    reply = past_reply(row)
+    item, fields = reply.item, reply.fields
+    # An instance as it was served may load, and yet lack the solution that grading needs.
+    _core.verify_many([item], [""], [None], False)
+    named, stated, error = (
+        (text_field(fields, name) or "").strip() for name in ("model", "variant", "error")
+    )
+    famous = _famous(item.puzzle, item.level) == item.fingerprint
+    variant = stated.lower() or variant or ("classic" if famous else "fresh")
+    if variant not in ("fresh", "classic"):
+        raise InputError(f"variant must be fresh or classic, not {variant!r:.40}")
+    details: dict[str, Any] = {name: _count(name, fields.get(name)) for name in _TOKEN_COUNTS}
+    if error and not reply.response:
+        details["error"] = error
+    else:
+        details |= {
+            "reply": reply.response,
+            "thinking": reply.thinking,
+            "finish_reason": reply.finish_reason,
+            "starts_in_thinking": starts_in_thinking or reply.starts_in_thinking,
+        }
+    # What the service would refuse must show now, before an evaluation is made and left unfilled.
+    room = limits.LIMITS.request_bytes - _SPARE_BYTES
+    grading.check(message_of(Attempt("", 0, **details), room)[0])
+    return Entry(model or limits.name("model", text(named)), item, variant, details)
+
+
+def store(client: Client, model: str, label: str | None, entries: Sequence[Entry]) -> Evaluation:
+    by_item: dict[tuple[str, str, str], list[Entry]] = {}
+    for entry in sorted(entries, key=lambda entry: (entry.item.puzzle, entry.item.level)):
+        key = (entry.item.puzzle, _core.instance_json(entry.item), entry.variant)
+        by_item.setdefault(key, []).append(entry)
+    run = client.create_evaluation(
+        model,
+        label=label,
+        samples=max(map(len, by_item.values())),
+        imported=[
+            {"puzzle": puzzle, "instance_json": instance, "variant": variant, "samples": len(own)}
+            for (puzzle, instance, variant), own in by_item.items()
+        ],
+    )
+    run.submit_many(
+        [
+            Attempt(item.id, sample, **entry.details)
+            for item, own in zip(run.items(), by_item.values(), strict=True)
+            for sample, entry in enumerate(own)
+        ]
+    )
+    run.finalize()
+    return run
+
+
+def _count(name: str, value: object) -> int | None:
+    written = "" if value is None else str(value).strip()
+    if written.lower() in ("", "nan", "na", "n/a", "null", "none"):
+        return None
+    # An exponent is taken only with all the digits: 1.23E+03 has been rounded.
+    if (found := _EXPONENT.fullmatch(written)) and len(found[2]) == int(found[3]):
+        return int(found[1] + found[2])
+    if not (found := _COUNT.fullmatch(written)):
+        raise InputError(f"{name} must be a whole number, such as 1200, not {written!r:.40}")
+    return int(re.sub(r"\D", "", found[1]))
+
+
+@cache
+def _famous(puzzle: str, level: int) -> str | None:
+    """The fingerprint of a classic level's instance, where it has just one."""
+    if level not in by_name()[puzzle].classic_levels:
+        return None
+    generator = _core.Generator(puzzle, "classic", level, "{}", "")
+    return generator.draw([0])[0].fingerprint if generator.size == (1, True) else None

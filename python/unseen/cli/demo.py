@@ -1,0 +1,40 @@
+"""`unseen demo`."""
+
+from dataclasses import replace
+
+import click
+from click.core import ParameterSource
+
+from unseen.cli import _connect
+
+
+@click.command("demo")
+@click.option("--json", "as_json", is_flag=True, help="Print the summary as JSON.")
+@_connect.options
+def command(connection: _connect.Connection, as_json: bool) -> None:
+    """Watch a simulated player try every puzzle, with no model or key.
+
+    Nothing is kept unless --db or --server is given.
+    """
+    import asyncio
+    import tempfile
+
+    with tempfile.TemporaryDirectory(prefix="unseen-demo-") as scratch:
+        if click.get_current_context().get_parameter_source("db") is ParameterSource.DEFAULT:
+            connection = replace(connection, db=f"{scratch}/demo.db")
+        asyncio.run(_show(connection, as_json))
+
+
+async def _show(service: _connect.Connection, as_json: bool) -> None:
+    from unseen.cli._evaluating import print_result
+    from unseen.cli._progress import ProgressBar
+    from unseen.runner import demo
+
+    async with service.async_client() as client:
+        with ProgressBar() as bar:
+            bar.tell(
+                f"A simulated player that slips on {demo.SLIP:.0%} of its steps is solving fresh "
+                "puzzles over gRPC. No real model is involved."
+            )
+            run = await demo.play(client, bar)
+        print_result(await run.summary(), as_json)

@@ -1,0 +1,30 @@
+"""`unseen eval`."""
+
+from typing import Any
+
+import click
+
+from unseen.cli import _connect, _eval_options
+
+
+@click.command("eval")
+@_eval_options.options
+@_connect.options
+@click.pass_context
+def command(context: click.Context, /, connection: _connect.Connection, **flags: Any) -> None:
+    """Run a model on puzzles, and print its verified scores.
+
+    \b
+      unseen eval --model simulated:0.02 --puzzle hanoi --levels 3-7
+      unseen eval --model NAME --base-url http://127.0.0.1:8000/v1 --preset quick
+    """
+    from unseen.cli._eval_request import EvalRequest
+    from unseen.cli._evaluating import evaluate
+
+    typed = {
+        option.name: option.opts[0]
+        for option in context.command.params
+        if option.name
+        and context.get_parameter_source(option.name) is click.core.ParameterSource.COMMANDLINE
+    }
+    context.exit(evaluate(EvalRequest(flags, typed, connection)))

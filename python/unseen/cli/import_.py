@@ -1,0 +1,67 @@
+"""`unseen import`."""
+
+import json
+from pathlib import Path
+
+import click
+
+from unseen import InputError, UnseenError
+from unseen.cli import _connect
+
+
+@click.command("import")
+@click.argument("file")
+@click.option("--model", help="Put all rows in one evaluation of this model.")
+@click.option("--label", help="Tells apart runs of one model.")
+@click.option(
+    "--variant",
+    type=click.Choice(["fresh", "classic"]),
+    help="For rows that don't say.  [default: classic for a level's one famous instance]",
+)
+@click.option(
+    "--starts-in-thinking", is_flag=True, help="Each reply starts inside an opened thinking tag."
+)
+@click.option("--skip-bad-rows", is_flag=True, help="Import the good rows even if some are bad.")
+@click.option("--json", "as_json", is_flag=True, help="Print each summary as a line of JSON.")
+@_connect.options
+def command(
+    file: str,
+    model: str | None,
+    label: str | None,
+    variant: str | None,
+    starts_in_thinking: bool,
+    skip_bad_rows: bool,
+    as_json: bool,
+    connection: _connect.Connection,
+) -> None:
+    """Grade a file of past replies, and store it as an imported evaluation.
+
+    FILE is as for `unseen verify`, or - for standard input. Each value in its model column gets an
+    evaluation, and rows with the same instance become samples of one item.
+    """
+    from unseen._files import read_rows
+    from unseen.cli._importing import Entry, read_entry, store
+    from unseen.cli._tables import print_line, print_summary
+
+    by_model: dict[str, list[Entry]] = {}
+    bad = 0
+    for row in read_rows(file):
+        try:
+            entry = read_entry(row, model, variant, starts_in_thinking)
+        except UnseenError as error:
+            click.echo(f"line {row.line}: {error}", err=True)
+            bad += 1
+        else:
+            by_model.setdefault(entry.model or Path(file).stem, []).append(entry)
+    if not by_model:
+        raise InputError(f"{file} has no row that can be imported")
+    if bad and not skip_bad_rows:
+        raise InputError("nothing was imported: mend the rows above, or give --skip-bad-rows")
+    with connection.client() as client:
+        for name, entries in by_model.items():
+            summary = store(client, name, label, entries).summary().to_dict()
+            if as_json:
+                click.echo(json.dumps(summary))
+            else:
+                print_summary(summary)
+                print_line()

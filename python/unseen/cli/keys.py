@@ -1,0 +1,76 @@
+"""`unseen keys`."""
+
+import json
+
+import click
+
+from unseen.cli import _connect
+
+_JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+@click.group("keys")
+def command() -> None:
+    """Make, list and revoke API keys."""
+
+
+@command.command()
+@click.argument("entrant")
+@click.option(
+    "--role", type=click.Choice(["entrant", "operator"]), default="entrant", show_default=True
+)
+@click.option(
+    "--daily-items",
+    type=click.IntRange(0, 2**31 - 1),
+    help="Items it may ask for in any 24 hours.  [default: 10000; no limit for an operator]",
+)
+@_JSON
+@_connect.options
+def create(
+    entrant: str, role: str, daily_items: int | None, as_json: bool, connection: _connect.Connection
+) -> None:
+    """Make a key for ENTRANT, and print its token. It can't be shown again.
+
+    Once a database has a key, its server asks every caller for one.
+    """
+    with connection.client() as client:
+        made = client.create_key(entrant, role=role, daily_items=daily_items)
+    if as_json:
+        click.echo(json.dumps(made.to_dict()))
+    else:
+        click.echo(f"Made {role} key {made.key.id}. Its token is shown only now:", err=True)
+        click.echo(made.token)
+
+
+@command.command("list")
+@_JSON
+@_connect.options
+def list_(as_json: bool, connection: _connect.Connection) -> None:
+    """List the keys, without their tokens."""
+    from unseen.cli._tables import print_table, when
+
+    with connection.client(create=False) as client:
+        keys = list(client.list_keys())
+    if as_json:
+        click.echo(json.dumps([key.to_dict() for key in keys]))
+        return
+    print_table(
+        ["key", "entrant", "role", "daily items", "made", "revoked"],
+        (
+            [
+                *(key.id, key.entrant, key.role),
+                "no limit" if key.daily_items is None else f"{key.daily_items:,}",
+                *(when(key.create_time), when(key.revoke_time)),
+            ]
+            for key in keys
+        ),
+    )
+
+
+@command.command()
+@click.argument("key_id")
+@_connect.options
+def revoke(key_id: str, connection: _connect.Connection) -> None:
+    """Stop a key from working, at once and on every replica."""
+    with connection.client(create=False) as client:
+        click.echo(f"Revoked {client.revoke_key(key_id).id}")

@@ -1,0 +1,79 @@
+"""`unseen report`."""
+
+from pathlib import Path
+
+import click
+
+from unseen import InputError
+from unseen._extras import require
+from unseen.cli import _connect
+
+_FORMATS = ("svg", "png", "pdf")
+
+
+@click.command("report")
+@click.argument("ids", metavar="[EVALUATION... | ITEM_SET]", nargs=-1)
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    default="report.html",
+    show_default=True,
+    help="The page to write.",
+)
+@click.option(
+    "--figures",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Also save each figure in this folder.",
+)
+@click.option(
+    "--format",
+    "formats",
+    type=click.Choice(_FORMATS),
+    multiple=True,
+    help="A format for --figures; repeat it for more.  [default: all]",
+)
+@click.option(
+    "--failures",
+    type=click.IntRange(0),
+    default=30,
+    show_default=True,
+    help="The most failed attempts to include for each evaluation.",
+)
+@click.option(
+    "--include-unverified", is_flag=True, help="On a leaderboard, rank self-reported runs."
+)
+@_connect.options
+def command(
+    ids: tuple[str, ...],
+    output: Path,
+    figures: Path | None,
+    formats: tuple[str, ...],
+    failures: int,
+    include_unverified: bool,
+    connection: _connect.Connection,
+) -> None:
+    """Write findings, figures and failed attempts as one HTML file.
+
+    Several evaluations share the figures, and the first is compared with the others. A shared item
+    set gives its leaderboard. With no id, the report is of the latest evaluation.
+    """
+    require("report", "jinja2", "matplotlib")
+    from unseen.report import charts, page
+
+    if formats and not figures:
+        raise InputError("--format needs --figures, the folder to save them in")
+    connection.refuse_to_overwrite(output)
+    with connection.client(create=False) as client:
+        report = page.gather(client, ids, failures, include_unverified)
+    text = page.html(report)
+    output.parent.mkdir(parents=True, exist_ok=True)
+    output.write_text(text, encoding="utf-8")
+    click.echo(f"Wrote {click.format_filename(output)}", err=True)
+    if figures:
+        figures.mkdir(parents=True, exist_ok=True)
+        for chart in report.charts:
+            charts.save(chart, figures, formats or _FORMATS)
+        click.echo(
+            f"Saved {len(report.charts)} figures in {click.format_filename(figures)}", err=True
+        )

@@ -1,0 +1,58 @@
+"""`unseen serve`."""
+
+from pathlib import Path
+
+import click
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+@click.command()
+@click.option("--listen", default="127.0.0.1:50051", show_default=True, metavar="HOST:PORT")
+@click.option(
+    "--db",
+    default="unseen.db",
+    show_default=True,
+    envvar="UNSEEN_DB",
+    show_envvar=True,
+    metavar="PATH_OR_URL",
+    help="A SQLite file or a postgresql:// URL. It is set up, or upgraded, at the start.",
+)
+@click.option("--tls-cert", type=_FILE, help="Serve TLS with this PEM certificate chain.")
+@click.option("--tls-key", type=_FILE, help="The certificate's PEM key.")
+@click.option(
+    "--allow-anonymous",
+    is_flag=True,
+    help="Treat any caller who sends no key as the operator, on any address.",
+)
+@click.option("--lexicon", type=_FILE, help="Private words and clues for the sets operators make.")
+@click.option("--metrics", metavar="HOST:PORT", help="Serve Prometheus metrics here.")
+@click.option("--migrate-only", is_flag=True, help="Set up or upgrade the database, then exit.")
+def command(
+    listen: str,
+    db: str,
+    tls_cert: Path | None,
+    tls_key: Path | None,
+    allow_anonymous: bool,
+    lexicon: Path | None,
+    metrics: str | None,
+    migrate_only: bool,
+) -> None:
+    """Run the gRPC service until Ctrl-C or SIGTERM."""
+    from unseen import InputError
+    from unseen.service import listening, startup
+    from unseen.store import Database
+
+    if migrate_only:
+        Database(db).close()
+        return
+    if bool(tls_cert) != bool(tls_key):
+        raise InputError("--tls-cert and --tls-key go together")
+    startup.run(
+        db,
+        listening.Address.parse(listen),
+        credentials=listening.credentials(tls_cert, tls_key) if tls_cert and tls_key else None,
+        anonymous=allow_anonymous,
+        lexicon=startup.read_lexicon(lexicon) if lexicon else None,
+        metrics=listening.Address.parse(metrics) if metrics else None,
+    )

@@ -1,0 +1,70 @@
+"""`unseen show`."""
+
+import json
+from typing import TYPE_CHECKING
+
+import click
+
+from unseen import InputError
+from unseen.cli import _connect
+
+if TYPE_CHECKING:
+    from unseen.client import Record
+
+
+@click.command("show")
+@click.argument("evaluation")
+@click.argument("item", required=False)
+@click.argument("sample", type=click.IntRange(0), required=False)
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@_connect.options
+def command(
+    evaluation: str,
+    item: str | None,
+    sample: int | None,
+    as_json: bool,
+    connection: _connect.Connection,
+) -> None:
+    """Show an evaluation's summary, or an item's attempts in full.
+
+    `unseen list EVALUATION` gives the items and samples.
+    """
+    from unseen.cli._tables import print_summary
+
+    with connection.client(create=False) as client:
+        run = client.get_evaluation(evaluation)
+        if item is None:
+            summary = run.summary().to_dict()
+            return click.echo(json.dumps(summary)) if as_json else print_summary(summary)
+        served = next(run.items(item_id=item), None) if item else None
+        if served is None:
+            raise InputError(f"evaluation {evaluation} has no item {item!r}")
+        attempts = [
+            one for one in run.attempts(item_id=item) if sample in (None, one.attempt.sample)
+        ]
+    if sample is not None and not attempts:
+        raise InputError(f"item {item} has no attempt for sample {sample}")
+    if as_json:
+        found = {"item": served.to_dict(), "attempts": [graded.to_dict() for graded in attempts]}
+        return click.echo(json.dumps(found))
+    return _print_attempts(served, attempts)
+
+
+def _print_attempts(item: "Record", attempts: list["Record"]) -> None:
+    from unseen.cli._tables import print_line, print_passage
+    from unseen.report.attempts import boards
+
+    print_passage(f"{item.puzzle} level {item.level}, item {item.id}", item.prompt)
+    for graded in attempts:
+        attempt, grading = graded.attempt, graded.grading
+        for name in ("thinking", "reply", "error"):
+            if text := getattr(attempt, name):
+                print_passage(f"Sample {attempt.sample}: {name}", text)
+        if grading is None:
+            print_line("The verdict is withheld while the evaluation is sealed.")
+            continue
+        print_passage(
+            f"Sample {attempt.sample}: {grading.verdict.outcome}", grading.verdict.message
+        )
+        for board in boards(item, graded)[-1:]:
+            print_passage(board.caption, board.text)

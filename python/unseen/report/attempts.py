@@ -1,0 +1,98 @@
+"""Attempts to browse: a spread of failures, each with the board where its plan broke."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, islice, zip_longest
+from typing import TypeVar
+
+from unseen import _core
+from unseen._catalog import by_name
+from unseen._types import UnseenError
+from unseen.client import Evaluation, Record, StateError
+
+T = TypeVar("T")
+Box = tuple[float, float, float, float, str, str]
+
+_MARGIN = 0.15
+_LOOKED_AT = 50
+"""Failures of one cell to choose from, so that a large run needn't be downloaded whole."""
+
+
+@dataclass(frozen=True)
+class Board:
+    caption: str
+    text: str
+    boxes: list[Box]
+
+    @property
+    def bounds(self) -> tuple[float, float, float, float]:
+        """(x, y, width, height)."""
+        corners = [(x, y, x + width, y + height) for x, y, width, height, _, _ in self.boxes]
+        lefts, tops, rights, bottoms = zip(*corners, strict=True)
+        left, top = min(lefts) - _MARGIN, min(tops) - _MARGIN
+        right, bottom = max(rights) + _MARGIN, max(bottoms) + _MARGIN
+        return left, top, right - left, bottom - top
+
+
+@dataclass(frozen=True)
+class Shown:
+    item: Record
+    graded: Record
+    boards: list[Board]
+
+
+def failures(evaluation: Evaluation, limit: int) -> list[Shown] | None:
+    """Up to `limit`, spread over puzzles, levels and outcomes. None while verdicts are withheld."""
+    cells = evaluation.item_set.cells
+    try:
+        found = [_varied(evaluation, cell, limit) for cell in range(len(cells) if limit else 0)]
+    except StateError:
+        return None
+    by_puzzle: dict[str, list[list[Record]]] = {}
+    for cell, attempts in zip(cells, found, strict=False):
+        if attempts:
+            by_puzzle.setdefault(cell.puzzle, []).append(attempts)
+    for levels in by_puzzle.values():
+        # With more levels than room, every few of them come first, and not just the lowest.
+        step = math.ceil(len(levels) * len(by_puzzle) / limit)
+        levels[:] = [level for start in range(step) for level in levels[start::step]]
+    chosen = islice(_in_turns(map(_in_turns, by_puzzle.values())), limit)
+    return [_shown(evaluation, graded) for graded in sorted(chosen, key=lambda one: one.cell)]
+
+
+def _shown(evaluation: Evaluation, graded: Record) -> Shown:
+    (item,) = evaluation.items(item_id=graded.attempt.item_id)
+    return Shown(item, graded, boards(item, graded))
+
+
+def _varied(evaluation: Evaluation, cell: int, limit: int) -> list[Record]:
+    by_reason: dict[str, list[Record]] = {}
+    for graded in islice(evaluation.attempts(cell=cell, unsolved_only=True), _LOOKED_AT):
+        by_reason.setdefault(graded.grading.verdict.reason, []).append(graded)
+    return list(islice(_in_turns(by_reason.values()), limit))
+
+
+def _in_turns(groups: Iterable[Iterable[T]]) -> Iterator[T]:
+    return (one for one in chain.from_iterable(zip_longest(*groups)) if one is not None)
+
+
+def boards(served: Record, graded: Record) -> list[Board]:
+    """The start, and the state in which a failed plan broke a rule or ended."""
+    attempt, verdict = graded.attempt, graded.grading.verdict
+    puzzle = by_name().get(served.puzzle)
+    if not (puzzle and puzzle.stepwise) or verdict.outcome not in ("illegal", "wrong"):
+        return []
+    try:
+        item = _core.load(served.puzzle, served.instance_json)
+    except UnseenError:
+        # A newer server may serve an instance that this version can't load.
+        return []
+    end = _core.replay(item, _core.split_thinking(attempt.reply, attempt.starts_in_thinking)[1])
+    if end is None:
+        return []
+    caption = f"Before move {end.violation.step:,}" if end.violation else "Where the answer ends"
+    states = [("Start", _core.start(item)), (caption, end)]
+    if end.text == states[0][1].text:
+        del states[0]
+    return [Board(caption, state.text, _core.drawing(state)) for caption, state in states]

@@ -1,0 +1,151 @@
+"""The findings, in plain sentences."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
+
+from unseen.report import wording as say
+from unseen.report.wording import Json
+
+_CAUSES = {
+    "illegal": "break a rule",
+    "wrong": "break no rule but miss the goal",
+    "abbreviated": "leave steps out",
+    "truncated": "are cut off",
+    "malformed": "can't be read",
+    "no_answer": "give no answer",
+}
+
+
+def of_summary(summary: Json) -> list[str]:
+    curves = [
+        f"{say.curve_name(curve)}: {say.collapse(summary, index)}."
+        for index, curve in enumerate(summary["curves"])
+    ]
+    others = (_failures, _effort, _overthinking, generalisation, _searches)
+    return [*curves, *(sentence for finding in others for sentence in finding(summary))]
+
+
+def caveats(summary: Json) -> Iterator[str]:
+    """What limits the findings."""
+    if missing := sum(map(say.gaps, summary["points"])):
+        samples = say.counted(missing, "sample")
+        yield f"Unfinished: {samples} missing or errored, scored as unsolved."
+    if where := _where(summary, itemgetter("skipped")):
+        yield f"Skipped, and left out of the fit: {where}."
+    if where := _where(summary, itemgetter("over_cap")):
+        yield (
+            f"The shortest answer can't fit the cap of {summary['token_cap']:,} tokens for items "
+            f"of {where}: failures there say nothing about reasoning."
+        )
+    if where := _where(summary, itemgetter("repeats")):
+        yield f"Some items had come up before: {where}."
+    if where := _where(summary, lambda point: point["level_size"] is None):
+        yield f"Of unknown size, so perhaps small enough to train on whole: {where}."
+    if summary["settings"].get("assisted"):
+        yield "Assisted: the simulator dropped the model's illegal steps."
+    if summary["imported"]:
+        yield "Imported: these replies came from a file, so their items may not have been unseen."
+
+
+def generalisation(summary: Json) -> Iterator[str]:
+    for found in summary["generalisation"]:
+        gap = found["gap"]
+        if found["undetermined"]:
+            meaning = "missing or errored samples leave it undetermined"
+        elif gap["low"] > 0:
+            meaning = "the famous instance goes better"
+        elif gap["high"] < 0:
+            meaning = "the fresh instances go better"
+        else:
+            meaning = "the data shows no gap"
+        yield (
+            f"Generalisation gap on {found['puzzle']}, classic minus fresh items of the same "
+            f"length: {say.difference(gap['value'], gap)}; {meaning}."
+        )
+
+
+def of_comparison(comparison: Json, first: str, second: str) -> list[str]:
+    overall = comparison["overall"]
+    verdict = {
+        "first": f"{first} is ahead of {second}",
+        "second": f"{first} is behind {second}",
+        "tie": f"The data can't tell {first} from {second}",
+        "undetermined": f"Missing or errored samples leave {first} against {second} undetermined",
+    }[overall["leader"]]
+    sentences = [
+        f"{verdict}: {say.percent(overall['first'])} against {say.percent(overall['second'])} on "
+        f"{say.counted(overall['items'], 'shared item')}, a paired difference of "
+        f"{say.difference(overall['difference'], overall)}."
+    ]
+    for curve, spans in groupby(comparison["regimes"], say.curve_name):
+        levels: dict[str, list[int]] = {}
+        for span in spans:
+            regime = say.regime(span["regime"], comparison, first, second)
+            levels.setdefault(regime, []).extend(range(span["lowest"], span["highest"] + 1))
+        found = "; ".join(f"{regime} at {say.levels(where)}" for regime, where in levels.items())
+        sentences.append(f"{curve}: {found}.")
+    if unpaired := comparison["unpaired_items"]:
+        sentences.append(
+            f"Not paired, as skipped or in one run only: {say.counted(unpaired, 'item')}."
+        )
+    return sentences
+
+
+def of_ranking(entries: Sequence[Json]) -> str:
+    names = say.run_names(entries)
+    top = [entry for entry in entries if entry["rank"] == 1]
+    scores = [f"{names[entry['evaluation']]} ({say.percent(entry['accuracy'])})" for entry in top]
+    if len(top) > 1:
+        return f"{say.listed(scores)} tie for first place: the data can't tell them apart."
+    if len(entries) == 1:
+        return f"{scores[0]} is the only ranked entry."
+    lead = entries[1]["behind_leader"]
+    return (
+        f"{scores[0]} leads {names[entries[1]['evaluation']]} by "
+        f"{say.difference(lead['value'], lead).removeprefix('+')}."
+    )
+
+
+def _where(summary: Json, holds: Callable[[Json], bool]) -> str:
+    """The curves and levels of the points for which something holds."""
+    places = []
+    for index, curve in enumerate(summary["curves"]):
+        if levels := [point["level"] for point in say.points_of(summary, index) if holds(point)]:
+            places.append(f"{say.curve_name(curve)} {say.levels(levels)}")
+    return "; ".join(places)
+
+
+def _failures(summary: Json) -> Iterator[str]:
+    causes: Counter[str] = Counter()
+    for point in summary["points"]:
+        causes.update({name: n for name, n in point["outcomes"].items() if name in _CAUSES})
+    if total := causes.total():
+        parts = [f"{say.percent(n / total)} {_CAUSES[name]}" for name, n in causes.most_common(3)]
+        yield f"Of {say.counted(total, 'failed attempt')}, {say.listed(parts)}."
+
+
+def _effort(summary: Json) -> Iterator[str]:
+    if where := _where(summary, itemgetter("effort_falls")):
+        yield f"Effort falls as difficulty rises, with fewer tokens than on easier levels: {where}."
+
+
+def _overthinking(summary: Json) -> Iterator[str]:
+    found = [
+        (point["candidates"]["overthinking"], point)
+        for point in summary["points"]
+        if point["candidates"] and point["candidates"]["overthinking"]
+    ]
+    if found:
+        most, point = max(found, key=lambda pair: (pair[0]["low"] or 0, pair[0]["value"]))
+        curve = say.curve_name(summary["curves"][point["curve"]])
+        yield (
+            f"Overthinking is clearest on {curve} level {point['level']}, where "
+            f"{say.share(most)} of the thinking comes after the first right solution."
+        )
+
+
+def _searches(summary: Json) -> Iterator[str]:
+    if summary["search"] and (clauses := say.search(summary["search"])):
+        yield f"The search, graded by the solver: {'; '.join(clauses)}."

@@ -1,0 +1,125 @@
+"""Gathers a report over gRPC, and writes it as one HTML file that needs nothing else."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from unseen import InputError, __version__
+from unseen.client import Client, InvalidRequestError, NotFoundError, StateError
+from unseen.report import accuracy, attempts, figures, findings, marks, trees, wording
+from unseen.report.charts import Chart, inline_svg
+from unseen.report.errors import OUTCOME_COLORS
+from unseen.report.wording import Json
+
+_LONGEST_TEXT = 12_000
+
+
+@dataclass(frozen=True)
+class Report:
+    summaries: list[Json]
+    charts: list[Chart]
+    comparisons: list[Json] = field(default_factory=list)
+    evaluations: list[Json] = field(default_factory=list)
+    failures: list[list[attempts.Shown] | None] = field(default_factory=list)
+    searches: list[trees.Forest] = field(default_factory=list)
+    leaderboard: Json | None = None
+
+
+def gather(client: Client, ids: Sequence[str], failures: int, include_unverified: bool) -> Report:
+    """Of evaluations, of one shared item set, or with no id, of the latest evaluation."""
+    if not (ids := ids or [run.id for run in islice(client.list_evaluations(), 1)]):
+        raise InputError("there is no evaluation to report on yet")
+    try:
+        return _of_evaluations(client, ids, failures)
+    except NotFoundError:
+        if len(ids) > 1:
+            raise
+    try:
+        return _of_item_set(client, ids[0], include_unverified)
+    except NotFoundError:
+        raise InputError(f"there is no evaluation or item set {ids[0]!r}") from None
+
+
+def _of_evaluations(client: Client, ids: Sequence[str], failures: int) -> Report:
+    """The first evaluation is compared with each other one that shares items with it."""
+    runs = [client.get_evaluation(each) for each in dict.fromkeys(ids)]
+    summaries: list[Json] = [run.summary().to_dict() for run in runs]
+    comparisons: list[Json] = []
+    for other in runs[1:]:
+        try:
+            comparisons.append(client.compare(runs[0], other).to_dict())
+        except (InvalidRequestError, StateError):
+            continue
+    return Report(
+        summaries,
+        figures.charts(summaries, comparisons),
+        comparisons,
+        [run.to_dict() for run in runs],
+        [attempts.failures(run, failures) for run in runs],
+        [trees.forest(*pair) for pair in zip(runs, summaries, strict=True) if pair[1]["search"]],
+    )
+
+
+def _of_item_set(client: Client, item_set: str, include_unverified: bool) -> Report:
+    """The page may be published while the set is live, so it holds no prompt and no reply."""
+    leaderboard = client.leaderboard(item_set, include_unverified=include_unverified).to_dict()
+    summaries, charts = [], []
+    for number, board in enumerate(leaderboard["boards"], 1):
+        best = list(_readable(client, board["ranking"]["entries"][: len(marks.COLORS)]))
+        summaries += best
+        for chart in accuracy.by_level(best) if best else ():
+            title = f"{chart.title}: {wording.division(board['division'])}"
+            charts.append(replace(chart, name=f"accuracy-{number}", title=title))
+    return Report(summaries, charts, leaderboard=leaderboard)
+
+
+def html(report: Report) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("unseen.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=_shown,
+    )
+    environment.filters |= {"shortened": _shortened, "setting": _setting}
+    environment.globals |= {
+        "say": wording,
+        "findings": findings,
+        "svg": lambda panel, name: Markup(inline_svg(panel, name)),
+        "outcome_colors": OUTCOME_COLORS,
+        "search_faults": trees.FAULTS,
+        "run_colors": marks.COLORS,
+        "version": __version__,
+    }
+    template = environment.get_template("leaderboard.html" if report.leaderboard else "report.html")
+    return template.render(report=report, names=wording.run_names(report.summaries))
+
+
+def _readable(client: Client, entries: Sequence[Json]) -> Iterator[Json]:
+    for entry in entries:
+        try:
+            yield client.get_evaluation(entry["evaluation"]).summary().to_dict()
+        except NotFoundError:
+            # An entrant's key reads the board, but only its own summaries.
+            continue
+
+
+def _shown(value: Any) -> Any:
+    return wording.printable(value) if type(value) is str else value
+
+
+def _shortened(text: str) -> str:
+    if len(text) <= _LONGEST_TEXT:
+        return text
+    half, left_out = _LONGEST_TEXT // 2, len(text) - _LONGEST_TEXT
+    return f"{text[:half]}\n\n[{left_out:,} characters left out of this page]\n\n{text[-half:]}"
+
+
+def _setting(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

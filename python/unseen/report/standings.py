@@ -1,0 +1,53 @@
+"""Figures that set models against each other."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import groupby
+
+from matplotlib.axes import Axes
+
+from unseen.report import marks
+from unseen.report import wording as say
+from unseen.report.charts import INK, Chart, Key, Panel
+from unseen.report.wording import Json
+
+_SHADES = {
+    "both_solve": "#fdf0c8",
+    "first_ahead": "#d3e7f5",
+    "second_ahead": "#e6dcf2",
+    "both_collapse": "#f9dcdc",
+}
+
+
+def differences(comparisons: Sequence[Json], names: dict[str, str]) -> Iterator[Chart]:
+    for number, comparison in enumerate(comparisons, 1):
+        first, second = (names[comparison[side]["evaluation"]] for side in ("first", "second"))
+        seen = {point["regime"] for point in comparison["points"]}
+        yield Chart(
+            f"difference-{number}",
+            f"{first} against {second}",
+            "The paired difference in accuracy on the same items, with its 95% interval. Shading "
+            "marks a regime where the data shows one.",
+            [
+                Panel(name, partial(_draw_difference, list(points)))
+                for name, points in groupby(comparison["points"], say.curve_name)
+            ],
+            [
+                Key(f"{first} minus {second}", INK),
+                *(
+                    Key(say.regime(regime, comparison, first, second), shade, "block")
+                    for regime, shade in _SHADES.items()
+                    if regime in seen
+                ),
+            ],
+        )
+
+
+def _draw_difference(points: list[Json], axes: Axes) -> None:
+    for point in points:
+        if shade := _SHADES.get(point["regime"]):
+            axes.axvspan(point["level"] - 0.5, point["level"] + 0.5, color=shade, lw=0, zorder=0)
+    estimates = [marks.estimate_of(point, "difference") for point in points]
+    marks.band(axes, marks.levels_of(points), estimates, INK)
+    marks.level_axis(axes, points)
+    marks.points_axis(axes, "difference, in points")

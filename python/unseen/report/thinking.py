@@ -1,0 +1,123 @@
+"""Figures of a model's effort, and of what happens inside its thinking."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from matplotlib.axes import Axes
+
+from unseen.report import marks
+from unseen.report.charts import INK, MUTED, Chart, Key
+from unseen.report.marks import Series
+from unseen.report.wording import Json
+
+
+def effort(summaries: Sequence[Json]) -> Iterator[Chart]:
+    found = [each for each in marks.series(summaries) if each.having(_tokens(each))]
+    thinking = {_tokens(each) == "thinking_tokens" for each in found}
+    kind = "Thinking" if True in thinking else "Output"
+    caption = "Mean tokens in a sample, with 95% intervals."
+    if len(thinking) > 1:
+        caption += " Models that show no thinking are drawn dotted, by their output tokens."
+    if any(each.having("thinking_estimated") for each in found):
+        caption += (
+            " Where no count came, it is the output tokens times the thinking's share of text."
+        )
+    keys = marks.run_keys(found)
+    if any(map(_cap, found)):
+        keys.append(Key("token cap", mark="dashed"))
+    if any(each.having("effort_falls") for each in found):
+        keys.append(Key("less effort than on an easier level", INK, "down"))
+    panels = marks.overlaid(found, partial(_draw_effort, kind))
+    yield Chart("effort", f"{kind} tokens by level", caption, panels, keys)
+
+
+def candidates(summaries: Sequence[Json]) -> Iterator[Chart]:
+    found = [each for each in marks.series(summaries) if any(map(_count, each.points))]
+    yield Chart(
+        "candidates",
+        "Solutions tried while thinking",
+        "Where each distinct candidate ends in the thinking: wrong ones to the left of a level's "
+        "line, right ones to the right. Widths compare within a level.",
+        marks.apart(found, _draw_candidates),
+        [Key("wrong", marks.WRONG, "block"), Key("right", marks.RIGHT, "block")],
+    )
+    found = [each for each in found if _overthinking(each)]
+    yield Chart(
+        "overthinking",
+        "Overthinking",
+        "The share of the thinking that comes after the first right candidate, in the samples "
+        "that have one.",
+        marks.overlaid(found, _draw_overthinking),
+        marks.run_keys(found),
+    )
+
+
+def _tokens(each: Series) -> str:
+    thinks = any(point["thinking_tokens"]["value"] for point in each.having("thinking_tokens"))
+    return "thinking_tokens" if thinks else "output_tokens"
+
+
+def _cap(each: Series) -> int | None:
+    """The cap is on one call, so it says nothing of a sample that takes several."""
+    usage = each.curve["usage"]
+    return (
+        each.summary["token_cap"] if usage["calls"] <= usage["replies"] + usage["errors"] else None
+    )
+
+
+def _count(point: Json) -> int:
+    found = point["candidates"]
+    return sum(found["right"] + found["wrong"]) if found else 0
+
+
+def _overthinking(each: Series) -> list[Json]:
+    return [point for point in each.having("candidates") if point["candidates"]["overthinking"]]
+
+
+def _draw_effort(kind: str, group: list[Series], axes: Axes) -> None:
+    means, highs = [], []
+    for each in group:
+        field = _tokens(each)
+        points, falling = each.having(field), each.having("effort_falls")
+        style = "-" if field.startswith(kind.lower()) else ":"
+        marks.band(axes, marks.levels_of(points), [p[field] for p in points], each.color, ls=style)
+        drops = [point[field]["value"] for point in falling]
+        axes.plot(marks.levels_of(falling), drops, "v", color=INK, markersize=7, mec="white")
+        means += [point[field]["value"] for point in points]
+        highs += [point[field]["high"] or 0 for point in points]
+    caps = set(filter(None, map(_cap, group)))
+    for cap in caps:
+        axes.axhline(cap, color=MUTED, linestyle="--", linewidth=1)
+    top = max([*means, *highs, *caps, 1])
+    if top > 10 * max(means) and min(means) > 0:
+        # On a linear scale, a distant cap would flatten the curve.
+        axes.set_yscale("log")
+        axes.set_ylim(min(means) / 2, top * 1.5)
+        marks.log_ticks(axes.yaxis)
+    else:
+        axes.set_ylim(0, top * 1.15)
+        axes.yaxis.set_major_formatter(lambda value, _: marks.compact(value))
+    axes.set_ylabel("tokens")
+    marks.level_axis(axes, [point for each in group for point in each.points])
+
+
+def _draw_candidates(each: Series, axes: Axes) -> None:
+    edges = [tenth / 10 for tenth in range(11)]
+    for point in filter(_count, each.points):
+        found, level = point["candidates"], point["level"]
+        scale = 0.45 / max(found["right"] + found["wrong"])
+        for kind, side, color in (("wrong", -1, marks.WRONG), ("right", 1, marks.RIGHT)):
+            widths = [level + side * scale * count for count in [*found[kind], 0]]
+            axes.fill_betweenx(edges, level, widths, step="post", color=color, linewidth=0)
+        axes.plot([level, level], [0, 1], color=MUTED, linewidth=0.5)
+    marks.level_axis(axes, each.points)
+    marks.share_axis(axes, "position in the thinking")
+
+
+def _draw_overthinking(group: list[Series], axes: Axes) -> None:
+    for each in group:
+        points = _overthinking(each)
+        shares = [point["candidates"]["overthinking"] for point in points]
+        marks.band(axes, marks.levels_of(points), shares, each.color)
+    marks.level_axis(axes, [point for each in group for point in each.points])
+    marks.share_axis(axes, "after the first right one")

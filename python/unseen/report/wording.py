@@ -1,0 +1,274 @@
+"""Names and numbers in words, the same in the terminal and on the page."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
+from typing import Any
+
+Json = Mapping[str, Any]
+
+# Control characters, lone surrogates, non-characters and the marks that reorder text.
+_UNSHOWABLE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+
+
+def printable(text: str) -> str:
+    """The text with whatever a terminal or page would act on, or choke on, written as an escape."""
+    return _UNSHOWABLE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def one_line(text: str, limit: int = 80) -> str:
+    line = " ".join(printable(text).split())
+    return line if len(line) <= limit else line[: limit - 3] + "..."
+
+
+def run_name(run: Json) -> str:
+    name = one_line(run["model"])
+    if run["label"]:
+        name += f" ({one_line(run['label'], 40)})"
+    return f"{name} [simulated]" if run["simulated"] and "simulated" not in name else name
+
+
+def full_name(run: Json, strategy: str) -> str:
+    """The run's name, with its strategy unless that is the usual single call."""
+    return run_name(run) + ("" if strategy in ("", "plain") else f" with {one_line(strategy, 40)}")
+
+
+def run_names(runs: Sequence[Json]) -> dict[str, str]:
+    """By evaluation id, the shortest names that tell the runs apart."""
+    if len(runs) == 1:
+        return {run["evaluation"]: full_name(run, run.get("strategy", "")) for run in runs}
+    names = {run["evaluation"]: run_name(run) for run in runs}
+    for key, form in (("strategy", " with {}"), ("evaluation", " ({})")):
+        uses = Counter(names.values())
+        for run in runs:
+            if uses[names[run["evaluation"]]] > 1 and len({r.get(key) for r in runs}) > 1:
+                names[run["evaluation"]] += form.format(one_line(run[key], 40))
+    return names
+
+
+def curve_name(curve: Json) -> str:
+    """Such as "name", "name (classic)" or "name (fresh, target=10)"."""
+    details = [curve["variant"]] if curve["variant"] != "fresh" or curve["parameters"] else []
+    for name, value in (curve["parameters"] or {}).items():
+        details.append(
+            one_line(f"{name}={value if isinstance(value, str) else json.dumps(value)}", 28)
+        )
+    return f"{curve['puzzle']} ({', '.join(details)})" if details else str(curve["puzzle"])
+
+
+def percent(share: float) -> str:
+    """Never rounds to 0% or 100% what is not."""
+    if 0 < share < 0.0095:
+        return f"{share * 100:.1g}%" if share >= 1e-5 else "<0.001%"
+    return ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
+def interval(estimate: Json) -> str:
+    return f"{estimate['low'] * 100:.0f}-{estimate['high']:.0%}"
+
+
+def share(estimate: Json) -> str:
+    """Such as "55% (34-74%)"."""
+    value = percent(estimate["value"])
+    return value if estimate["low"] is None else f"{value} ({interval(estimate)})"
+
+
+def signed(difference: float) -> str:
+    """A difference in percentage points."""
+    return f"{round(difference * 100):+d}".replace("+0", "0")
+
+
+def signed_interval(estimate: Json) -> str:
+    return f"{signed(estimate['low'])} to {signed(estimate['high'])}"
+
+
+def difference(value: float, estimate: Json) -> str:
+    """Such as "+12 points (+3 to +20)"."""
+    unit = "point" if signed(value) in ("+1", "-1") else "points"
+    return f"{signed(value)} {unit} ({signed_interval(estimate)})"
+
+
+def overall(summary: Json) -> str:
+    """What the mean accuracy rests on."""
+    skipped = any(point["skipped"] for point in summary["points"])
+    return f"on {counted(summary['overall']['count'], 'item')}{', skipped levels aside' * skipped}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def listed(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+
+
+def levels(numbers: Iterable[int]) -> str:
+    """Such as "level 3" or "levels 3-6 and 9"."""
+    ordered = sorted(set(numbers))
+    runs = [[n for _, n in run] for _, run in groupby(enumerate(ordered), lambda p: p[1] - p[0])]
+    spans = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
+    return f"level{'s' * (len(ordered) > 1)} {listed(spans)}"
+
+
+def points_of(summary: Json, curve: int) -> list[Json]:
+    return [point for point in summary["points"] if point["curve"] == curve]
+
+
+def gaps(point: Json) -> int:
+    """Missing and errored samples, unless the level was skipped."""
+    outcomes = {} if point["skipped"] else point["outcomes"]
+    return int(outcomes.get("missing", 0) + outcomes.get("error", 0))
+
+
+def collapse(summary: Json, curve: int) -> str:
+    """What became of a curve, as a phrase."""
+    found = next((entry for entry in summary["collapse"] if entry["curve"] == curve), None)
+    points = [point for point in points_of(summary, curve) if not point["skipped"]]
+    if found is None:
+        return "no collapse level, as difficulty doesn't rise with the level"
+    if found["status"] == "estimated" and found["low"] is None and found["high"] is None:
+        return f"crosses 50% near level {found['level']:.1f}, on too little data to bound it"
+    if found["status"] == "estimated":
+        lowest, highest = points[0]["level"], points[-1]["level"]
+        low = f"under {lowest}" if found["low"] is None else f"{found['low']:.1f}"
+        high = f"over {highest}" if found["high"] is None else f"{found['high']:.1f}"
+        return f"collapses at level {found['level']:.1f} (95% interval {low} to {high})"
+    if found["status"] == "above":
+        doubt = ", on too little data to rule one out" * (points[-1]["low"] < 0.5)
+        return f"no collapse up to level {points[-1]['level']}{doubt}"
+    if found["status"] == "below":
+        doubt = ", on too little data to be sure" * (points[0]["high"] > 0.5)
+        return f"already under 50% at level {points[0]['level']}{doubt}"
+    if missing := sum(map(gaps, points)):
+        return f"collapse undetermined: {counted(missing, 'sample')} missing or errored"
+    return f"collapse undetermined: {'only one level' if len(points) == 1 else 'too little data'}"
+
+
+def failures(point: Json) -> str:
+    ordered = sorted(point["outcomes"].items(), key=lambda pair: (-pair[1], pair[0]))
+    return ", ".join(f"{count:,} {name}" for name, count in ordered if name != "solved")
+
+
+def remarks(point: Json) -> list[str]:
+    """What a reader must know to read a point's accuracy rightly."""
+    found = []
+    if point["unsolvable"]:
+        kinds = [kind for kind in ("solvable", "unsolvable") if point[kind]]
+        found += [f"{point[k]['count']} {k}: {percent(point[k]['value'])}" for k in kinds]
+    if point["repeats"]:
+        found.append(counted(point["repeats"], "repeat"))
+    if point["over_cap"]:
+        found.append(f"{counted(point['over_cap'], 'item')} can't fit the token cap")
+    if point["judged_rating"]:
+        found.append(f"judged {point['judged_rating']['value']:.1f}/10")
+    return found
+
+
+def measures(point: Json) -> list[str]:
+    """The puzzle's own metrics, and the length of passing plans."""
+    found = [
+        f"{name.replace('_', ' ')} {mean['value']:.3g} (mean of {mean['count']:,})"
+        for name, mean in point["metrics"].items()
+    ]
+    if point["length_ratio"] and point["length_ratio"]["value"] >= 1.005:
+        found.append(f"passing plans {point['length_ratio']['value']:.2f} × optimal")
+    return found
+
+
+def level_size(point: Json) -> str:
+    if (size := point["level_size"]) is None:
+        return "unknown"
+    about = "" if point["level_size_exact"] else "~"
+    return (
+        f"{about}{size:,.0f}"
+        if size < 1e7
+        else f"{about}{size:.1e}".replace("e+0", "e+").replace("+", "")
+    )
+
+
+def cells(spec: Sequence[Json]) -> str:
+    """A spec in short, such as "name levels 3-6; other level 4"."""
+    grouped: dict[str, list[int]] = {}
+    for cell in spec:
+        grouped.setdefault(curve_name(cell), []).append(cell["level"])
+    return "; ".join(f"{name} {levels(found)}" for name, found in grouped.items())
+
+
+def moment(time: str | None) -> str:
+    """An RFC 3339 time, to the minute."""
+    return f"{time[:16].replace('T', ' ')} UTC" if time else ""
+
+
+def flattened(settings: Json) -> dict[str, Any]:
+    """Nested objects opened one level, with names such as "outer.inner"."""
+    flat: dict[str, Any] = {}
+    for name, value in settings.items():
+        inner = {f"{name}.{k}": v for k, v in value.items()} if isinstance(value, dict) else None
+        flat |= {name: value} if inner is None else inner
+    return flat
+
+
+def versions(numbers: Json) -> str:
+    return ", ".join(f"{name} {number}" for name, number in flattened(numbers).items())
+
+
+def usage(totals: Json) -> str:
+    parts = [counted(totals["calls"], "call")]
+    for kind in ("input", "output", "thinking"):
+        if totals[f"{kind}_tokens"]:
+            parts.append(counted(totals[f"{kind}_tokens"], f"{kind} token"))
+    if totals["errors"]:
+        parts.append(counted(totals["errors"], "provider error"))
+    return ", ".join(parts)
+
+
+def search(grade: Json) -> list[str]:
+    """The solver's grading of searches, a clause for each finding."""
+    clauses = {
+        "pruned_solvable": "the evaluator pruned {} of {:,} solvable states",
+        "kept_dead": "the evaluator kept {} of {:,} dead states",
+        "no_good_step": "the proposer offered no good step in {} of {:,} solvable states",
+    }
+    found = [
+        clause.format(share(grade[name]), grade[name]["count"])
+        for name, clause in clauses.items()
+        if grade[name]
+    ]
+    if lost := grade["lost_at_depth"]:
+        depths = listed([f"{count:,} at depth {depth}" for depth, count in lost.items()])
+        found.append(
+            f"the last solvable state was lost in {sum(lost.values()):,} of {grade['searches']:,} "
+            f"searches ({depths})"
+        )
+    if grade["undecided"]:
+        found.append(f"the solver couldn't decide {counted(grade['undecided'], 'state')}")
+    return found
+
+
+def regime(name: str, comparison: Json, first: str = "first", second: str = "second") -> str:
+    """In the paper's terms where the two are driven alike, and just one of them thinks."""
+    thinkers = [side for side in ("first", "second") if comparison[side]["thinks"]]
+    words = {
+        "both_solve": "both solve most",
+        "both_collapse": "both collapse",
+        "first_ahead": f"{first} leads",
+        "second_ahead": f"{second} leads",
+    }
+    if len(thinkers) == 1 and comparison["first"]["strategy"] == comparison["second"]["strategy"]:
+        words |= dict.fromkeys(("first_ahead", "second_ahead"), "the plain model wins")
+        words |= {"both_solve": "the plain model keeps up", f"{thinkers[0]}_ahead": "thinking wins"}
+    return words.get(name, "")
+
+
+def division(board: Json) -> str:
+    parts = [board["track"], board["strategy"], f"{board['prompt_style']} prompt"]
+    return one_line(", ".join(parts + ["assisted"] * board["assisted"]))
+
+
+def rank_range(entry: Json) -> str:
+    low, high = entry["rank_low"], entry["rank_high"]
+    return str(low) if low == high else f"{low}-{high}"
