@@ -1,0 +1,1 @@
+"""Adapters for other tools: `rewards` (TRL, verl), `inspect_ai` and `lm_eval`."""

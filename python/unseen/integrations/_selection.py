@@ -1,0 +1,91 @@
+"""Which items a harness task asks for, from options as loose as a harness's command line."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import unseen
+from unseen import _catalog, _core
+from unseen._levels import parse_levels
+from unseen._types import InputError
+
+Names = str | Iterable[str] | None
+Levels = str | int | Iterable[str | int] | None
+
+_DEFAULT_ITEMS = 20
+_DEFAULT_LEVELS = 4
+# Smaller levels would hand the same items to most runs.
+_LEAST_DEFAULT_SIZE = 1000
+
+
+@dataclass(frozen=True)
+class Selection:
+    """By default, every rankable puzzle at its four lowest levels that aren't tiny."""
+
+    puzzle: Names = None
+    levels: Levels = None
+    items: int | None = None
+    variant: str | None = None
+    parameters: Mapping[str, Any] | None = None
+    seed: int | str | None = None
+
+    def cells(self) -> list[dict[str, Any]]:
+        """The selection as a spec for the service."""
+        return [
+            {
+                "puzzle": puzzle.name,
+                "variant": self.variant or "fresh",
+                "level": level,
+                "parameters": self.parameters or {},
+                "items": _DEFAULT_ITEMS if self.items is None else self.items,
+            }
+            for puzzle in self._puzzles()
+            for level in self._levels(puzzle)
+        ]
+
+    def generate(self) -> list[_core.Item]:
+        """The distinct items: a repeat would count as more evidence than it is."""
+        distinct = {
+            (item.puzzle, item.fingerprint): item
+            for cell in self.cells()
+            for item in unseen.generate(
+                cell["puzzle"],
+                level=cell["level"],
+                count=cell["items"],
+                seed=self.seed,
+                variant=cell["variant"],
+                **cell["parameters"],
+            )
+        }
+        if not distinct:
+            raise InputError(f"items must be at least 1, not {self.items}")
+        return list(distinct.values())
+
+    def _puzzles(self) -> list[_catalog.Puzzle]:
+        catalog = _catalog.by_name()
+        if self.puzzle is None:
+            return [puzzle for puzzle in catalog.values() if puzzle.rankable]
+        names = dict.fromkeys(name.strip() for name in _joined(self.puzzle).split(","))
+        for name in names:
+            if name not in catalog:
+                raise InputError(f"puzzle must be one of {', '.join(catalog)}, not {name!r}")
+        return [catalog[name] for name in names]
+
+    def _levels(self, puzzle: _catalog.Puzzle) -> list[int]:
+        if self.levels is not None:
+            return parse_levels(_joined(self.levels))
+        if self.variant == "classic":
+            return list(puzzle.classic_levels[:_DEFAULT_LEVELS])
+        tiny = {level for level, size in puzzle.sizes.items() if size.count < _LEAST_DEFAULT_SIZE}
+        return [level for level in puzzle.levels if level not in tiny][:_DEFAULT_LEVELS]
+
+
+def group(puzzle: str, level: int) -> str:
+    """The name of a level's metric. Harnesses sort these as text, hence the padding."""
+    return f"{puzzle}_{level:02}"
+
+
+def _joined(values: object) -> str:
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        return str(values)
+    return ",".join(map(str, values))

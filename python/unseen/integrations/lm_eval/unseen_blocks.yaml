@@ -1,0 +1,3 @@
+include: unseen.yaml
+task: unseen_blocks
+dataset_kwargs: {task_puzzle: blocks}

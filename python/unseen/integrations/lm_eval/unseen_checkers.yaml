@@ -1,0 +1,3 @@
+include: unseen.yaml
+task: unseen_checkers
+dataset_kwargs: {task_puzzle: checkers}

@@ -1,0 +1,3 @@
+include: unseen.yaml
+task: unseen_crossword
+dataset_kwargs: {task_puzzle: crossword}

@@ -1,0 +1,3 @@
+include: unseen.yaml
+task: unseen_game24
+dataset_kwargs: {task_puzzle: game24}

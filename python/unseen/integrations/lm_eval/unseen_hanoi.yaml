@@ -1,0 +1,3 @@
+include: unseen.yaml
+task: unseen_hanoi
+dataset_kwargs: {task_puzzle: hanoi}

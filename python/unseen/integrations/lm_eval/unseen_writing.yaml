@@ -1,0 +1,3 @@
+include: unseen.yaml
+task: unseen_writing
+dataset_kwargs: {task_puzzle: writing}

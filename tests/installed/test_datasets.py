@@ -1,0 +1,46 @@
+import json
+
+import unseen
+from tests.support.pages import blocks
+
+CHECK_REWARDS = """
+import datasets, unseen
+from unseen.integrations.rewards import compute_score, trl_reward
+
+def solution(puzzle, instance):
+    return unseen.solve(unseen.load(puzzle, instance)).text
+"""
+
+
+def test_the_page(inside, tmp_path):
+    run = inside(".tools/lm-eval")
+    run("".join(blocks("integrations/training.md", "sh")))
+    checks = """
+assert (len(data["train"]), len(data["test"])) == (4000, 400)
+assert not set(data["train"]["fingerprint"]) & set(data["test"]["fingerprint"])
+row = datasets.Dataset.from_parquet("train.parquet")[-1]
+source, truth = row["data_source"], row["reward_model"]["ground_truth"]
+import runpy  # verl loads the file by its path
+assert runpy.run_path(rewards.__file__)["compute_score"](source, solution(source, truth), truth)
+"""
+    page = "".join(blocks("integrations/training.md", "python"))
+    (tmp_path / "page.py").write_text(page + CHECK_REWARDS + checks)
+    assert run("python page.py").startswith("[0.0, 0.0]\n")
+
+
+def test_a_large_file_of_every_puzzle_loads(inside, tmp_path):
+    """`datasets` infers the columns from the first 10 MB, so each puzzle comes after those."""
+    run = inside(".tools/lm-eval")
+    names = [puzzle.name for puzzle in unseen.catalog()]
+    run("unseen generate writing --level 12 --count 8000 > all.jsonl")
+    assert (tmp_path / "all.jsonl").stat().st_size > 11 << 20
+    run(f"for p in {' '.join(names)}; do unseen generate $p --level 4 --count 5; done >> all.jsonl")
+    run("unseen generate game24 --level 4 --count 5 --param unsolvable=0.5 >> all.jsonl")
+    checks = f"""
+rows = datasets.load_dataset("json", data_files="all.jsonl")["train"][8000:-5]
+replies = list(map(solution, rows["puzzle"], rows["instance"]))
+print(trl_reward(rows["prompt"], replies, include_unrankable=True, **rows))
+assert set(rows["puzzle"]) == set({names})
+"""
+    (tmp_path / "load.py").write_text(CHECK_REWARDS + checks)
+    assert json.loads(run("python load.py")) == [1] * 5 * len(names)
