@@ -18,6 +18,7 @@ PIECES = [
     *["Move disk 1 from 0 to 2 ", "Move ", "first ", "A", "A\n", "ABCD\n", "A B ", "h1. ABCD\n"],
     *["|", "word ", "Two words.\n\n", "Passage:\n", "…", "[1,0,2] ", "A_1 ", "`", "...\n"],
     *["[[1 /*", "[[1, # x\n", "A_1 returns. ", "[[1,0,2]] if ", "1,A_1\n"],
+    *["~~1 ", "~~1~~ ", "<del>", "- - 1\n", "- to: 1\n  from: 1\n"],
 ]
 SIZES = (1_000_000, 10_000_000)
 

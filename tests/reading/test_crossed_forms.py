@@ -60,6 +60,14 @@ def filled(form, puzzle):
         "It is ALL, not [ONE]",
         "moves = ALL\nAnswer: I can't find a shorter one.",
         "Answer: I give up\nNo, wait: moves = ALL",
+        "moves = ALL\nwhile moves:\n    moves.pop(0)",
+        "moves = [ONE]\nmoves.pop()\nmoves = ALL",
+        "moves = ALL\n~~moves = [ONE]~~",
+        "moves = ~~[ONE]~~ ALL",
+        "$moves~~=~~ALL~~.$",
+        "~~~\nmoves = ALL\n~~~",
+        "It takes ~~5 moves.\n\nmoves = ALL\n\nBye~~",
+        "<s>moves = ALL</s>",
     ],
 )
 def test_what_surrounds_a_list_leaves_it_solved(puzzle, form):
@@ -91,6 +99,11 @@ def test_what_surrounds_a_list_leaves_it_solved(puzzle, form):
         "Answer: NOT ALL",
         "moves = [move for move in ALL if fits(move)]",
         "moves = ALL\nmoves = moves + [ONE]",
+        "moves = ALL\nmoves.pop()",
+        "moves = ALL; moves.reverse()",
+        "moves = ALL\nmoves.insert(0, ONE)",
+        "moves = ALL\nmoves = moves[:-1]",
+        "moves = ALL\ndel moves[0]",
         "moves = ALL\n<answer>I cannot solve this</answer>",
     ],
 )
@@ -280,3 +293,41 @@ def test_steps_in_a_remark_displace_no_list(puzzle, remark):
 def test_an_end_token_is_no_part_of_the_answer(puzzle, token):
     (item,) = unseen.generate(puzzle, 4, seed=0)
     assert unseen.verify(item, unseen.solve(item).text + token).solved
+
+
+@pytest.mark.parametrize("puzzle", [*PLANS, "game24", "crossword"])
+@pytest.mark.parametrize("form", ["~~{}~~", "**~~{}~~**, sorry", "No: <del>{}</del>"])
+def test_an_answer_that_is_crossed_out_is_no_answer(puzzle, form):
+    (item,) = unseen.generate(puzzle, 4, seed=0)
+    reply = form.format(unseen.solve(item).text.strip().replace("\n\n", "\n"))
+    assert unseen.verify(item, reply).outcome == "no_answer"
+
+
+def yaml_lists(moves):
+    return "".join("- - " + "\n  - ".join(map(str, move)) + "\n" for move in moves)
+
+
+def yaml_mappings(moves):
+    form = "  - step: {}\n    to: {3}\n    piece: '{1}'  # on top\n    from: {2}\n"
+    return "".join(form.replace("{}", str(n)).format(n, *move) for n, move in enumerate(moves, 1))
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "write"),
+    [(puzzle, yaml_lists) for puzzle in PLANS] + [(it, yaml_mappings) for it in THREE_FIELDS],
+)
+def test_yaml_may_give_each_field_a_line(puzzle, write):
+    moves = PLANS[puzzle][1]
+    assert outcome(puzzle, f"```yaml\nmoves:\n{write(moves)}```\nDone.") == "solved"
+    assert outcome(puzzle, write(moves[:-1])) == "wrong"
+    assert outcome(puzzle, write([*moves, ["Bob", "?", "x"]])) == "malformed"
+    assert outcome(puzzle, f"- Start: 0\n  Target: 2\n- - -\n{write(moves)}- - -") == "solved"
+
+
+@pytest.mark.parametrize(
+    "form", ["D{}: {} -> {}", "Move disk{} from peg{} to peg{}", '["disk_{}", "peg_{}", "peg_{}"]']
+)
+def test_a_label_may_be_glued_to_its_number(form):
+    moves = PLANS["hanoi"][1]
+    assert outcome("hanoi", "\n".join(form.format(*move) for move in moves)) == "solved"
+    assert outcome("hanoi", numbered(form, moves[:-1])) == "wrong"

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use crate::error::{Error, Result};
 use crate::puzzle::Answers;
 use crate::reading::{
-    Candidate, Rank, Reading, fold, impossible, is_among, markers, thinking, without_end_token,
+    Candidate, Rank, Reading, impossible, is_among, markers, plain, thinking, without_end_token,
 };
 use crate::verdict::{Metric, Outcome, Verdict};
 
@@ -70,8 +70,8 @@ pub(crate) fn reply<P: Answers>(puzzle: &P, reply: &Reply) -> Result<Verdict> {
         return Ok(Verdict::new(Outcome::Malformed, "reply_too_long", message));
     }
     let split = thinking::split(reply.text, reply.starts_in_thinking);
-    let folded = fold(&split.visible);
-    let text = without_end_token(&folded);
+    let visible = plain(&split.visible);
+    let text = without_end_token(&visible);
     let mut found = candidates::<P>(puzzle.read(text), text);
     // An answer without brackets doesn't show that it was cut off. It is only unreadable.
     if let Some(last) = found.last_mut().filter(|_| reply.limit_hit().is_some())
@@ -101,8 +101,8 @@ pub(crate) fn reply<P: Answers>(puzzle: &P, reply: &Reply) -> Result<Verdict> {
 /// The answer that [`reply`] would check.
 pub(crate) fn chosen<P: Answers>(puzzle: &P, reply: &str) -> Option<Claim<P::Answer>> {
     let split = thinking::split(reply, false);
-    let folded = fold(&split.visible);
-    let text = without_end_token(&folded);
+    let visible = plain(&split.visible);
+    let text = without_end_token(&visible);
     match choose(candidates::<P>(puzzle.read(text), text))?.graded.reading {
         Reading::Complete(claim) | Reading::Annotated(claim) => Some(claim),
         _ => None,
@@ -114,7 +114,7 @@ pub(crate) fn trace<P: Answers>(puzzle: &P, thinking: &str) -> Result<Vec<(f64, 
     if thinking.len() > MAX_REPLY_BYTES {
         return Err(Error::input(format!("thinking is longer than {MAX_REPLY_BYTES} bytes")));
     }
-    let text = fold(thinking);
+    let text = plain(thinking);
     let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
     for candidate in candidates::<P>(puzzle.read_drafts(&text), &text) {
         if let Reading::Complete(claim) = candidate.reading

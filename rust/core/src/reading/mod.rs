@@ -3,11 +3,17 @@
 mod fold;
 pub mod impossible;
 pub mod markers;
+mod struck;
 pub mod thinking;
 
 use std::borrow::Cow;
 
 pub use fold::fold;
+
+/// The text that readers work on: folded, and without what it crosses out.
+pub fn plain(text: &str) -> Cow<'_, str> {
+    struck::without_struck(fold(text))
+}
 
 /// A higher rank beats a lower one, wherever they stand.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -114,6 +114,24 @@ pub fn is_continued(text: &str, end: usize) -> bool {
     }
 }
 
+/// Whether a statement changes the list. One inside a loop or a function only works through it.
+pub fn changes_moves(text: &str) -> bool {
+    const CHANGES: &[&str] = &[
+        "moves.pop(",
+        "moves.reverse(",
+        "moves.insert(",
+        "moves.remove(",
+        "moves.sort(",
+        "moves.clear(",
+        "moves *=",
+        "moves = moves[",
+        "moves = moves *",
+        "del moves[",
+    ];
+    let mut lines = text.strip_prefix("; ").unwrap_or(text).split('\n');
+    lines.any(|it| CHANGES.iter().any(|change| it.starts_with(change)))
+}
+
 /// Whether the condition that `text` starts with leads to another value, as code does.
 fn has_other_branch(text: &str) -> bool {
     let length = text.bytes().take(80).take_while(|&byte| byte != b'\n').count();

@@ -11,6 +11,7 @@ mod scan;
 mod sentence;
 mod table;
 mod wording;
+mod yaml;
 
 pub use row::Field;
 pub use wording::leaves_steps_out;
@@ -34,7 +35,15 @@ pub fn candidates<P: MovePuzzle>(puzzle: &P, original: &str) -> Vec<Candidate<Ve
     let text = markup::strip(original);
     let mut runs = Runs::new(&text);
     scan(puzzle, &text, |event| runs.take(event));
-    let found = runs.finish();
+    let mut found = runs.finish();
+    if let Some(last) = found.iter_mut().rfind(|it| it.rank == Some(Rank::Marked))
+        && matches!(last.reading, Reading::Complete(_))
+        && context::changes_moves(&text[last.end..])
+    {
+        let mut draft = list::Draft::new();
+        draft.note_fragment();
+        last.reading = draft.reading();
+    }
 
     let markers = markers::find(original);
     let mut previous_end = 0;

@@ -14,7 +14,7 @@ impl<'a> Field<'a> {
     pub(super) fn new(text: &'a str) -> Self {
         let text = match trim(text).split_once(' ') {
             Some((label, value)) if is_noun(label) || slot_of(label) > 0 => trim(value),
-            _ => trim(text),
+            _ => without_glued_label(trim(text)),
         };
         let digits = text.strip_prefix('-').unwrap_or(text);
         let is_integer = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
@@ -30,6 +30,14 @@ impl<'a> Field<'a> {
     pub fn integer(&self) -> Option<i32> {
         self.integer
     }
+}
+
+/// The number in "disk1", "peg_0" or "D1".
+fn without_glued_label(text: &str) -> &str {
+    let label = text.trim_end_matches(|mark: char| mark.is_ascii_digit());
+    let noun = label.strip_suffix('_').unwrap_or(label);
+    let is_label = label.len() < text.len() && (noun == "D" || noun.len() > 2 && is_noun(noun));
+    if is_label { &text[label.len()..] } else { text }
 }
 
 pub fn trim(text: &str) -> &str {
@@ -123,8 +131,14 @@ pub fn split<'a>(row: &'a str, fields: &mut Vec<Field<'a>>) {
             row.split_whitespace().filter(|word| !matches!(*word, "->" | "and" | "&" | "+"));
         return fields.extend(words.map(Field::new));
     };
+    from_cells(row.split(delimiter), fields);
+}
+
+/// Makes `fields` of cells that are each a value, or a key and its value.
+pub fn from_cells<'a>(cells: impl Iterator<Item = &'a str>, fields: &mut Vec<Field<'a>>) {
+    fields.clear();
     let mut slots = [usize::MAX; 3];
-    for cell in row.split(delimiter) {
+    for cell in cells {
         let keyed = cell.split_once([':', '=']);
         if keyed.is_some_and(|(key, _)| is_among(trim(key), &["step", "move_number"])) {
             continue;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::context::{self, Lead};
 use super::row::{self, Bracket, Field, is_opener};
 use super::table::{self, Columns, Header};
-use super::{Found, list, sentence, wording};
+use super::{Found, list, sentence, wording, yaml};
 use crate::moves::MovePuzzle;
 use crate::reading::{has_at, line_end, skip};
 
@@ -100,6 +100,11 @@ impl<'a, P: MovePuzzle, F: FnMut(Event<'a, P::Move>)> Scanner<'a, P, F> {
         let from = start + label;
         let indented = line.starts_with([' ', '\t']);
         self.line = Line { number, indented, from, ..Line::default() };
+        if let Some(end) = yaml::entry(text, start, &mut self.fields) {
+            let read = self.puzzle.read_move(&self.fields);
+            self.step(from..end, Form::TableLine, read);
+            return end;
+        }
         let first_row = memchr::memchr(b';', &line.as_bytes()[label..]).unwrap_or(end - from);
         if first_row < LONGEST_TABLE_LINE
             && (self.markdown_line(from..end) || self.whole_line(from..end))

@@ -22,6 +22,7 @@ use crate::reading::{Candidate, Rank, Reading, impossible};
 use parse::Side;
 use runs::Run;
 pub use step::steps;
+use token::{Kind, Token};
 
 /// Past this many candidates, only the last of each kind is kept, which bounds the memory.
 const MAX_CANDIDATES: usize = 100_000;
@@ -67,7 +68,7 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn take(&mut self, run: &Run) {
-        let Some(side) = Side::of(run.tokens) else { return };
+        let Some(side) = Side::of(self.without_leading_result(run.tokens)) else { return };
         let (reading, end) = (side.read(self.text), side.end());
         let full = self.is_full(&side, &reading);
         let candidate = match self.gap_in_scope(run, &side) {
@@ -105,6 +106,22 @@ impl Reader<'_> {
             claim.marked = Some((self.found.len(), full));
         }
         self.found.push(Candidate { end, rank, reading });
+    }
+
+    /// In `24 ((7 - 8/8) * 4)` the brackets hold all the numbers, so the 24 is no factor.
+    fn without_leading_result<'t>(&self, tokens: &'t [Token]) -> &'t [Token] {
+        let [result, rest @ ..] = tokens else { return tokens };
+        let depths = rest.iter().scan(0, |depth, token| {
+            *depth += i32::from(matches!(token.kind, Kind::Open(_)));
+            *depth -= i32::from(matches!(token.kind, Kind::Close(_)));
+            Some(*depth)
+        });
+        let is_result = result.kind == Kind::Number
+            && rest.first().is_some_and(|open| !result.touches(*open))
+            && depths.take_while(|&depth| depth > 0).count() + 1 == rest.len()
+            && self.text[result.start..result.end].parse() == Ok(self.game.target)
+            && rest.iter().filter(|it| it.kind.is_number()).count() == self.game.numbers.len();
+        if is_result { rest } else { tokens }
     }
 
     /// Whether it has numbers enough to be an answer, and isn't a worked step such as `9/3 - 8/3`.
