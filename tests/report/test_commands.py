@@ -88,6 +88,23 @@ def test_an_export_imports_to_the_same_scores(world, tmp_path):
             assert ours[key] == theirs[key]
 
 
+def test_an_export_keeps_missing_samples_and_the_replies_own_first_signs(world, tmp_path):
+    run = world.client.create_evaluation(
+        "-m", puzzles=["hanoi"], levels=[2, 3], variant="classic", samples=5
+    )
+    item = next(iter(run.items()))
+    replies = ["- 1,0,1\n- 2,0,2\n- 1,1,2", "'=1", "'tis"]
+    run.submit_many([(item.id, sample, reply) for sample, reply in enumerate(replies)])
+    run.finalize(skipped_cells=[1])
+    world.command("export", run.id, "-o", tmp_path / "a.csv")
+    imported = json.loads(world.command("import", tmp_path / "a.csv", "--json").stdout)
+    (point,) = imported["points"]
+    assert point["outcomes"] == {"solved": 1, "no_answer": 2, "missing": 2}
+    assert (imported["model"], imported["complete"]) == ("-m", False)
+    attempts = world.client.get_evaluation(imported["evaluation"]).attempts()
+    assert [graded.attempt.reply for graded in attempts] == replies
+
+
 def row(response="no", **fields):
     (item,) = unseen.generate("hanoi", 3, variant="classic")
     response = unseen.solve(item).text if response == "right" else response

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any, NamedTuple, TextIO
 
+from unseen._files.formulas import unguarded
 from unseen._files.tables import DELIMITERS
 from unseen._files.text import Source, open_text
 from unseen._types import InputError
@@ -15,6 +16,8 @@ MAX_ROW_CHARACTERS = 200 << 20
 
 _CHUNK = 1 << 16
 _KEY_COLUMNS = {"puzzle", "instance", "fingerprint"}
+# These tell a file of our own export, which guards its cells against spreadsheets.
+_EXPORT_COLUMNS = {"evaluation", "fingerprint", "valid_steps"}
 _LINES_BEFORE_HEADER = 20
 _PADDING = " \t\r\n\ufeff\x1a\xa0"
 _JSON_TOKEN = re.compile(r'"(?:[^"\\\r\n]++|\\.?)*+"?|[\[\]{},]|\r\n?|\n')
@@ -132,6 +135,7 @@ def _header(line: str) -> tuple[list[str], str] | None:
 def _csv(lines: Iterable[str], names: list[str], delimiter: str, number: int) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARACTERS))
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    read = unguarded if _EXPORT_COLUMNS.issubset(names) else str
     while True:
         line = number + reader.line_num
         try:
@@ -146,4 +150,4 @@ def _csv(lines: Iterable[str], names: list[str], delimiter: str, number: int) ->
         elif _names(cell[:40] for cell in cells) == names:
             continue  # Files joined end to end repeat their header.
         elif any(cell.strip(_PADDING) for cell in cells):
-            yield Row(line, dict(zip(names, cells, strict=False)))
+            yield Row(line, dict(zip(names, map(read, cells), strict=False)))

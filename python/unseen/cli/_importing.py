@@ -9,6 +9,7 @@ from unseen import InputError, _core
 from unseen._catalog import by_name
 from unseen._files import Row
 from unseen._files.replies import past_reply, text_field
+from unseen._types import Outcome
 from unseen.client import Attempt, Client, Evaluation
 from unseen.client._attempts import message_of
 from unseen.client._requests import text
@@ -26,8 +27,8 @@ class Entry(NamedTuple):
     model: str
     item: _core.Item
     variant: str
-    details: dict[str, Any]
-    """The fields of its `Attempt`."""
+    details: dict[str, Any] | None
+    """The fields of its `Attempt`, or None for a sample that is missing."""
 
 
 def read_entry(row: Row, model: str | None, variant: str | None, starts_in_thinking: bool) -> Entry:
@@ -43,6 +44,9 @@ def read_entry(row: Row, model: str | None, variant: str | None, starts_in_think
     variant = stated.lower() or variant or ("classic" if famous else "fresh")
     if variant not in ("fresh", "classic"):
         raise InputError(f"variant must be fresh or classic, not {variant!r:.40}")
+    model = model or limits.name("model", text(named))
+    if not reply.response and str(fields.get("outcome")).strip().lower() == Outcome.MISSING:
+        return Entry(model, item, variant, None)
     details: dict[str, Any] = {name: _count(name, fields.get(name)) for name in _TOKEN_COUNTS}
     if error and not reply.response:
         details["error"] = error
@@ -56,7 +60,7 @@ def read_entry(row: Row, model: str | None, variant: str | None, starts_in_think
     # What the service would refuse must show now, before an evaluation is made and left unfilled.
     room = limits.LIMITS.request_bytes - _SPARE_BYTES
     grading.check(message_of(Attempt("", 0, **details), room)[0])
-    return Entry(model or limits.name("model", text(named)), item, variant, details)
+    return Entry(model, item, variant, details)
 
 
 def store(client: Client, model: str, label: str | None, entries: Sequence[Entry]) -> Evaluation:
@@ -78,6 +82,7 @@ def store(client: Client, model: str, label: str | None, entries: Sequence[Entry
             Attempt(item.id, sample, **entry.details)
             for item, own in zip(run.items(), by_item.values(), strict=True)
             for sample, entry in enumerate(own)
+            if entry.details is not None
         ]
     )
     run.finalize()

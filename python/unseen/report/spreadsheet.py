@@ -1,9 +1,11 @@
 """Attempts as CSV, in which no text can turn into a formula."""
 
 import csv
-import unicodedata
+from collections.abc import Iterator
 from typing import Any, TextIO
 
+from unseen._files.formulas import guarded
+from unseen._types import Outcome
 from unseen.client import Evaluation
 from unseen.report.wording import printable
 
@@ -14,44 +16,43 @@ _ATTEMPT = (
     *("sample", "finish_reason", "starts_in_thinking", "calls", "input_tokens", "output_tokens"),
     *("thinking_tokens", "latency_seconds", "rating", "error", "thinking"),
 )
+_COLUMNS = ("evaluation", *_RUN, "item", *_ITEM, *_VERDICT, *_ATTEMPT, "instance", "response")
 
 
 def write_csv(evaluation: Evaluation, file: TextIO) -> None:
-    """A row for each attempt. Verdicts that are withheld stay empty."""
-    items = {
-        item.id: (
-            [getattr(item, name) for name in _ITEM],
-            (item.answer_key or item).instance_json,
-        )
-        for item in evaluation.items()
-    }
-    writer = csv.writer(file)
-    writer.writerow(
-        ["evaluation", *_RUN, "item", *_ITEM, *_VERDICT, *_ATTEMPT, "instance", "response"]
-    )
-    run = [evaluation.id, *(getattr(evaluation, name) for name in _RUN)]
+    """A row for each attempt, then for each missing sample. Withheld verdicts stay empty."""
+    csv.writer(file).writerow(_COLUMNS)
     # Quoted, a semicolon or tab stays in its cell when a spreadsheet splits on those too.
-    writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
+    writer = csv.DictWriter(file, _COLUMNS, quoting=csv.QUOTE_NONNUMERIC)
+    run = {"evaluation": evaluation.id, **_fields(evaluation, _RUN)}
+    for row in _rows(evaluation):
+        writer.writerow({name: _inert(value) for name, value in (run | row).items()})
+
+
+def _rows(evaluation: Evaluation) -> Iterator[dict[str, Any]]:
+    items, unfilled = {}, {}
+    for item in evaluation.items():
+        instance = (item.answer_key or item).instance_json
+        items[item.id] = {"item": item.id, **_fields(item, _ITEM), "instance": instance}
+        unfilled[item.id] = set(range(0 if item.cell in evaluation.skipped_cells else item.samples))
     for graded in evaluation.attempts():
-        attempt, verdict = graded.attempt, graded.grading and graded.grading.verdict
-        item, instance = items[attempt.item_id]
-        row = [
-            *run,
-            attempt.item_id,
-            *item,
-            *(verdict and getattr(verdict, name) for name in _VERDICT),
-            *(getattr(attempt, name) for name in _ATTEMPT),
-            instance,
-            attempt.reply,
-        ]
-        writer.writerow(map(_inert, row))
+        attempt = graded.attempt
+        unfilled[attempt.item_id].discard(attempt.sample)
+        yield {
+            **items[attempt.item_id],
+            **(_fields(graded.grading.verdict, _VERDICT) if graded.grading else {}),
+            **_fields(attempt, _ATTEMPT),
+            "response": attempt.reply,
+        }
+    # Without these, the mean of the `solved` column would be too high.
+    for item_id, samples in unfilled.items():
+        for sample in sorted(samples):
+            yield items[item_id] | {"sample": sample, "solved": False, "outcome": Outcome.MISSING}
+
+
+def _fields(record: object, names: tuple[str, ...]) -> dict[str, Any]:
+    return {name: getattr(record, name) for name in names}
 
 
 def _inert(value: Any) -> Any:
-    """An apostrophe in front makes a spreadsheet take the cell as text."""
-    if not isinstance(value, str):
-        return value
-    text = printable(value)
-    first = next((c for c in text if not c.isspace() and unicodedata.category(c) != "Cf"), "")
-    risky = unicodedata.normalize("NFKC", first).startswith(tuple("=+-@")) or text[:1] == "\t"
-    return f"'{text}" if risky else text
+    return guarded(printable(value)) if isinstance(value, str) else value
