@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import fields
 from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -11,25 +13,34 @@ from unseen._types import InputError
 from unseen.stats import behaviour
 from unseen.stats.intervals import sign, wilson
 from unseen.stats.paired import differences
-from unseen.stats.records import Run
+from unseen.stats.records import Cell, Run
 from unseen.stats.summary import SCHEMA_VERSION, identity
 from unseen.stats.tally import Columns, Scores, Tally, curves, mean_accuracy
 
 Pair = tuple[Scores, Scores]
+_Partner = tuple[Tally, int]
+"""A point of the second run, and the index of an item in it."""
 
 
 def compare(first: Run, second: Run) -> dict[str, Any]:
     """The dict of a `Comparison`. InputError where the two have no item in common."""
     ours, theirs = Columns.of(first), Columns.of(second)
-    partners = {t.cell[:4]: t for curve in curves(second, theirs) for t in curve.tried}
+    # A file of replies doesn't say what parameters made its items.
+    place = attrgetter("puzzle", "level") if first.imported or second.imported else _whole_cell
+    waiting: dict[tuple[Any, ...], list[_Partner]] = defaultdict(list)
+    for tally in (tally for curve in curves(second, theirs) for tally in curve.tried):
+        for index, item in enumerate(tally.items):
+            waiting[place(tally.cell), item.fingerprint].append((tally, index))
     pairs, points, regimes = [], [], []
     for curve in curves(first, ours):
         own = []
         for tally in curve.tried:
-            partner = partners.get(tally.cell[:4])
-            if partner and (pair := _pair(tally, partner)):
+            queues = [waiting[place(tally.cell), item.fingerprint] for item in tally.items]
+            # An item that is there twice pairs up twice.
+            if matches := {index: queue.pop(0) for index, queue in enumerate(queues) if queue}:
+                pair, replies = _pair(tally, matches, theirs)
                 pairs.append(pair)
-                own.append(curve.name | _point(pair, tally, partner))
+                own.append(curve.name | _point(tally.cell.level, pair, tally.replies, replies))
         points += own
         regimes += [curve.name | span for span in _spans(own)]
     if not pairs:
@@ -53,20 +64,20 @@ def _side(run: Run, attempts: Columns) -> dict[str, Any]:
     return identity(run) | {"thinks": behaviour.thinks(attempts), "strategy": run.strategy}
 
 
-def _pair(first: Tally, second: Tally) -> Pair | None:
-    """Line the items up by fingerprint. One that is there twice pairs up twice."""
-    waiting: dict[str, list[int]] = defaultdict(list)
-    for index, item in enumerate(second.items):
-        waiting[item.fingerprint].insert(0, index)
-    matches = [
-        (index, waiting[item.fingerprint].pop())
-        for index, item in enumerate(first.items)
-        if waiting[item.fingerprint]
-    ]
-    if not matches:
-        return None
-    ours, theirs = np.array(matches).T
-    return first.scores[ours], second.scores[theirs]
+def _whole_cell(cell: Cell) -> tuple[Any, ...]:
+    return cell[:4]
+
+
+def _pair(first: Tally, matches: dict[int, _Partner], theirs: Columns) -> tuple[Pair, Columns]:
+    """The matched items' scores, and the replies of the second run's points that hold them."""
+    partners = matches.values()
+    columns = (
+        np.array([getattr(tally.scores, field.name)[index] for tally, index in partners])
+        for field in fields(Scores)
+    )
+    points = {id(tally): tally.replies.rows for tally, _ in partners}
+    replies = theirs[np.concatenate(list(points.values()))]
+    return (first.scores[np.array(list(matches))], Scores(*columns)), replies
 
 
 def _difference(pairs: Sequence[Pair]) -> dict[str, Any]:
@@ -84,13 +95,13 @@ def _difference(pairs: Sequence[Pair]) -> dict[str, Any]:
     }
 
 
-def _point(pair: Pair, first: Tally, second: Tally) -> dict[str, Any]:
+def _point(level: int, pair: Pair, *replies: Columns) -> dict[str, Any]:
     difference = _difference([pair])
     return {
-        "level": first.cell.level,
+        "level": level,
         **difference,
         "regime": _regime(pair, difference["leader"]),
-        "equal_budget": _equal_budget(pair, first, second),
+        "equal_budget": _equal_budget(pair, *replies),
     }
 
 
@@ -104,8 +115,8 @@ def _regime(pair: Pair, leader: str) -> str:
     return "unclear"
 
 
-def _equal_budget(pair: Pair, *tallies: Tally) -> dict[str, Any] | None:
-    means = [tally.replies.mean(tally.replies.numbers("output_tokens")) for tally in tallies]
+def _equal_budget(pair: Pair, *replies: Columns) -> dict[str, Any] | None:
+    means = [side.mean(side.numbers("output_tokens")) for side in replies]
     costs = [mean["value"] for mean in means if mean and mean["value"]]
     if len(costs) < 2:
         return None
