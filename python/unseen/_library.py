@@ -38,6 +38,8 @@ def generate(
     """
     if not 0 <= _whole("count", count) <= MAX_COUNT:
         raise InputError(f"count must be from 0 to {MAX_COUNT}, not {count}")
+    if isinstance(exclude, str):
+        raise InputError("exclude must be a list of fingerprints, not one string")
     generator = _core.Generator(
         _text("puzzle", puzzle),
         _text("variant", variant),

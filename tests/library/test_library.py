@@ -32,6 +32,7 @@ RIGHT = unseen.solve(ITEM).text
         ({"length": "long"}, "length must be a whole number"),
         ({"length": 7, "variant": "classic"}, "length applies to the fresh variant only"),
         ({"length": object()}, "parameters can't be written as JSON"),
+        ({"exclude": "ab" * 16}, "not one string"),
         ({"exclude": ["nope"]}, "a fingerprint is 32 hex digits"),
     ],
 )

@@ -1,5 +1,7 @@
 """Hanoi with 3 disks holds 68 items, and with 4 it holds 596."""
 
+import pytest
+
 import unseen
 from tests.support.service import fingerprints, hanoi, refused, shared_set
 from unseen.service.drawing import is_reserved
@@ -53,6 +55,11 @@ def test_no_kind_of_practice_uses_up_what_shared_sets_need(operator):
 def test_later_sets_avoid_a_seeded_set_s_items(operator):
     seeded = fingerprints(hanoi(operator, levels=3, items=20, seed=1))
     assert not set(seeded) & set(fingerprints(hanoi(operator, levels=3, items=20)))
+
+
+def test_a_shared_set_refuses_an_empty_seed(operator):
+    with pytest.raises(unseen.InputError, match="the seed is empty"):
+        operator.create_item_set(puzzles=["hanoi"], levels=[5], seed="")
 
 
 def test_a_seeded_set_tells_nothing_of_the_ledger(operator):

@@ -59,6 +59,8 @@ def generate(call: Call, spec: item_set_pb2.Spec, samples: int, *, shared: bool)
     seeded = spec.HasField("seed")
     if seeded and spec.require_unseen:
         raise InputError("require_unseen can't go with a seed, which gives the same items again")
+    if seeded and shared and not spec.seed.strip():
+        raise InputError("the seed is empty, which anyone could guess: give one, or leave it out")
     seed = limits.name("seed", spec.seed) if seeded else secrets.token_hex(32)
     contents = Contents("seeded" if seeded else "secret", seed)
     plans = _plan(call, spec.cells, seed)
