@@ -66,6 +66,20 @@ def test_the_warning_and_the_summary_mark_the_same_levels_as_over_the_cap(evals)
 
 
 @pytest.mark.parametrize(
+    ("flags", "cap"),
+    [
+        ("--max-item-tokens 120", "the cap of 120 tokens (--max-item-tokens)"),
+        ("--strategy tot-dfs --max-nodes 30", "a search of at most 30 steps"),
+        ("--strategy tot --max-calls 15", "a search of at most 15 steps"),
+    ],
+)
+def test_every_cap_gets_a_warning_before_and_a_caveat_after(evals, flags, cap):
+    result = evals.run(f"--model simulated:0 --puzzle hanoi:3-6 --variant classic {flags}")
+    assert f"hanoi levels 5, 6: the shortest answer can't fit {cap}" in result.stderr
+    assert "Most failures were cut off at hanoi (classic) levels" in " ".join(result.stdout.split())
+
+
+@pytest.mark.parametrize(
     ("flags", "cause"),
     [
         ("--puzzle hanoi:3", "--model"),
@@ -83,6 +97,12 @@ def test_the_warning_and_the_summary_mark_the_same_levels_as_over_the_cap(evals)
         ("--model anthropic:c --puzzle hanoi:3 --thinking-budget 2000 --max-tokens 9", "exceed"),
         ("""--model m --puzzle hanoi:3 --extra-body '{"n": 4}'""", "--samples"),
         ("""--model m --puzzle hanoi:3 --extra-body '{"seed": 4}'""", "pass@k"),
+        ("""--model m --puzzle hanoi:3 --extra-body '{"model": "other"}'""", "use --model"),
+        ("""--model m --puzzle hanoi:3 --extra-body '{"max_tokens": 9}'""", "use --max-tokens"),
+        ("""--model m --temperature 1 --extra-body '{"temperature": 0}'""", "use --temperature"),
+        ("--model m --puzzle hanoi:3 --resume ''", "--resume is empty"),
+        ("--model m --puzzle hanoi:3 --seed '' --dry-run", "--seed is empty"),
+        ("--model m --puzzle hanoi:3 --base-url '' --dry-run", "--base-url is empty"),
         ("--model simulated:2 --puzzle hanoi:3", "from 0 to 1"),
         ("--model m --puzzle hanoi:3 --sealed --stop-after-collapse", "verdicts"),
         ("--finalize", "--resume"),

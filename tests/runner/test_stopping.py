@@ -11,6 +11,7 @@ import pytest
 from tests.support.evaluating import outcomes
 from tests.support.scripted_model import HANG, ScriptedModel, chat, failure
 from unseen import _core
+from unseen.cli._connect import Connection
 from unseen.client import AsyncEvaluation, Attempt, UnavailableError
 from unseen.runner.driver import FAILURES_IN_A_ROW
 from unseen.runner.journal import Journal
@@ -83,6 +84,34 @@ def test_the_token_budget_stops_cleanly_and_resumes(evals):
         assert evals.summary(f"{twelve(model)} {resume}")["complete"]
         assert evals.summary(resume)["complete"]
     assert len(model.calls) == 12
+
+
+def test_a_resumed_run_is_the_named_entrants(local):
+    with ScriptedModel(lambda call: "no") as model, ScriptedModel(lambda call: "no") as other:
+        start = f"{twelve(model)} --max-total-tokens 1 --entrant"
+        bob, carol = (local.summary(f"{start} {name}")["evaluation"] for name in ("bob", "carol"))
+        assert "--entrant can't change" in local.run(f"--resume {carol} --entrant bob", 1).stderr
+        resumed = local.run("--resume --entrant bob --json")
+        moved = local.run(f"--resume --base-url {other.url}")
+    assert json.loads(resumed.stdout)["evaluation"] == bob
+    assert "began at" not in resumed.stderr
+    assert f"began at {model.url!r}, and goes on at {other.url!r}" in moved.stderr
+
+
+def test_replies_that_come_after_the_close_are_kept_in_a_file(local, monkeypatch, tmp_path):
+    def close_first(call):
+        with Connection(local.service[1]).client() as client:
+            next(iter(client.list_evaluations())).finalize()
+        return "too late"
+
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
+    with ScriptedModel(close_first) as model:
+        flags = f"--model m --base-url {model.url} --puzzle hanoi:3 --items 1"
+        told = local.run(flags, status=1).stderr
+    (journal,) = (tmp_path / "unseen").iterdir()
+    assert str(journal) in told
+    assert "--resume" not in told
+    assert "too late" in journal.read_text()
 
 
 def test_errors_count_and_only_they_are_tried_again(evals):

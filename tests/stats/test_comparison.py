@@ -5,6 +5,7 @@ import pytest
 
 from tests.support.runs import run_of
 from unseen import InputError, _wire
+from unseen.report.findings import of_comparison
 from unseen.stats import compare, rank
 from unseen.stats.records import Cell
 from unseen.v1.analysis_pb2 import Comparison, Ranking
@@ -127,3 +128,24 @@ def test_a_rank_weighs_cells_equally_and_leaves_out_the_unrankable():
 def test_only_runs_on_the_same_items_are_ranked():
     with pytest.raises(InputError, match="same items"):
         rank([run_of({3: ["1"]}), run_of({4: ["1"]})])
+
+
+def test_imported_items_pair_whatever_parameters_made_them():
+    whole = solving(30, name="a")
+    (cell,) = whole.cells
+    halves = replace(
+        solving(10, name="b"),
+        cells=[cell._replace(parameters=f'{{"length":{length}}}') for length in (5, 6)],
+        items=[item._replace(cell=index % 2) for index, item in enumerate(whole.items)],
+    )
+    with pytest.raises(InputError, match="no item in common"):
+        compare(whole, halves)
+    imported = replace(whole, imported=True)
+    one, other = compare(imported, halves), compare(halves, imported)
+    assert (one["overall"]["difference"], other["overall"]["difference"]) == (0.5, -0.5)
+    assert one["unpaired_items"] == other["unpaired_items"] == 0
+
+
+def test_a_regime_names_only_levels_that_were_run():
+    first, second = (run_of({level: [mark] * 40 for level in (3, 6)}) for mark in "10")
+    assert "a leads at levels 3 and 6" in of_comparison(compare(first, second), "a", "b")[1]

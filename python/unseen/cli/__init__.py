@@ -10,6 +10,8 @@ import click
 
 from unseen import UnseenError, __version__
 
+INTERRUPTED = 130
+
 
 class _Commands(click.Group):
     """Imports a subcommand only when it runs, and turns our errors into one line."""
@@ -30,6 +32,8 @@ class _Commands(click.Group):
         os.environ.setdefault("GRPC_VERBOSITY", "ERROR")
         try:
             return super().invoke(ctx)
+        except KeyboardInterrupt:
+            ctx.exit(INTERRUPTED)
         except BrokenPipeError:
             # The reader left, as `head` does. Keep the flush at exit from complaining too.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -19,7 +19,7 @@ _COLUMNS = {
 
 
 def print_forecasts(forecasts: Sequence[Forecast], as_json: bool) -> None:
-    cells = [asdict(found) for found in forecasts]
+    cells = [asdict(found) | {"over_cap": bool(found.over_cap)} for found in forecasts]
     columns = {name: [cell[name] for cell in cells] for name in _COLUMNS}
     total = {name: None if None in counts else sum(counts) for name, counts in columns.items()}
     if as_json:

@@ -33,6 +33,10 @@ class EvalRequest:
     service: _connect.Connection
 
     def __post_init__(self) -> None:
+        # An unset shell variable must not turn into a default, such as a new run or another host.
+        for name, flag in self.typed.items():
+            if self.flags.get(name) == "" and name not in ("label", "judge"):
+                raise InputError(f"{flag} is empty")
         if self.flags["finalize"] and not self.flags["resume"]:
             raise InputError("--finalize needs --resume")
         sets, recipe = self._typed_among(*_SETS), self._typed_among(*_RECIPE)
@@ -74,25 +78,28 @@ class EvalRequest:
 
     def creation(self, setup: Setup, cells: list[Cell] | None) -> dict[str, Any]:
         """The arguments of `create_evaluation`."""
-        url = None
-        if setup.sampling.backend != "simulated":
-            url = public_url(endpoint_url(setup.sampling.backend, self.connection()))
         passed = (*_SETS, "seed", "require_unseen", "label", "entrant", "sealed")
         return {
             "spec": None if cells is None else [cell._asdict() for cell in cells],
             "samples": self.samples,
             **{name: self.flags[name] for name in passed},
-            **setup.declaration(url),
+            **setup.declaration(self.address(setup, self.connection())),
         }
+
+    @staticmethod
+    def address(setup: Setup, connection: Connection) -> str | None:
+        """The model's endpoint, as it is stored."""
+        backend = setup.sampling.backend
+        return None if backend == "simulated" else public_url(endpoint_url(backend, connection))
 
     def connection(self, resumed: AsyncEvaluation | None = None) -> Connection:
         given = pick(Connection, self.flags)
         stored = resumed.settings.get("base_url") if resumed else None
         if resumed is None or given.base_url or not stored:
             return given
-        backend = Setup.from_flags(resumed.settings).sampling.backend
+        setup = Setup.from_flags(resumed.settings)
         with suppress(InputError):
-            if stored == public_url(endpoint_url(backend, given)):
+            if stored == self.address(setup, given):
                 return given
         # Whoever made the evaluation chose this address, and the key would be sent there.
         ours = self.service.server is None and resumed.operator_run
@@ -112,7 +119,7 @@ class EvalRequest:
         if (run.settings or {}).get("model") != run.model:
             raise InputError(f"evaluation {run.id} wasn't started by unseen eval")
         setup = Setup.from_flags(run.settings)
-        fixed = setup.flags() | {"label": run.label, "samples": run.samples}
+        fixed = setup.flags() | {"label": run.label, "entrant": run.entrant, "samples": run.samples}
         for name, flag in self.typed.items():
             if name in fixed and self.flags[name] != fixed[name]:
                 was = "without it" if fixed[name] in (None, "") else f"with {fixed[name]!r}"

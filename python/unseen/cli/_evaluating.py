@@ -9,6 +9,7 @@ import click
 from unseen import models, strategies
 from unseen._spec import Cell
 from unseen._types import InputError, UnseenError
+from unseen.cli import INTERRUPTED
 from unseen.cli._dry_run import print_forecasts
 from unseen.cli._eval_options import LATEST
 from unseen.cli._eval_request import EvalRequest
@@ -19,19 +20,15 @@ from unseen.models.base import Model
 from unseen.models.settings import Connection, Sampling
 from unseen.runner.driver import FAILURES_IN_A_ROW, Driver, Ending
 from unseen.runner.forecast import Forecast, cap_warnings, forecast
+from unseen.runner.journal import Journal
 from unseen.runner.setup import Setup
 from unseen.runner.slots import Slots
 from unseen.strategies.rating import Rater, is_rated
 
-_INTERRUPTED = 130
-
 
 def evaluate(request: EvalRequest) -> int:
     """The exit status."""
-    try:
-        return asyncio.run(_Course(request).follow())
-    except KeyboardInterrupt:
-        return _INTERRUPTED
+    return asyncio.run(_Course(request).follow())
 
 
 def print_result(summary: Record, as_json: bool) -> None:
@@ -73,7 +70,7 @@ class _Course:
         forecasts = [forecast(cell, request.samples or samples, strategy, cap) for cell in planned]
         if setup.options.judge and not any(is_rated(each.puzzle) for each in forecasts):
             raise InputError("--judge rates passages, and no puzzle of this run asks for one")
-        if self._look_ahead(forecasts, cap):
+        if self._look_ahead(forecasts):
             return 0
         connection = request.connection()
         model = self._model(setup, connection)
@@ -95,12 +92,15 @@ class _Course:
             left = (sum(1 for _ in slots.open([index])) for index in range(len(slots.cells)))
             cells = (Cell.like(cell)._replace(items=1) for cell in slots.cells)
             pairs = zip(cells, left, strict=True)
-            self._look_ahead([forecast(*pair, strategy, cap) for pair in pairs], cap)
+            self._look_ahead([forecast(*pair, strategy, cap) for pair in pairs])
             return 0
         elif self._flags["finalize"]:
             await Driver(run, setup, self._bar).finalize()
         else:
             connection = request.connection(run)
+            before = run.settings.get("base_url")
+            if before and before != (now := request.address(setup, connection)):
+                self._bar.tell(f"warning: this run began at {before!r}, and goes on at {now!r}")
             return await self._play(run, setup, self._model(setup, connection), connection)
         await self._print_result(run)
         return 0
@@ -117,7 +117,9 @@ class _Course:
         operator = (await client.server_info()).operator
         async for run in client.list_evaluations(model=self._flags["model"]):
             ours = run.operator_run == operator and "model" in (run.settings or {})
-            if ours and run.finalize_time is None and self._flags["label"] in (None, run.label):
+            marks = {"label": run.label, "entrant": run.entrant, "item_set": run.item_set.id}
+            fits = all(self._flags[name] in (None, value) for name, value in marks.items())
+            if ours and fits and run.finalize_time is None:
                 return run
         raise InputError("there is no unfinished run to resume; see unseen list")
 
@@ -141,9 +143,9 @@ class _Course:
         self._opened.push_async_callback(model.close)
         return model
 
-    def _look_ahead(self, forecasts: list[Forecast], cap: int | None) -> bool:
-        """Warn of the cap, and say whether this was a dry run."""
-        for warning in cap_warnings(forecasts, cap):
+    def _look_ahead(self, forecasts: list[Forecast]) -> bool:
+        """Warn of the caps, and say whether this was a dry run."""
+        for warning in cap_warnings(forecasts):
             self._bar.tell(f"warning: {warning}")
         if self._flags["dry_run"]:
             print_forecasts(forecasts, self._flags["as_json"])
@@ -165,9 +167,14 @@ class _Course:
                 )
         except asyncio.CancelledError:
             bar.tell(f"Interrupted. Finished samples are kept; go on with: {go_on}")
-            return _INTERRUPTED
-        except UnseenError:
-            bar.tell(f"Stopped. Finished samples are kept; go on with: {go_on}")
+            return INTERRUPTED
+        except UnseenError as error:
+            if not (isinstance(error, StateError) and error.reason == "FINALIZED"):
+                bar.tell(f"Stopped. Finished samples are kept; go on with: {go_on}")
+                raise
+            bar.tell("Stopped: the evaluation was closed, as at its deadline or its set's expiry.")
+            if (late := Journal(run.id, bar.tell)).read():
+                bar.tell(f"Replies that came too late to count are in {late.path}")
             raise
         if (rater := self._rater) and rater.calls:
             bar.tell(

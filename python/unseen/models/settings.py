@@ -30,6 +30,11 @@ class Sampling:
             raise InputError("--extra-body can't set n, which servers miscount: use --samples")
         if "seed" in self.extra_body:
             raise InputError("--extra-body can't set seed: identical samples would void pass@k")
+        for name, (flag, value) in self._own_fields().items():
+            if name in self.extra_body and self.extra_body[name] != value:
+                raise InputError(
+                    f"--extra-body can't set {name}, which the run records: use {flag}"
+                )
         if self.thinking_budget is None:
             return
         if self.backend == "openai":
@@ -39,6 +44,21 @@ class Sampling:
             )
         if self.max_tokens is not None and self.max_tokens <= self.thinking_budget:
             raise InputError("--max-tokens includes the thinking, so must exceed --thinking-budget")
+
+    def _own_fields(self) -> dict[str, tuple[str, object]]:
+        """The fields of a request that a flag stands for, with the flag and its value."""
+        optional = {
+            "temperature": ("--temperature", self.temperature),
+            "reasoning_effort": ("--reasoning-effort", self.reasoning_effort),
+            "thinking": ("--thinking-budget", self.thinking_budget),
+        }
+        return {
+            "model": ("--model", self.name),
+            "messages": ("--prompt", None),
+            "max_tokens": ("--max-tokens", self.token_cap),
+            "max_completion_tokens": ("--max-tokens", self.token_cap),
+            **{name: given for name, given in optional.items() if given[1] is not None},
+        }
 
     @property
     def backend(self) -> Backend:

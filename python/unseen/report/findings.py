@@ -39,6 +39,11 @@ def caveats(summary: Json) -> Iterator[str]:
             f"The shortest answer can't fit the cap of {summary['token_cap']:,} tokens for items "
             f"of {where}: failures there say nothing about reasoning."
         )
+    if where := _where(summary, _is_mostly_cut_off):
+        yield (
+            f"Most failures were cut off at {where}: the score there also measures the limit on "
+            "tokens, calls or states."
+        )
     if where := _where(summary, itemgetter("repeats")):
         yield f"Some items had come up before: {where}."
     if where := _where(summary, lambda point: point["level_size"] is None):
@@ -46,7 +51,7 @@ def caveats(summary: Json) -> Iterator[str]:
     if summary["settings"].get("assisted"):
         yield "Assisted: the simulator dropped the model's illegal steps."
     if summary["imported"]:
-        yield "Imported: these replies came from a file, so their items may not have been unseen."
+        yield "Imported: these items came from a file, so they may not have been unseen."
 
 
 def generalisation(summary: Json) -> Iterator[str]:
@@ -79,11 +84,12 @@ def of_comparison(comparison: Json, first: str, second: str) -> list[str]:
         f"{say.counted(overall['items'], 'shared item')}, a paired difference of "
         f"{say.difference(overall['difference'], overall)}."
     ]
-    for curve, spans in groupby(comparison["regimes"], say.curve_name):
+    clear = (point for point in comparison["points"] if point["regime"] != "unclear")
+    for curve, points in groupby(clear, say.curve_name):
         levels: dict[str, list[int]] = {}
-        for span in spans:
-            regime = say.regime(span["regime"], comparison, first, second)
-            levels.setdefault(regime, []).extend(range(span["lowest"], span["highest"] + 1))
+        for point in points:
+            regime = say.regime(point["regime"], comparison, first, second)
+            levels.setdefault(regime, []).append(point["level"])
         found = "; ".join(f"{regime} at {say.levels(where)}" for regime, where in levels.items())
         sentences.append(f"{curve}: {found}.")
     if unpaired := comparison["unpaired_items"]:
@@ -115,6 +121,12 @@ def _where(summary: Json, holds: Callable[[Json], bool]) -> str:
         if levels := [point["level"] for point in say.points_of(summary, index) if holds(point)]:
             places.append(f"{say.curve_name(curve)} {say.levels(levels)}")
     return "; ".join(places)
+
+
+def _is_mostly_cut_off(point: Json) -> bool:
+    """Where the caveat on the token cap doesn't say so already."""
+    failed = sum(count for name, count in point["outcomes"].items() if name in _CAUSES)
+    return not point["over_cap"] and 2 * point["outcomes"].get("truncated", 0) > failed
 
 
 def _failures(summary: Json) -> Iterator[str]:

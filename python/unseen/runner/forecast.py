@@ -29,8 +29,8 @@ class Forecast:
     """What the shortest right answers take with no thinking, and a token a call at least."""
     most_output_tokens: int | None
     """With every call at the cap."""
-    over_cap: bool
-    """Some shortest answer can't fit in one reply."""
+    over_cap: str | None
+    """The cap that some shortest answer can't fit, in words."""
 
 
 def forecast(cell: Cell, samples: int, strategy: Strategy, cap: int | None) -> Forecast:
@@ -43,7 +43,7 @@ def forecast(cell: Cell, samples: int, strategy: Strategy, cap: int | None) -> F
     ratings = RATINGS if strategy.options.judge and is_rated(cell.puzzle) else 0
     calls = samples * (strategy.calls(public) + ratings)
     prompts = [estimate_tokens(strategy.prompt(item)) for item in examples]
-    answers = [TOKENS_PER_STEP * _steps(item) for item in examples]
+    steps = [_steps(item) for item in examples]
     return Forecast(
         puzzle=cell.puzzle,
         variant=cell.variant,
@@ -51,23 +51,36 @@ def forecast(cell: Cell, samples: int, strategy: Strategy, cap: int | None) -> F
         samples=samples,
         calls=calls,
         input_tokens=round(calls * fmean(prompts)),
-        least_output_tokens=max(calls, round(samples * fmean(answers))),
+        least_output_tokens=max(calls, round(samples * fmean(steps) * TOKENS_PER_STEP)),
         most_output_tokens=cap and calls * cap,
-        over_cap=strategy.answers_in_one_reply and cap is not None and max(answers) > cap,
+        over_cap=_cap_passed(strategy, public, max(steps), cap),
     )
 
 
-def cap_warnings(forecasts: Sequence[Forecast], cap: int | None) -> list[str]:
-    """A line for each puzzle with levels that would measure the cap, not the model."""
-    levels: dict[str, set[int]] = {}
+def cap_warnings(forecasts: Sequence[Forecast]) -> list[str]:
+    """A line for each puzzle with levels that would measure a cap, not the model."""
+    levels: dict[tuple[str, str], set[int]] = {}
     for found in forecasts:
         if found.over_cap:
-            levels.setdefault(found.puzzle, set()).add(found.level)
+            levels.setdefault((found.puzzle, found.over_cap), set()).add(found.level)
     return [
         f"{puzzle} level{'s' * (len(over) > 1)} {', '.join(map(str, sorted(over)))}: "
-        f"the shortest answer can't fit the cap of {cap:,} tokens (--max-tokens)"
-        for puzzle, over in levels.items()
+        f"the shortest answer can't fit {cap}"
+        for (puzzle, cap), over in levels.items()
     ]
+
+
+def _cap_passed(strategy: Strategy, item: unseen.Item, steps: int, cap: int | None) -> str | None:
+    caps = {
+        "--max-tokens": cap if strategy.answers_in_one_reply else None,
+        "--max-item-tokens": strategy.options.max_item_tokens,
+    }
+    for flag, tokens in caps.items():
+        if tokens is not None and TOKENS_PER_STEP * steps > tokens:
+            return f"the cap of {tokens:,} tokens ({flag})"
+    if (most := strategy.most_steps(item)) is not None and steps > most:
+        return f"a search of at most {most:,} steps (--max-nodes, --max-calls)"
+    return None
 
 
 def _steps(item: unseen.Item) -> int:

@@ -91,6 +91,10 @@ class Strategy(ABC):
         """The task, for a call that isn't to answer it."""
         return self.prompt(item).replace(answer_format(item), "").strip()
 
+    def most_steps(self, item: Item) -> int | None:
+        """The length past which no plan can be reached, where a search has one."""
+        return None
+
     @abstractmethod
     def calls(self, item: Item) -> int:
         """About how many calls one sample takes, for a dry run."""

@@ -770,7 +770,7 @@ class Summary(google.protobuf.message.Message):
     simulated: builtins.bool
     """The model is the built-in simulated player."""
     imported: builtins.bool
-    """The replies came from a file, not from a run on served items."""
+    """The items came from a file. So did the replies, unless it reused another evaluation's items."""
     complete: builtins.bool
     """No sample is missing or errored, skipped levels aside."""
     item_set: builtins.str

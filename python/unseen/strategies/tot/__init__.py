@@ -15,7 +15,7 @@ from unseen.strategies.prompts import IMPOSSIBLE, may_be_impossible
 from unseen.strategies.tot.evaluator import AskForVerdicts, Evaluator, judgements_of
 from unseen.strategies.tot.proposer import AskForSteps, Proposer
 from unseen.strategies.tot.search import BreadthFirst, DepthFirst, Search
-from unseen.strategies.tot.tree import SPARE_VISITS, Tree, rough_depth
+from unseen.strategies.tot.tree import DEEPEST_ALLOWED_FOR, Tree, rough_depth, usual_visits
 from unseen.strategies.voting import Voting
 
 _USUAL_CHILDREN = 5
@@ -37,6 +37,11 @@ class TreeOfThoughts(Strategy):
 
     def tree(self, item: _core.Item) -> Tree:
         return Tree(item, self.options.max_nodes, self.search().width)
+
+    def most_steps(self, item: _core.Item) -> int | None:
+        # Each step takes a visit and a call. Without a public goal, a step may do the work of two.
+        visits = self.options.max_nodes or usual_visits(self.search().width, DEEPEST_ALLOWED_FOR)
+        return min(visits, self.options.max_calls or visits) if _core.has_goal(item) else None
 
     def proposer(self, item: _core.Item, model: Meter) -> Proposer:
         return AskForSteps(item, self.statement(item), model, self.proposals)
@@ -90,7 +95,7 @@ class Depth(TreeOfThoughts):
     def calls(self, item: _core.Item) -> int:
         options, depth = self.options, rough_depth(item)
         whole_tree = sum(options.children**level for level in range(depth))
-        visits = min(whole_tree, options.max_nodes or SPARE_VISITS + depth)
+        visits = min(whole_tree, options.max_nodes or usual_visits(1, depth))
         if options.no_backtrack:
             visits = min(visits, depth)
         return visits * (self.proposals + (0 if options.no_prune else self._judgements(item)))
@@ -107,6 +112,9 @@ class PaperChoice(Strategy):
         if not by_name()[item.puzzle].stepwise:
             return Voting(self.options)
         return Breadth(self.options) if _core.has_goal(item) else Depth(self.options)
+
+    def most_steps(self, item: _core.Item) -> int | None:
+        return self._chosen(item).most_steps(item)
 
     def calls(self, item: _core.Item) -> int:
         return self._chosen(item).calls(item)

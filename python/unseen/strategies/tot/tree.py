@@ -9,7 +9,11 @@ from unseen._search_trace import MAX_DEPTH, MAX_NODES, Entry, Fate, Ruling, Trac
 
 SPARE_VISITS = 100
 DEEPEST_ALLOWED_FOR = 256
-"""Without a cap, a search gets the visits that its depth needs, up to this one, and the spare."""
+
+
+def usual_visits(width: int, depth: int) -> int:
+    """Without a cap, a search gets what its depth needs, up to a point, and some to spare."""
+    return SPARE_VISITS + width * min(depth, DEEPEST_ALLOWED_FOR)
 
 
 @dataclass(eq=False)
@@ -56,8 +60,7 @@ class Tree:
     def visits_left(self) -> int:
         if len(self.nodes) >= MAX_NODES or self._depth >= MAX_DEPTH:
             return 0
-        needed = self._width * min(self._depth, DEEPEST_ALLOWED_FOR)
-        return (self._max_visits or SPARE_VISITS + needed) - len(self._visited)
+        return (self._max_visits or usual_visits(self._width, self._depth)) - len(self._visited)
 
     def is_new(self, node: Node) -> bool:
         return node.state.key not in self._visited
