@@ -5,22 +5,8 @@ import json
 import pytest
 
 import unseen
+from tests.support.plans import PLANS
 
-PLANS = {
-    "hanoi": (
-        {"start": [[2, 1], [], []], "goal": [[], [], [2, 1]]},
-        [[1, 0, 1], [2, 0, 2], [1, 1, 2]],
-    ),
-    "checkers": ({"start": "R_B", "goal": "B_R"}, [["R", 0, 1], ["B", 2, 0], ["R", 1, 2]]),
-    "blocks": (
-        {"start": [["A"], ["B"], []], "goal": [["B", "A"], [], []]},
-        [["A", 0, 2], ["B", 1, 0], ["A", 2, 0]],
-    ),
-    "river": (
-        {"pairs": 2, "capacity": 2},
-        [["A_1", "a_1"], ["A_1"], ["A_1", "A_2"], ["A_2"], ["A_2", "a_2"]],
-    ),
-}
 THREE_FIELDS = ["hanoi", "checkers", "blocks"]
 BANKS = '[["A_2", "a_2"], ["A_1", "a_1"]]'
 SENTENCE = "Move {} from {} to {}"

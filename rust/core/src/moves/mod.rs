@@ -17,7 +17,7 @@ use crate::verdict::{Outcome, Verdict, Violation};
 pub trait MovePuzzle: Sized {
     type Board: Clone + Send + Sync;
     /// A move as a reply wrote it, which may name things that don't exist. Keep it small.
-    type Move: Clone + Send + Sync;
+    type Move: Clone + PartialEq + Send + Sync;
 
     /// One move with names for values, such as `[disk, from, to]`. It must not read as a move.
     const TEMPLATE: &str;

@@ -3,9 +3,15 @@
 use super::context::{self, Lead};
 use super::list::Draft;
 use super::scan::{Event, Form, Step};
-use super::wording::{is_aside, is_glue, is_omission, is_remark, starts_over};
+use super::wording::{
+    goes_on, is_aside, is_glue, is_omission, is_remark, names_the_end, starts_over,
+};
 use super::{Found, sentence, table};
 use crate::reading::{Rank, Reading};
+
+/// Prose with more steps than this is no remark. Each is looked up in the run, so this also keeps
+/// the time linear.
+const MOST_QUOTED: usize = 16;
 
 struct Run<M> {
     start: usize,
@@ -18,10 +24,32 @@ struct Run<M> {
     number: Option<u32>,
     /// Prose has come since its last step, so only the next step number can continue it.
     interrupted: bool,
+    /// No blank line parts its last two steps.
+    packed: bool,
+    /// Steps that prose after the run seems only to quote. They join it if it goes on.
+    quoted: Vec<M>,
+    /// Where the last of those ends, or else `end`.
+    seen: usize,
     draft: Draft<M>,
 }
 
-impl<M> Run<M> {
+impl<M: PartialEq> Run<M> {
+    /// Whether `step` is one of the run's own, in a remark on it: "The key move is [2, 0, 2]."
+    fn is_quoted(&self, step: &Step<M>, between: &str) -> bool {
+        let (moves, Some(read)) = (&self.draft.moves, &step.read) else { return false };
+        let in_remark = if between.contains('\n') {
+            let set_apart = self.number.is_some() || self.packed && has_blank_line(between);
+            (set_apart || !self.quoted.is_empty())
+                && step.number.is_none()
+                && !is_glue(step.before)
+                && !goes_on(step.before)
+                && (!names_the_end(step.before) || moves.last() == Some(read))
+        } else {
+            !self.quoted.is_empty()
+        };
+        in_remark && self.tidy && self.quoted.len() < MOST_QUOTED && moves.contains(read)
+    }
+
     /// Whether a line that can't be read is numbered and worded as the step that follows.
     fn is_next_step(&self, line: &str) -> bool {
         let (label, number) = table::label(line);
@@ -37,7 +65,7 @@ pub struct Runs<'a, M> {
     found: Vec<Found<M>>,
 }
 
-impl<'a, M> Runs<'a, M> {
+impl<'a, M: PartialEq> Runs<'a, M> {
     pub fn new(text: &'a str) -> Self {
         Self { text, open: None, found: Vec::new() }
     }
@@ -79,12 +107,12 @@ impl<'a, M> Runs<'a, M> {
             return;
         }
         let marked = matches!(step.lead, Lead::Marker | Lead::Extension);
-        if let Some(run) = &self.open {
+        if let Some(run) = &mut self.open {
             if step.indented && step.number.is_none() && step.form != run.form && !run.interrupted {
                 // It restates the step above, or shows the position after it.
                 return;
             }
-            let between = self.text.get(run.end..step.span.start).unwrap_or_default();
+            let between = self.text.get(run.seen..step.span.start).unwrap_or_default();
             let continues = match (run.number, step.number) {
                 (Some(last), Some(next)) if last.checked_add(1) == Some(next) => true,
                 (Some(2..), Some(0 | 1)) => false,
@@ -92,6 +120,14 @@ impl<'a, M> Runs<'a, M> {
             };
             if !continues {
                 self.close();
+            } else if run.is_quoted(&step, between) {
+                run.quoted.extend(step.read);
+                run.seen = step.span.end;
+                return;
+            } else {
+                run.tidy &= run.quoted.is_empty();
+                run.draft.moves.append(&mut run.quoted);
+                run.packed = !has_blank_line(between);
             }
         }
         let introduced = step.before.trim_end_matches([' ', '*', '`']).ends_with(':');
@@ -111,6 +147,9 @@ impl<'a, M> Runs<'a, M> {
                 in_passing: true,
                 number: None,
                 interrupted: false,
+                packed: false,
+                quoted: Vec::new(),
+                seen: start,
                 draft,
             }
         });
@@ -124,6 +163,7 @@ impl<'a, M> Runs<'a, M> {
             run.draft.note_fragment();
         }
         (run.end, run.number, run.interrupted) = (step.span.end, step.number.or(run.number), false);
+        run.seen = run.end;
         match step.read {
             Some(read) => run.draft.moves.push(read),
             None => run.draft.note_unreadable(&self.text[step.span]),
@@ -153,4 +193,8 @@ impl<'a, M> Runs<'a, M> {
 
 fn last_line(text: &str) -> &str {
     text.rsplit('\n').next().unwrap_or(text)
+}
+
+fn has_blank_line(text: &str) -> bool {
+    text.split_inclusive('\n').skip(1).any(|line| line.ends_with('\n') && line.trim().is_empty())
 }

@@ -293,7 +293,7 @@ impl<'a, P: MovePuzzle, F: FnMut(Event<'a, P::Move>)> Scanner<'a, P, F> {
                     && self.line.number.is_some()
                     && clause.contains(" to ");
                 if self.line.form.is_none_or(|form| form == Form::Row)
-                    && (spells_it_out || !wording::describes_state(before))
+                    && (spells_it_out || !wording::shows_state(before))
                 {
                     self.step(at..end, Form::Row, read);
                 } else {

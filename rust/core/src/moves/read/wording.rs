@@ -63,11 +63,51 @@ pub fn is_remark(text: &str) -> bool {
     words_before(text, text.len()).take(2).any(|word| is_among(word, &signs))
 }
 
+/// Whether `text` leads to a further step.
+pub fn goes_on(text: &str) -> bool {
+    const SIGNS: &[&str] = &[
+        "then",
+        "next",
+        "now",
+        "finally",
+        "lastly",
+        "after",
+        "afterwards",
+        "also",
+        "again",
+        "finish",
+        "more",
+        "extra",
+        "leaves",
+        "remains",
+        "remaining",
+        "play",
+        "add",
+    ];
+    words(text).any(|word| is_among(word, SIGNS))
+}
+
+/// Whether `text` leads to the last step, which it may be giving or repeating.
+pub fn names_the_end(text: &str) -> bool {
+    words(text).any(|word| is_among(word, &["last", "final"]))
+}
+
 /// Whether `text` introduces a position, whose brackets aren't moves.
 pub fn describes_state(text: &str) -> bool {
     const STATE: &[&str] =
         &["state", "pegs", "stacks", "board", "bank", "left", "right", "result", "goal", "start"];
     words(text).any(|word| is_place(word) || is_among(word, STATE))
+}
+
+/// Whether the row after `text` is a position. "With the peg free, [1, 0, 2]" only speaks of one.
+pub fn shows_state(text: &str) -> bool {
+    let hands_over = || {
+        let is_verb = |word| is_among(word, &["play", "make", "do"]);
+        (text.trim_end().ends_with(',') || words(text).last().is_some_and(is_verb))
+            && words(text).nth(2).is_some()
+            && !text.contains(['[', '(', ':'])
+    };
+    describes_state(text) && !hands_over()
 }
 
 /// Whether a line between two steps leaves them in one run.

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::moves::{Field, MovePuzzle, listed};
 use crate::verdict::Violation;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Move {
     block: Name,
     from: i32,

@@ -10,7 +10,7 @@ use crate::moves::search::bits;
 use crate::moves::{Field, MovePuzzle, listed};
 use crate::verdict::Violation;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Move {
     /// An upper-case letter, which may be neither `R` nor `B`.
     colour: char,

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::moves::{Field, MovePuzzle};
 use crate::verdict::Violation;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Move {
     pub disk: i32,
     pub from: i32,

@@ -9,7 +9,7 @@ use crate::moves::search::bits;
 use crate::moves::{Field, MovePuzzle, listed};
 use crate::verdict::Violation;
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Move {
     /// Sorted, as their order means nothing.
     people: Vec<Person>,

@@ -41,8 +41,21 @@ const CLOSERS: &[&str] = &[
 ];
 
 pub fn candidates(text: &str, wanted: usize) -> Vec<Candidate<Vec<String>>> {
+    let fits = |found: &Vec<Candidate<Vec<String>>>| {
+        found.last().and_then(|last| last.reading.answer()).is_some_and(|it| it.len() == wanted)
+    };
+    let found = passages(text, marked(text), wanted);
+    if fits(&found) {
+        return found;
+    }
+    // A paragraph of the story may itself open with "Answer:".
+    let heads = marked_by(text, |content| ends_line(text, content));
+    Some(passages(text, heads, wanted)).filter(fits).unwrap_or(found)
+}
+
+fn passages(text: &str, marked: Vec<Range<usize>>, wanted: usize) -> Vec<Candidate<Vec<String>>> {
     let mut found = Vec::new();
-    for content in marked(text) {
+    for content in marked {
         let source = &text[content.clone()];
         let paragraphs = paragraphs(json_text(source).as_deref().unwrap_or(source), wanted);
         let is_template = matches!(&paragraphs[..], [only] if words(only).nth(4).is_none());
@@ -64,11 +77,17 @@ pub fn candidates(text: &str, wanted: usize) -> Vec<Candidate<Vec<String>>> {
 /// What each marker introduces. Stories have answers and passages in them too, so a label counts
 /// only where it starts its line or is a JSON key, or as "passage:" at the end of a line.
 pub fn marked(text: &str) -> Vec<Range<usize>> {
+    marked_by(text, |_| true)
+}
+
+/// The same, where an "Answer:" counts only if `announces` holds for the start of its content.
+fn marked_by(text: &str, announces: impl Fn(usize) -> bool) -> Vec<Range<usize>> {
     let shared = markers::find(text).into_iter().filter_map(|marker| {
         let is_label = marker.kind == Kind::Label;
         let end = if marker.closed { marker.content.end } else { text.len() };
-        (!is_label || is_label_at(text, marker.start, marker.content.start))
-            .then_some((marker.start, marker.content.start..end))
+        let from = marker.content.start;
+        (!is_label || is_label_at(text, marker.start, from) && announces(from))
+            .then_some((marker.start, from..end))
     });
     let own = ["passage", "paragraphs"].into_iter().flat_map(|word| {
         occurrences(text, word, 0).filter_map(move |at| {
