@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any, Literal
 
 from unseen import _core
+from unseen._types import InputError
 
 
 @dataclass(frozen=True)
@@ -59,3 +60,15 @@ def _puzzle(entry: dict[str, Any]) -> Puzzle:
 @cache
 def by_name() -> Mapping[str, Puzzle]:
     return {entry["name"]: _puzzle(entry) for entry in json.loads(_core.catalog())}
+
+
+def find_puzzle(name: str) -> Puzzle:
+    if name not in by_name():
+        raise InputError(f"puzzle must be one of {', '.join(by_name())}, not {name!r}")
+    return by_name()[name]
+
+
+def may_be_impossible(item: _core.Item) -> bool:
+    """Whether the item's own prompt says so."""
+    # The key is written only when true, and finding it in the text is faster than parsing that.
+    return '"may_be_impossible":' in _core.instance_json(item)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import unseen
-from unseen._catalog import Puzzle, by_name
+from unseen._catalog import Puzzle, by_name, find_puzzle
 from unseen._levels import parse_levels
 from unseen._types import InputError
 
@@ -21,7 +21,7 @@ class Cell(NamedTuple):
     @classmethod
     def like(cls, stored: Any) -> "Cell":
         """A set's cell, less its tables, which come back only as digests."""
-        kinds = {it.name: it.kind for it in _puzzle(stored.puzzle).parameters}
+        kinds = {it.name: it.kind for it in find_puzzle(stored.puzzle).parameters}
         kept = {k: v for k, v in (stored.parameters or {}).items() if kinds.get(k) != "table"}
         return cls(stored.puzzle, stored.variant, stored.level, kept, stored.items)
 
@@ -39,7 +39,7 @@ def choose_levels(
     chosen: dict[str, set[int]] = {}
     for entry in puzzles or preset:
         name, _, own = entry.partition(":")
-        puzzle = _puzzle(name)
+        puzzle = find_puzzle(name)
         allowed = puzzle.classic_levels if variant == "classic" else puzzle.levels
         text = own or levels or preset.get(name)
         if text is None and len(allowed) > 1:
@@ -83,12 +83,6 @@ def gap_cells(fresh: Sequence[Cell]) -> list[Cell]:
         pinned = cell.parameters | {_LENGTH: classic.examples(1)[0].optimal_length}
         cells += [classic, cell._replace(parameters=pinned)]
     return cells
-
-
-def _puzzle(name: str) -> Puzzle:
-    if name not in by_name():
-        raise InputError(f"puzzle must be one of {', '.join(by_name())}, not {name!r}")
-    return by_name()[name]
 
 
 def _parameter_names(puzzle: Puzzle) -> set[str]:

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass, field
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,16 +15,18 @@ from unseen import InputError
 if TYPE_CHECKING:
     from unseen.client import AsyncClient, Client
 
+db_option = partial(
+    click.option,
+    "--db",
+    default="unseen.db",
+    show_default=True,
+    envvar="UNSEEN_DB",
+    show_envvar=True,
+    metavar="PATH_OR_URL",
+)
+
 _OPTIONS = (
-    click.option(
-        "--db",
-        default="unseen.db",
-        show_default=True,
-        envvar="UNSEEN_DB",
-        show_envvar=True,
-        metavar="PATH_OR_URL",
-        help="A SQLite file or a postgresql:// URL, served inside this process.",
-    ),
+    db_option(help="A SQLite file or a postgresql:// URL, served inside this process."),
     click.option("--server", metavar="HOST:PORT", help="A running service, in place of --db."),
     click.option(
         "--token",

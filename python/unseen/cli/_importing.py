@@ -36,7 +36,7 @@ def read_entry(row: Row, model: str | None, variant: str | None, starts_in_think
     reply = past_reply(row)
     item, fields = reply.item, reply.fields
     # An instance as it was served may load, and yet lack the solution that grading needs.
-    _core.verify_many([item], [""], [None], False)
+    _core.verify(item, "")
     named, stated, error = (
         (text_field(fields, name) or "").strip() for name in ("model", "variant", "error")
     )

@@ -4,20 +4,14 @@ from pathlib import Path
 
 import click
 
+from unseen.cli._connect import db_option
+
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.command()
 @click.option("--listen", default="127.0.0.1:50051", show_default=True, metavar="HOST:PORT")
-@click.option(
-    "--db",
-    default="unseen.db",
-    show_default=True,
-    envvar="UNSEEN_DB",
-    show_envvar=True,
-    metavar="PATH_OR_URL",
-    help="A SQLite file or a postgresql:// URL. It is set up, or upgraded, at the start.",
-)
+@db_option(help="A SQLite file or a postgresql:// URL. It is set up, or upgraded, at the start.")
 @click.option("--tls-cert", type=_FILE, help="Serve TLS with this PEM certificate chain.")
 @click.option("--tls-key", type=_FILE, help="The certificate's PEM key.")
 @click.option(

@@ -62,14 +62,10 @@ class Selection:
         return list(distinct.values())
 
     def _puzzles(self) -> list[_catalog.Puzzle]:
-        catalog = _catalog.by_name()
         if self.puzzle is None:
-            return [puzzle for puzzle in catalog.values() if puzzle.rankable]
+            return [puzzle for puzzle in unseen.catalog() if puzzle.rankable]
         names = dict.fromkeys(name.strip() for name in _joined(self.puzzle).split(","))
-        for name in names:
-            if name not in catalog:
-                raise InputError(f"puzzle must be one of {', '.join(catalog)}, not {name!r}")
-        return [catalog[name] for name in names]
+        return [_catalog.find_puzzle(name) for name in names]
 
     def _levels(self, puzzle: _catalog.Puzzle) -> list[int]:
         if self.levels is not None:

@@ -125,7 +125,7 @@ def take(call: Call, imported: Sequence[evaluation_pb2.ImportedItem], samples: i
         try:
             item = _core.load(entry.puzzle, entry.instance_json)
             # A served instance may load and yet lack the solution that grading needs.
-            _core.verify_many([item], [""], [None], False)
+            _core.verify(item, "")
         except InputError as error:
             raise InputError(f"imported item {position}: {error}") from None
         variant = entry.variant or "fresh"

@@ -13,6 +13,7 @@ from itertools import chain, count, cycle, islice
 from typing import NamedTuple
 
 from unseen import _core
+from unseen._catalog import may_be_impossible
 
 # Draws are independent, so a level counts as used up after a long enough run of useless ones.
 _PATIENCE_PER_ITEM = 20
@@ -45,10 +46,6 @@ class _Pool:
     def supply(self) -> Iterator[Draw]:
         distinct = self.distinct()
         return chain(distinct, (draw._replace(repeat=True) for draw in cycle(distinct)))
-
-
-def may_be_impossible(item: _core.Item) -> bool:
-    return '"may_be_impossible"' in _core.instance_json(item)
 
 
 def is_solvable(item: _core.Item) -> bool:

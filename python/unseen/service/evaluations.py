@@ -3,8 +3,9 @@
 import re
 
 from unseen import _core
+from unseen._catalog import may_be_impossible
 from unseen._types import InputError
-from unseen.service import admission, drawing, item_sets, lifecycle, limits, pages, sealing
+from unseen.service import admission, item_sets, lifecycle, limits, pages, sealing
 from unseen.service.calls import Call, now, timestamp
 from unseen.service.refusals import not_found
 from unseen.store import evaluations
@@ -99,7 +100,7 @@ def _served(evaluation: Evaluation, stored: Item) -> item_set_pb2.Item:
             unsolvable=not stored.solvable,
         )
     # One kind runs out before the other, and then the flag would tell them apart.
-    hide_repeat = answer_key is None and drawing.may_be_impossible(public)
+    hide_repeat = answer_key is None and may_be_impossible(public)
     return item_set_pb2.Item(
         id=f"{evaluation.item_set.id}.{stored.position}",
         cell=stored.cell,

@@ -3,12 +3,13 @@
 from collections import deque
 
 from unseen import _core
+from unseen._catalog import may_be_impossible
 from unseen.models.base import Message
 from unseen.models.intents import Continue
 from unseen.strategies import reading
 from unseen.strategies.base import Answer, Strategy
 from unseen.strategies.meter import OUT_OF_BUDGET, Meter
-from unseen.strategies.prompts import IMPOSSIBLE, may_be_impossible, position
+from unseen.strategies.prompts import IMPOSSIBLE, position
 
 _TURNS = 200
 _IDLE_TURNS = 3

@@ -6,12 +6,12 @@ To swap a part, subclass `Breadth` or `Depth` and override the method that makes
 from abc import abstractmethod
 
 from unseen import _core
-from unseen._catalog import by_name
+from unseen._catalog import by_name, may_be_impossible
 from unseen.models.intents import Solve
 from unseen.strategies import reading
 from unseen.strategies.base import Answer, Strategy
 from unseen.strategies.meter import OUT_OF_BUDGET, Meter
-from unseen.strategies.prompts import IMPOSSIBLE, may_be_impossible
+from unseen.strategies.prompts import IMPOSSIBLE
 from unseen.strategies.tot.evaluator import AskForVerdicts, Evaluator, judgements_of
 from unseen.strategies.tot.proposer import AskForSteps, Proposer
 from unseen.strategies.tot.search import BreadthFirst, DepthFirst, Search
