@@ -26,10 +26,9 @@ struct Run<M> {
     interrupted: bool,
     /// No blank line parts its last two steps.
     packed: bool,
-    /// Steps that prose after the run seems only to quote. They join it if it goes on.
-    quoted: Vec<M>,
-    /// Where the last of those ends, or else `end`.
-    seen: usize,
+    /// Steps that prose after the run seems only to quote, with their ends. They join it if it goes
+    /// on.
+    quoted: Vec<(M, usize)>,
     draft: Draft<M>,
 }
 
@@ -112,7 +111,8 @@ impl<'a, M: PartialEq> Runs<'a, M> {
                 // It restates the step above, or shows the position after it.
                 return;
             }
-            let between = self.text.get(run.seen..step.span.start).unwrap_or_default();
+            let seen = run.quoted.last().map_or(run.end, |&(_, end)| end);
+            let between = self.text.get(seen..step.span.start).unwrap_or_default();
             let continues = match (run.number, step.number) {
                 (Some(last), Some(next)) if last.checked_add(1) == Some(next) => true,
                 (Some(2..), Some(0 | 1)) => false,
@@ -121,12 +121,11 @@ impl<'a, M: PartialEq> Runs<'a, M> {
             if !continues {
                 self.close();
             } else if run.is_quoted(&step, between) {
-                run.quoted.extend(step.read);
-                run.seen = step.span.end;
+                run.quoted.extend(step.read.map(|read| (read, step.span.end)));
                 return;
             } else {
                 run.tidy &= run.quoted.is_empty();
-                run.draft.moves.append(&mut run.quoted);
+                run.draft.moves.extend(run.quoted.drain(..).map(|(read, _)| read));
                 run.packed = !has_blank_line(between);
             }
         }
@@ -149,7 +148,6 @@ impl<'a, M: PartialEq> Runs<'a, M> {
                 interrupted: false,
                 packed: false,
                 quoted: Vec::new(),
-                seen: start,
                 draft,
             }
         });
@@ -163,7 +161,6 @@ impl<'a, M: PartialEq> Runs<'a, M> {
             run.draft.note_fragment();
         }
         (run.end, run.number, run.interrupted) = (step.span.end, step.number.or(run.number), false);
-        run.seen = run.end;
         match step.read {
             Some(read) => run.draft.moves.push(read),
             None => run.draft.note_unreadable(&self.text[step.span]),

@@ -44,16 +44,17 @@ pub fn candidates(text: &str, wanted: usize) -> Vec<Candidate<Vec<String>>> {
     let fits = |found: &Vec<Candidate<Vec<String>>>| {
         found.last().and_then(|last| last.reading.answer()).is_some_and(|it| it.len() == wanted)
     };
-    let found = passages(text, marked(text), wanted);
+    let all = marked(text);
+    let found = passages(text, &all, wanted);
     if fits(&found) {
         return found;
     }
     // A paragraph of the story may itself open with "Answer:".
     let heads = marked_by(text, |content| ends_line(text, content));
-    Some(passages(text, heads, wanted)).filter(fits).unwrap_or(found)
+    (heads != all).then(|| passages(text, &heads, wanted)).filter(fits).unwrap_or(found)
 }
 
-fn passages(text: &str, marked: Vec<Range<usize>>, wanted: usize) -> Vec<Candidate<Vec<String>>> {
+fn passages(text: &str, marked: &[Range<usize>], wanted: usize) -> Vec<Candidate<Vec<String>>> {
     let mut found = Vec::new();
     for content in marked {
         let source = &text[content.clone()];
