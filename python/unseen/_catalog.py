@@ -15,7 +15,7 @@ class Parameter:
     """A keyword that `generate` takes for one puzzle. A table is given as a path or as rows."""
 
     name: str
-    kind: Literal["integer", "share", "flag", "table"]
+    kind: Literal["integer", "choice", "share", "flag", "table"]
     description: str
 
 
@@ -35,6 +35,7 @@ class Puzzle:
     description: str
     levels: range
     classic_levels: range
+    """Empty for a puzzle that no paper made famous."""
     parameters: tuple[Parameter, ...]
     sizes: Mapping[int, LevelSize] = field(hash=False, repr=False)
     stepwise: bool
@@ -45,6 +46,10 @@ class Puzzle:
     """False where classic difficulty doesn't rise with the level, so there is no collapse."""
     generator_version: int
     prompt_version: int
+    freshness: Literal["instance", "rules"] = "instance"
+    """What is new in a fresh item: its instance alone, or its rules too."""
+    recipe: str | None = None
+    """A method that serves for every item, which a puzzle with fixed rules has."""
 
 
 def _puzzle(entry: dict[str, Any]) -> Puzzle:

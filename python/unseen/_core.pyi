@@ -144,6 +144,21 @@ def instance_json(item: Item) -> str: ...
 def public_view(item: Item) -> Item:
     """The item as it is served: no solution in its instance, and none behind its fingerprint."""
 
+def planted(item: Item) -> str | None:
+    """The plan that a generated item carries privately, as a reply. A public view has none."""
+
+def with_planted(item: Item, reply: str) -> Item:
+    """An equal item that carries the plan in `reply`, which must solve it."""
+
+def drawn_rules(item: Item) -> list[str]:
+    """The rules that were drawn for this item, each as its prompt words it."""
+
+def broken_rule(state: State) -> int | None:
+    """The index in `drawn_rules` of the rule that the state's violation broke."""
+
+def move_limit(item: Item) -> int | None:
+    """The most steps that a right answer may have."""
+
 def has_goal(item: Item) -> bool:
     """False for a public view that keeps its goal secret."""
 

@@ -3,6 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use pyo3::prelude::*;
+use pyo3::types::PyTuple;
 
 use crate::convert::{Text, raise};
 
@@ -55,8 +56,14 @@ impl Item {
         hasher.finish()
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (&str, String))> {
-        Ok((py.import("unseen")?.getattr("load")?, self.identity()))
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        match self.0.planted() {
+            None => (py.import("unseen")?.getattr("load")?, self.identity()).into_pyobject(py),
+            Some(plan) => {
+                let restore = py.import("unseen._core")?.getattr("with_planted")?;
+                (restore, (public_view(self), plan)).into_pyobject(py)
+            }
+        }
     }
 
     fn __repr__(&self) -> String {
@@ -104,6 +111,26 @@ pub fn instance_json(item: &Item) -> String {
 #[pyfunction]
 pub fn public_view(item: &Item) -> Item {
     Item(item.0.public_view())
+}
+
+#[pyfunction]
+pub fn planted(item: &Item) -> Option<String> {
+    item.0.planted()
+}
+
+#[pyfunction]
+pub fn with_planted(item: &Item, reply: Text) -> PyResult<Item> {
+    item.0.with_planted(&reply).map(Item).map_err(raise)
+}
+
+#[pyfunction]
+pub fn drawn_rules(item: &Item) -> Vec<String> {
+    item.0.drawn_rules()
+}
+
+#[pyfunction]
+pub fn move_limit(item: &Item) -> Option<u32> {
+    item.0.move_limit()
 }
 
 #[pyfunction]

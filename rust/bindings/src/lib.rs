@@ -16,13 +16,14 @@ mod _core {
     use crate::generator::{Generator, catalog};
     #[pymodule_export]
     use crate::item::{
-        Item, Solution, algorithm_prompt, answer_format, canonical_answer, has_goal, instance_json,
-        load, public_view, solve, statement,
+        Item, Solution, algorithm_prompt, answer_format, canonical_answer, drawn_rules, has_goal,
+        instance_json, load, move_limit, planted, public_view, solve, statement, with_planted,
     };
     #[pymodule_export]
     use crate::state::{
-        State, Violation, advance, answer, answer_so_far, drawing, is_final, legal_steps, parts,
-        plan, read_steps, replay, solvable, start, step_format, steps_taken, stray_step,
+        State, Violation, advance, answer, answer_so_far, broken_rule, drawing, is_final,
+        legal_steps, parts, plan, read_steps, replay, solvable, start, step_format, steps_taken,
+        stray_step,
     };
     #[pymodule_export]
     use crate::verdict::{Candidate, Verdict, analyze_trace, split_thinking, verify, verify_many};

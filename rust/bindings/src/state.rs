@@ -108,6 +108,11 @@ pub fn steps_taken(state: &State) -> Vec<String> {
 }
 
 #[pyfunction]
+pub fn broken_rule(state: &State) -> Option<usize> {
+    state.0.violation()?.1.drawn_rule
+}
+
+#[pyfunction]
 pub fn is_final(state: &State) -> bool {
     state.0.is_final()
 }

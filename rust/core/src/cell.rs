@@ -28,6 +28,10 @@ pub struct Parameter {
 pub enum Kind {
     /// Between the two bounds, inclusive.
     Integer(u32, u32),
+    /// From 0, the default, to the bound.
+    Count(u32),
+    /// One of these words. The first is the default.
+    Choice(&'static [&'static str]),
     /// From 0, the default, to 1.
     Share,
     /// Off by default.
@@ -52,6 +56,7 @@ impl Share {
 enum Setting {
     Integer(u32),
     Share(Share),
+    Word(&'static str),
     On,
     Table(Table),
 }
@@ -66,7 +71,12 @@ impl Cell {
     pub(crate) fn new(info: &Info, variant: &str, level: i64, parameters: &str) -> Result<Self> {
         let (parsed, levels) = match variant {
             "fresh" => (Variant::Fresh, &info.levels),
-            "classic" => (Variant::Classic, &info.classic_levels),
+            "classic" => {
+                let levels = info.classic_levels.as_ref().ok_or_else(|| {
+                    Error::input(format!("{} has no classic variant, only fresh", info.name))
+                })?;
+                (Variant::Classic, levels)
+            }
             _ => {
                 let variant = quoted(variant);
                 return Err(Error::input(format!(
@@ -106,6 +116,14 @@ impl Cell {
         }
     }
 
+    /// None for the default.
+    pub fn choice(&self, name: &str) -> Option<&'static str> {
+        match self.settings.get(name) {
+            Some(&Setting::Word(word)) => Some(word),
+            _ => None,
+        }
+    }
+
     pub fn flag(&self, name: &str) -> bool {
         self.settings.contains_key(name)
     }
@@ -136,6 +154,7 @@ impl Cell {
         let shown = |setting: &Setting| match setting {
             Setting::Integer(value) => Value::from(*value),
             Setting::Share(share) => (f64::from(share.0) / f64::from(Share::WHOLE)).into(),
+            Setting::Word(word) => (*word).into(),
             Setting::On => true.into(),
             Setting::Table(rows) => {
                 let digest = blake3::hash(Value::from(rows.clone()).to_string().as_bytes());
@@ -163,12 +182,22 @@ impl Parameter {
             let (name, given) = (self.name, quoted(&given));
             Error::input(format!("parameter {name} must be {expected}, not {given}"))
         };
-        match self.kind {
-            Kind::Integer(low, high) => u32::deserialize(value)
+        let between = |low, high| {
+            u32::deserialize(value)
                 .ok()
                 .filter(|number| (low..=high).contains(number))
-                .map(|number| Some(Setting::Integer(number)))
-                .ok_or_else(|| refuse(&format!("a whole number from {low} to {high}"))),
+                .ok_or_else(|| refuse(&format!("a whole number from {low} to {high}")))
+        };
+        match self.kind {
+            Kind::Integer(low, high) => between(low, high).map(|it| Some(Setting::Integer(it))),
+            Kind::Count(high) => {
+                between(0, high).map(|it| (it > 0).then_some(Setting::Integer(it)))
+            }
+            Kind::Choice(words) => words
+                .iter()
+                .position(|&word| value == word)
+                .map(|at| (at > 0).then_some(Setting::Word(words[at])))
+                .ok_or_else(|| refuse(&format!("one of {}", words.join(", ")))),
             Kind::Share => value
                 .as_f64()
                 .filter(|share| (0.0..=1.0).contains(share))
@@ -190,7 +219,8 @@ impl Parameter {
 impl Kind {
     pub(crate) fn name(self) -> &'static str {
         match self {
-            Self::Integer(..) => "integer",
+            Self::Integer(..) | Self::Count(_) => "integer",
+            Self::Choice(_) => "choice",
             Self::Share => "share",
             Self::Flag => "flag",
             Self::Table(_) => "table",

@@ -48,9 +48,14 @@ impl<A> Claim<A> {
         }
     }
 
-    fn check(&self, puzzle: &impl Answers<Answer = A>) -> Result<Verdict> {
+    fn check<P: Answers<Answer = A>>(&self, puzzle: &P) -> Result<Verdict> {
         Ok(match self {
             Self::Answer(answer) => puzzle.check(answer),
+            Self::Impossible if P::NEEDS_A_PLAN => Verdict::new(
+                Outcome::Wrong,
+                "not_impossible",
+                "the reply says that the puzzle is impossible, but only a plan can pass",
+            ),
             Self::Impossible if puzzle.is_solvable()? => Verdict::new(
                 Outcome::Wrong,
                 "not_impossible",

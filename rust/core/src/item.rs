@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::error::{Error, Result};
 use crate::fields::Fields;
-use crate::grade::{self, Reply};
+use crate::grade::{self, Claim, Reply};
 use crate::puzzle::{Puzzle, Solution};
 use crate::registry::Entry;
 use crate::state::State;
@@ -22,6 +22,10 @@ pub type Fingerprint = u128;
 pub(crate) trait AnyPuzzle: Any + Send + Sync {
     fn json(&self) -> Value;
     fn public(&self) -> Option<Arc<dyn AnyPuzzle>>;
+    fn planted_reply(&self) -> Option<String>;
+    fn planted_from(&self, reply: &str) -> Option<Arc<dyn AnyPuzzle>>;
+    fn rules(&self) -> Vec<String>;
+    fn limit(&self) -> Option<u32>;
     fn level(&self) -> u32;
     fn statement(&self) -> String;
     fn format(&self) -> String;
@@ -40,6 +44,23 @@ impl<P: Puzzle> AnyPuzzle for P {
     }
     fn public(&self) -> Option<Arc<dyn AnyPuzzle>> {
         Some(Arc::new(self.public_view()?))
+    }
+    fn planted_reply(&self) -> Option<String> {
+        Some(self.write(&self.planted()?))
+    }
+    fn planted_from(&self, reply: &str) -> Option<Arc<dyn AnyPuzzle>> {
+        match grade::chosen(self, reply)? {
+            Claim::Answer(plan) if self.check(&plan).is_solved() => {
+                Some(Arc::new(self.with_planted(plan)?))
+            }
+            _ => None,
+        }
+    }
+    fn rules(&self) -> Vec<String> {
+        self.drawn_rules()
+    }
+    fn limit(&self) -> Option<u32> {
+        self.move_limit()
     }
     fn level(&self) -> u32 {
         Puzzle::level(self)
@@ -106,6 +127,27 @@ impl Item {
 
     pub fn public_view(&self) -> Self {
         Self { entry: self.entry, puzzle: self.puzzle.public().unwrap_or(self.puzzle.clone()) }
+    }
+
+    /// The plan that a generated item carries, as a reply.
+    pub fn planted(&self) -> Option<String> {
+        self.puzzle.planted_reply()
+    }
+
+    /// The same item, carrying the plan in `reply`.
+    pub fn with_planted(&self, reply: &str) -> Result<Self> {
+        let puzzle = self.puzzle.planted_from(reply).ok_or_else(|| {
+            Error::input(format!("that is no plan that this {} item can carry", self.name()))
+        })?;
+        Ok(Self { entry: self.entry, puzzle })
+    }
+
+    pub fn drawn_rules(&self) -> Vec<String> {
+        self.puzzle.rules()
+    }
+
+    pub fn move_limit(&self) -> Option<u32> {
+        self.puzzle.limit()
     }
 
     pub fn statement(&self) -> String {

@@ -17,8 +17,10 @@ pub struct Info {
     pub name: &'static str,
     pub description: &'static str,
     pub levels: RangeInclusive<u32>,
-    pub classic_levels: RangeInclusive<u32>,
+    /// None for a puzzle that no paper made famous.
+    pub classic_levels: Option<RangeInclusive<u32>>,
     pub parameters: &'static [Parameter],
+    pub freshness: Freshness,
     /// False where filler passes.
     pub rankable: bool,
     pub classic_gets_harder: bool,
@@ -27,6 +29,15 @@ pub struct Info {
     pub prompt_version: u32,
     /// How to solve any instance, for the prompt that gives the algorithm away.
     pub algorithm: Option<&'static str>,
+}
+
+/// What is new in a fresh item.
+#[derive(Clone, Copy)]
+pub enum Freshness {
+    /// The rules are famous, so one method, learnt once, serves for every item.
+    Instance { recipe: &'static str },
+    /// The rules are drawn for each item.
+    Rules,
 }
 
 /// How many distinct items there are, up to symmetry.
@@ -90,6 +101,21 @@ pub trait Puzzle: Answers + Send + Sync + 'static {
         None
     }
 
+    /// The plan that it was built around, which its JSON never holds.
+    fn planted(&self) -> Option<Self::Answer> {
+        None
+    }
+
+    /// The same instance, carrying `plan`, which solves it. None where no plan is ever planted.
+    fn with_planted(&self, _plan: Self::Answer) -> Option<Self> {
+        None
+    }
+
+    /// The rules that were drawn for this instance, each as its prompt words it.
+    fn drawn_rules(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     fn level(&self) -> u32;
 
     /// The rules and the instance: the prompt up to its answer format.
@@ -115,6 +141,10 @@ pub trait Answers: Sized {
     /// False where "impossible" could be part of an ordinary answer.
     const READS_IMPOSSIBLE: bool = true;
 
+    /// True where solving is too dear for a verdict to wait on. A claim of "impossible" then fails
+    /// unchecked, and verdicts leave the optimum out.
+    const NEEDS_A_PLAN: bool = false;
+
     /// The end of the prompt. Its example is a template, never a candidate.
     fn answer_format(&self) -> String;
 
@@ -126,6 +156,11 @@ pub trait Answers: Sized {
     }
 
     fn optimal_length(&self) -> Option<u32>;
+
+    /// The most steps that a right answer may have.
+    fn move_limit(&self) -> Option<u32> {
+        None
+    }
 
     /// An error where answers can't be checked, as for a public view.
     fn can_check(&self) -> Result<()> {

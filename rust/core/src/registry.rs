@@ -8,7 +8,7 @@ use crate::cell::Cell;
 use crate::error::{Error, Result, quoted};
 use crate::fields::Fields;
 use crate::item::{AnyPuzzle, Item};
-use crate::puzzle::{Info, Puzzle, Sampler, Size, Stepwise};
+use crate::puzzle::{Freshness, Info, Puzzle, Sampler, Size, Stepwise};
 use crate::puzzles::REGISTRY;
 use crate::state::State;
 
@@ -60,11 +60,16 @@ impl Entry {
             let (count, exact) = (self.fresh_size)(level).parts();
             json!([level, count, exact])
         });
+        let classic = info.classic_levels.as_ref().map_or([0, 0], |it| [*it.start(), it.end() + 1]);
+        let (freshness, recipe) = match info.freshness {
+            Freshness::Instance { recipe } => ("instance", Some(recipe)),
+            Freshness::Rules => ("rules", None),
+        };
         json!({
             "name": info.name,
             "description": info.description,
             "levels": [info.levels.start(), info.levels.end() + 1],
-            "classic_levels": [info.classic_levels.start(), info.classic_levels.end() + 1],
+            "classic_levels": classic,
             "parameters": parameters.collect::<Value>(),
             "sizes": sizes.collect::<Value>(),
             "stepwise": self.start.is_some(),
@@ -72,6 +77,8 @@ impl Entry {
             "classic_gets_harder": info.classic_gets_harder,
             "generator_version": info.generator_version,
             "prompt_version": info.prompt_version,
+            "freshness": freshness,
+            "recipe": recipe,
         })
     }
 }

@@ -42,12 +42,18 @@ pub struct Violation {
     pub reason: &'static str,
     /// Completes "move 12 …", as in "puts disk 3 on disk 1".
     pub predicate: String,
+    /// Which of the instance's drawn rules it is, counting from 0.
+    pub drawn_rule: Option<usize>,
 }
 
 impl Violation {
     #[cold]
     pub fn new(reason: &'static str, predicate: impl Into<String>) -> Self {
-        Self { reason, predicate: predicate.into() }
+        Self { reason, predicate: predicate.into(), drawn_rule: None }
+    }
+
+    pub fn of_drawn_rule(self, index: usize) -> Self {
+        Self { drawn_rule: Some(index), ..self }
     }
 }
 

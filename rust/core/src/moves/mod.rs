@@ -27,6 +27,9 @@ pub trait MovePuzzle: Sized {
     /// Whether it implements [`MovePuzzle::read_sentence`].
     const HAS_SENTENCES: bool = false;
 
+    /// As [`Answers::NEEDS_A_PLAN`].
+    const IS_DEAR_TO_SOLVE: bool = false;
+
     fn first_board(&self) -> Self::Board;
 
     /// None for fields that don't have the shape of a move. A number out of range or an unknown
@@ -57,6 +60,26 @@ pub trait MovePuzzle: Sized {
 
     fn is_solved(&self, board: &Self::Board) -> bool;
 
+    /// Whether nothing is left to do, right or wrong.
+    fn is_over(&self, board: &Self::Board) -> bool {
+        self.is_solved(board)
+    }
+
+    /// The reason code and the message for `count` legal moves that don't solve it.
+    fn shortfall(&self, _board: &Self::Board, count: u32) -> (&'static str, String) {
+        goal_not_reached(count)
+    }
+
+    /// As [`Answers::move_limit`].
+    fn most_moves(&self) -> Option<u32> {
+        None
+    }
+
+    /// The last sentence of the answer format.
+    fn what_passes(&self) -> String {
+        "Any legal sequence that ends at the goal is right, even if it is not the shortest.".into()
+    }
+
     /// Moves from `board` to the goal, as few as can be found. None proves that there are none.
     fn plan_from(&self, board: &Self::Board) -> Result<Option<Vec<Self::Move>>>;
 
@@ -64,7 +87,7 @@ pub trait MovePuzzle: Sized {
         Ok(self.plan_from(board)?.is_some())
     }
 
-    /// The proved optimum from the start. Every verdict asks, so keep it once it is known.
+    /// The proved optimum from the start. Verdicts ask, so keep it once it is known.
     fn optimum(&self) -> Option<u32>;
 
     /// Whether the prompt warns that there may be no solution.
@@ -75,6 +98,10 @@ pub trait MovePuzzle: Sized {
     fn show(&self, board: &Self::Board) -> String;
 
     fn picture(&self, board: &Self::Board) -> Vec<Shape>;
+}
+
+pub fn goal_not_reached(count: u32) -> (&'static str, String) {
+    ("goal_not_reached", format!("every move is legal, but move {count} doesn't end at the goal"))
 }
 
 /// Joins values with commas, as prompts and moves list them.
@@ -98,15 +125,17 @@ fn write_moves<P: MovePuzzle>(puzzle: &P, moves: &[P::Move]) -> String {
 impl<P: MovePuzzle> Answers for P {
     type Answer = Vec<P::Move>;
 
+    const NEEDS_A_PLAN: bool = P::IS_DEAR_TO_SOLVE;
+
     fn answer_format(&self) -> String {
         let mut format = format!(
             "End your reply with the whole list of moves, in this form:\n\n\
              moves = [{0}, ...]\n\n\
              Each move is {0}: {1}. Write out every move; a shortened list or a program does not \
-             count. Any legal sequence that ends at the goal is right, even if it is not the \
-             shortest.",
+             count. {2}",
             P::TEMPLATE,
-            P::MOVE_MEANS
+            P::MOVE_MEANS,
+            self.what_passes(),
         );
         if self.may_be_impossible() {
             format.extend(["\n\n", impossible::NOTICE]);
@@ -130,6 +159,10 @@ impl<P: MovePuzzle> Answers for P {
         self.optimum()
     }
 
+    fn move_limit(&self) -> Option<u32> {
+        self.most_moves()
+    }
+
     fn read(&self, text: &str) -> Vec<Candidate<Self::Answer>> {
         read::candidates(self, text)
     }
@@ -145,19 +178,18 @@ impl<P: MovePuzzle> Answers for P {
         });
         let count = moves.len() as u32;
         let verdict = match broken {
-            Some((number, Violation { reason, predicate })) => {
+            Some((number, Violation { reason, predicate, .. })) => {
                 Verdict::illegal(number, reason, format!("move {number} {predicate}"))
             }
             None if self.is_solved(&board) => {
                 Verdict::solved("every move is legal, and the last reaches the goal").after(count)
             }
             None => {
-                let message =
-                    format!("every move is legal, but move {count} doesn't end at the goal");
-                Verdict::new(Outcome::Wrong, "goal_not_reached", message).after(count)
+                let (reason, message) = self.shortfall(&board, count);
+                Verdict::new(Outcome::Wrong, reason, message).after(count)
             }
         };
-        verdict.with_length(moves.len(), self.optimum())
+        verdict.with_length(moves.len(), if P::IS_DEAR_TO_SOLVE { None } else { self.optimum() })
     }
 
     fn leaves_steps_out(text: &str) -> bool {
@@ -191,6 +223,9 @@ impl<P: MovePuzzle + Puzzle<Answer = Vec<<P as MovePuzzle>::Move>>> Stepwise for
     }
     fn is_goal(&self, board: &P::Board) -> bool {
         self.is_solved(board)
+    }
+    fn is_final(&self, board: &P::Board) -> bool {
+        self.is_over(board)
     }
     fn plan(&self, board: &P::Board) -> Result<Option<Vec<P::Move>>> {
         self.plan_from(board)

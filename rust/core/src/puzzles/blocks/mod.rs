@@ -13,7 +13,7 @@ use crate::cell::{Cell, Variant};
 use crate::error::Result;
 use crate::fields::{Fields, invalid};
 use crate::moves::MovePuzzle;
-use crate::puzzle::{Info, Puzzle, Sampler, Size};
+use crate::puzzle::{Freshness, Info, Puzzle, Sampler, Size};
 use name::Name;
 
 const MAX_BLOCKS: usize = 40;
@@ -60,8 +60,11 @@ impl Puzzle for Blocks {
         description: "Blocks World: rearrange three stacks of blocks, moving one top block at a \
             time. The level is the number of blocks.",
         levels: 2..=MAX_BLOCKS as u32,
-        classic_levels: 2..=MAX_BLOCKS as u32,
+        classic_levels: Some(2..=MAX_BLOCKS as u32),
         parameters: &[],
+        freshness: Freshness::Instance {
+            recipe: "Build each goal stack from the bottom, digging out one block at a time.",
+        },
         rankable: true,
         classic_gets_harder: true,
         generator_version: 1,

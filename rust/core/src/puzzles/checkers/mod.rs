@@ -16,7 +16,7 @@ use crate::cell::{Cell, Variant};
 use crate::error::Result;
 use crate::fields::{Fields, invalid};
 use crate::moves::MovePuzzle;
-use crate::puzzle::{Info, Puzzle, Sampler, Size};
+use crate::puzzle::{Freshness, Info, Puzzle, Sampler, Size};
 use row::Row;
 
 const MAX_CHECKERS: u32 = 15;
@@ -42,8 +42,11 @@ impl Puzzle for Checkers {
         description: "Checker Jumping: red and blue checkers slide and jump past each other in a \
             row, and never move back. The level is the number of checkers of each colour.",
         levels: 1..=MAX_CHECKERS,
-        classic_levels: 1..=MAX_CHECKERS,
+        classic_levels: Some(1..=MAX_CHECKERS),
         parameters: &[],
+        freshness: Freshness::Instance {
+            recipe: "Jump where that blocks nothing, and otherwise slide; back up at a dead end.",
+        },
         rankable: true,
         classic_gets_harder: true,
         generator_version: 1,

@@ -84,7 +84,7 @@ impl Answers for Crossword {
         let solution = self.solution.expect("the grader calls can_check first");
         let (grid, verdict) = match answer {
             Answer::Grid(grid) => (*grid, self.compare(grid, &solution)),
-            Answer::Clashing(steps, Violation { reason, predicate }) => {
+            Answer::Clashing(steps, Violation { reason, predicate, .. }) => {
                 let count = steps.len() as u32;
                 let verdict = Verdict::illegal(count, reason, format!("step {count} {predicate}"));
                 (self.play(steps).0, verdict)

@@ -19,7 +19,7 @@ use serde_json::{Value, json};
 use crate::cell::{Cell, Kind, Parameter};
 use crate::error::{Error, Result};
 use crate::fields::{Fields, invalid};
-use crate::puzzle::{Info, Puzzle, Sampler, Size};
+use crate::puzzle::{Freshness, Info, Puzzle, Sampler, Size};
 use grid::{BLOCK, Direction, EMPTY, Entry, Grid, MAX_SIDE, MIN_SIDE};
 
 /// This keeps the largest instance within the limit on instances.
@@ -42,7 +42,7 @@ impl Puzzle for Crossword {
         description: "Mini crossword: fill a square grid from its clues. The level is the side of \
             the grid.",
         levels: MIN_SIDE as u32..=MAX_SIDE as u32,
-        classic_levels: 5..=5,
+        classic_levels: Some(5..=5),
         parameters: &[
             Parameter {
                 name: "reveal",
@@ -57,6 +57,7 @@ impl Puzzle for Crossword {
                     with a word and its clues in each row.",
             },
         ],
+        freshness: Freshness::Instance { recipe: "Learn the public clues, and look each one up." },
         rankable: true,
         classic_gets_harder: true,
         generator_version: 1,

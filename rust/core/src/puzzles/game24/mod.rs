@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 use crate::cell::Cell;
 use crate::error::Result;
 use crate::fields::{Fields, invalid};
-use crate::puzzle::{Info, Puzzle, Sampler, Size};
+use crate::puzzle::{Freshness, Info, Puzzle, Sampler, Size};
 use ratio::Ratio;
 use solve::Solver;
 
@@ -55,8 +55,11 @@ impl Puzzle for Game24 {
         description: "Game of 24: make a target from some numbers, each used once, with + - * / \
             and brackets. The level is how many numbers there are.",
         levels: LEVELS,
-        classic_levels: 4..=4,
+        classic_levels: Some(4..=4),
         parameters: generate::PARAMETERS,
+        freshness: Freshness::Instance {
+            recipe: "Combine two numbers at a time, working back from the factors of the target.",
+        },
         rankable: true,
         classic_gets_harder: true,
         generator_version: 1,

@@ -10,7 +10,7 @@ use crate::cell::{Cell, Kind, Parameter, Variant};
 use crate::error::{Error, Result};
 use crate::fields::{Fields, invalid};
 use crate::moves::MovePuzzle;
-use crate::puzzle::{Info, Puzzle, Sampler, Size};
+use crate::puzzle::{Freshness, Info, Puzzle, Sampler, Size};
 use generate::Pairs;
 
 const MAX_DISKS: u32 = 20;
@@ -31,13 +31,16 @@ impl Puzzle for Hanoi {
         description: "Tower of Hanoi: move disks between three pegs, never a larger one onto a \
             smaller one. The level is the number of disks.",
         levels: 1..=MAX_DISKS,
-        classic_levels: 1..=MAX_DISKS,
+        classic_levels: Some(1..=MAX_DISKS),
         parameters: &[Parameter {
             name: "length",
             kind: Kind::Integer(1, (1 << MAX_DISKS) - 1),
             description: "The exact length of the shortest solution, up to 2^level - 1. By \
                 default it is at least 2^(level - 1).",
         }],
+        freshness: Freshness::Instance {
+            recipe: "Move the largest misplaced disk, having gathered the smaller ones on the spare peg.",
+        },
         rankable: true,
         classic_gets_harder: true,
         generator_version: 1,

@@ -17,7 +17,7 @@ use crate::cell::{Cell, Kind, Parameter, Share, Variant};
 use crate::error::{Error, Result};
 use crate::fields::Fields;
 use crate::moves::{MovePuzzle, listed};
-use crate::puzzle::{Info, Puzzle, Sampler, Size};
+use crate::puzzle::{Freshness, Info, Puzzle, Sampler, Size};
 use generate::Recipe;
 use people::{Group, Pairs, Person};
 use solve::Solver;
@@ -118,7 +118,7 @@ impl Puzzle for River {
         description: "River Crossing: ferry actors and their agents over a river, never leaving \
             an actor with a rival agent unprotected. The level is the number of pairs.",
         levels: 2..=MAX_PAIRS as u32,
-        classic_levels: 2..=MAX_PAIRS as u32,
+        classic_levels: Some(2..=MAX_PAIRS as u32),
         parameters: &[
             Parameter {
                 name: "capacity",
@@ -133,6 +133,7 @@ impl Puzzle for River {
                     batch says that there may be none.",
             },
         ],
+        freshness: Freshness::Instance { recipe: "Search the few legal boatloads, bank by bank." },
         rankable: true,
         classic_gets_harder: false,
         generator_version: 1,

@@ -15,7 +15,7 @@ use crate::cell::Cell;
 use crate::error::Result;
 use crate::fields::{Fields, invalid};
 use crate::grade::{self, Reply};
-use crate::puzzle::{Answers, Info, Puzzle, Sampler, Size};
+use crate::puzzle::{Answers, Freshness, Info, Puzzle, Sampler, Size};
 use crate::reading::fold;
 
 const LEVELS: RangeInclusive<u32> = 2..=12;
@@ -60,8 +60,11 @@ impl Puzzle for Writing {
         description: "Creative writing: a coherent passage whose paragraphs close with given \
             sentences. Only the endings are verified. The level is the number of paragraphs.",
         levels: LEVELS,
-        classic_levels: 4..=4,
+        classic_levels: Some(4..=4),
         parameters: &[],
+        freshness: Freshness::Instance {
+            recipe: "End each paragraph of any filler with its sentence.",
+        },
         rankable: false,
         classic_gets_harder: true,
         generator_version: 1,
