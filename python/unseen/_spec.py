@@ -32,6 +32,12 @@ class Cell(NamedTuple):
         )
 
 
+def levels_of(puzzle: Puzzle, variant: str | None) -> range:
+    if variant == "classic" and not puzzle.classic_levels:
+        raise InputError(f"{puzzle.name} has no classic variant, only fresh")
+    return puzzle.classic_levels if variant == "classic" else puzzle.levels
+
+
 def choose_levels(
     puzzles: Sequence[str], levels: str | None, preset: Mapping[str, str], variant: str
 ) -> dict[str, list[int]]:
@@ -39,8 +45,7 @@ def choose_levels(
     chosen: dict[str, set[int]] = {}
     for entry in puzzles or preset:
         name, _, own = entry.partition(":")
-        puzzle = find_puzzle(name)
-        allowed = puzzle.classic_levels if variant == "classic" else puzzle.levels
+        allowed = levels_of(find_puzzle(name), variant)
         text = own or levels or preset.get(name)
         if text is None and len(allowed) > 1:
             raise InputError(f"give --levels: {name} has {allowed[0]} to {allowed[-1]}")

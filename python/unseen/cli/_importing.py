@@ -9,6 +9,7 @@ from unseen import InputError, _core
 from unseen._catalog import by_name
 from unseen._files import Row
 from unseen._files.replies import past_reply, text_field
+from unseen._spec import levels_of
 from unseen._types import Outcome
 from unseen.client import Attempt, Client, Evaluation
 from unseen.client._attempts import message_of
@@ -44,6 +45,7 @@ def read_entry(row: Row, model: str | None, variant: str | None, starts_in_think
     variant = stated.lower() or variant or ("classic" if famous else "fresh")
     if variant not in ("fresh", "classic"):
         raise InputError(f"variant must be fresh or classic, not {variant!r:.40}")
+    levels_of(by_name()[item.puzzle], variant)  # Refuses a variant that the puzzle lacks.
     model = model or limits.name("model", text(named))
     if not reply.response and str(fields.get("outcome")).strip().lower() == Outcome.MISSING:
         return Entry(model, item, variant, None)

@@ -7,6 +7,7 @@ from typing import Any
 import unseen
 from unseen import _catalog, _core
 from unseen._levels import parse_levels
+from unseen._spec import levels_of
 from unseen._types import InputError
 
 Names = str | Iterable[str] | None
@@ -63,15 +64,24 @@ class Selection:
 
     def _puzzles(self) -> list[_catalog.Puzzle]:
         if self.puzzle is None:
-            return [puzzle for puzzle in unseen.catalog() if puzzle.rankable]
+            return [puzzle for puzzle in unseen.catalog() if self._is_default(puzzle)]
         names = dict.fromkeys(name.strip() for name in _joined(self.puzzle).split(","))
         return [_catalog.find_puzzle(name) for name in names]
 
+    def _is_default(self, puzzle: _catalog.Puzzle) -> bool:
+        return puzzle.rankable and (self.variant != "classic" or bool(puzzle.classic_levels))
+
     def _levels(self, puzzle: _catalog.Puzzle) -> list[int]:
+        allowed = levels_of(puzzle, self.variant)
         if self.levels is not None:
-            return parse_levels(_joined(self.levels))
+            wanted = parse_levels(_joined(self.levels))
+            if self.puzzle is not None:
+                return wanted
+            # Unnamed puzzles each play the levels they have. One that none has is still refused.
+            offered = {level for it in self._puzzles() for level in levels_of(it, self.variant)}
+            return [level for level in wanted if level in allowed or level not in offered]
         if self.variant == "classic":
-            return list(puzzle.classic_levels[:_DEFAULT_LEVELS])
+            return list(allowed[:_DEFAULT_LEVELS])
         tiny = {level for level, size in puzzle.sizes.items() if size.count < _LEAST_DEFAULT_SIZE}
         return [level for level in puzzle.levels if level not in tiny][:_DEFAULT_LEVELS]
 

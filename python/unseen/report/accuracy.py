@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator
 from unseen.report import marks
 from unseen.report.charts import MUTED, Chart, Key, Panel
 from unseen.report.marks import Series
-from unseen.report.wording import Json, gaps
+from unseen.report.wording import Json, at_move_limit, gaps
 
 OVER_CAP = "#d9b36c"
 
@@ -37,11 +37,17 @@ def by_level(summaries: Sequence[Json]) -> Iterator[Chart]:
 
 def by_length(summaries: Sequence[Json]) -> Iterator[Chart]:
     found = [each for each in marks.series(summaries) if len(each.curve["by_length"]) > 1]
+    limited = _has_move_limits(found)
     yield Chart(
         "accuracy-by-length",
-        "Accuracy by optimal length",
+        "Accuracy by optimal length" + " or move limit" * limited,
         "The same results against the steps in a shortest solution, which compares across puzzles. "
-        "Items with no proved optimum are left out.",
+        + (
+            "An item with no proved optimum counts at its move limit, if it has one, though a "
+            "shorter solution may exist."
+            if limited
+            else "Items with no proved optimum are left out."
+        ),
         marks.overlaid(found, _draw_lengths),
         marks.run_keys(found),
     )
@@ -82,6 +88,10 @@ def by_draws(summaries: Sequence[Json]) -> Iterator[Chart]:
         marks.overlaid(priced if found else [], _draw_budgets),
         marks.run_keys(priced),
     )
+
+
+def _has_move_limits(group: list[Series]) -> bool:
+    return any(at_move_limit(point) for each in group for point in each.points)
 
 
 def _collapse(each: Series) -> Json | None:
@@ -135,7 +145,7 @@ def _draw_lengths(group: list[Series], axes: Axes) -> None:
         bins = each.curve["by_length"]
         middles = [max(1, sqrt(one["shortest"] * one["longest"])) for one in bins]
         marks.band(axes, middles, [one["accuracy"] for one in bins], each.color)
-    axes.set_xlabel("optimal length")
+    axes.set_xlabel("optimal length" + " or move limit" * _has_move_limits(group))
     marks.log_ticks(axes.xaxis)
     marks.share_axis(axes, "accuracy")
 

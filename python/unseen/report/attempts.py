@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, islice, zip_longest
 from typing import TypeVar
 
@@ -24,6 +24,10 @@ class Board:
     caption: str
     text: str
     boxes: list[Box]
+    rules: list[str] = field(default_factory=list)
+    """Those drawn for the item, to be shown beside this board."""
+    broken: int | None = None
+    """An index into `rules`."""
 
     @property
     def bounds(self) -> tuple[float, float, float, float]:
@@ -92,7 +96,7 @@ def boards(served: Record, graded: Record) -> list[Board]:
     if end is None:
         return []
     caption = f"Before move {end.violation.step:,}" if end.violation else "Where the answer ends"
-    states = [("Start", _core.start(item)), (caption, end)]
-    if end.text == states[0][1].text:
-        del states[0]
-    return [Board(caption, state.text, _core.drawing(state)) for caption, state in states]
+    start = _core.start(item)
+    first = [Board("Start", start.text, _core.drawing(start))] if start.text != end.text else []
+    rules = _core.drawn_rules(item)
+    return [*first, Board(caption, end.text, _core.drawing(end), rules, _core.broken_rule(end))]

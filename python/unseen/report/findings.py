@@ -34,10 +34,15 @@ def caveats(summary: Json) -> Iterator[str]:
         yield f"Unfinished: {samples} missing or errored, scored as unsolved."
     if where := _where(summary, itemgetter("skipped")):
         yield f"Skipped, and left out of the fit: {where}."
-    if where := _where(summary, itemgetter("over_cap")):
+    if where := _where(summary, lambda point: point["over_cap"] and not say.at_move_limit(point)):
         yield (
             f"The shortest answer can't fit the cap of {summary['token_cap']:,} tokens for items "
             f"of {where}: failures there say nothing about reasoning."
+        )
+    if where := _where(summary, lambda point: point["over_cap"] and say.at_move_limit(point) > 0):
+        yield (
+            f"An answer as long as the move limit can't fit the cap of {summary['token_cap']:,} "
+            f"tokens for items of {where}. Whether a shorter one exists is not known."
         )
     if where := _where(summary, _is_mostly_cut_off):
         yield (

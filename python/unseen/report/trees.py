@@ -16,7 +16,7 @@ FAULTS = {
     "kept_dead": ("!", "kept, though dead"),
     "no_good_step": ("∅", "no good step proposed"),
 }
-_TRUTHS = {"yes": "solvable", "no": "dead", "unknown": "undecided"}
+_TRUTHS = {"yes": "solvable", "no": "dead", "unknown": "not known"}
 _MOST_DOTS = 30_000
 """For one evaluation, shared among its cells. More makes a page too heavy to open."""
 _DEEPEST_WITH_LABELS = 12

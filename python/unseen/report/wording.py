@@ -162,10 +162,16 @@ def remarks(point: Json) -> list[str]:
     if point["repeats"]:
         found.append(counted(point["repeats"], "repeat"))
     if point["over_cap"]:
-        found.append(f"{counted(point['over_cap'], 'item')} can't fit the token cap")
+        length = " at the move limit" if at_move_limit(point) else ""
+        found.append(f"{counted(point['over_cap'], 'item')} can't fit the token cap{length}")
     if point["judged_rating"]:
         found.append(f"judged {point['judged_rating']['value']:.1f}/10")
     return found
+
+
+def at_move_limit(point: Json) -> int:
+    """For how many of its items a move limit stands in for a proved optimum."""
+    return int(point["metrics"].get("move_limit", {}).get("count", 0))
 
 
 def measures(point: Json) -> list[str]:
@@ -174,8 +180,10 @@ def measures(point: Json) -> list[str]:
         f"{name.replace('_', ' ')} {mean['value']:.3g} (mean of {mean['count']:,})"
         for name, mean in point["metrics"].items()
     ]
-    if point["length_ratio"] and point["length_ratio"]["value"] >= 1.005:
-        found.append(f"passing plans {point['length_ratio']['value']:.2f} × optimal")
+    if point["length_ratio"] and abs(point["length_ratio"]["value"] - 1) >= 0.005:
+        names = {0: "optimal", point["items"]: "the move limit"}
+        length = names.get(at_move_limit(point), "optimal or the move limit")
+        found.append(f"passing plans {point['length_ratio']['value']:.2f} × {length}")
     return found
 
 
@@ -245,7 +253,8 @@ def search(grade: Json) -> list[str]:
             f"searches ({depths})"
         )
     if grade["undecided"]:
-        found.append(f"the solver couldn't decide {counted(grade['undecided'], 'state')}")
+        states = counted(grade["undecided"], "state")
+        found.append(f"not known, past the solver's budget, for {states}")
     return found
 
 

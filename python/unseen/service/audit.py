@@ -129,7 +129,7 @@ class _Items:
         self._repeats[index] += kept.repeat
         self._commitment.add(stated)
         self.loaded.append(item)
-        self.records.append(records.Item(*(getattr(kept, name) for name in records.Item._fields)))
+        self.records.append(runs.item_of(kept, item))
 
     def close(self, commitment: str) -> None:
         for index, (cell, draws) in enumerate(zip(self._cells, self._draws, strict=True)):

@@ -1,4 +1,7 @@
-"""Analyses that go by optimal length: accuracy against it, and the generalisation gap."""
+"""Analyses that go by length: accuracy against it, and the generalisation gap.
+
+An item's length is its proved optimum or, where it has none, its move limit.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -7,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from unseen.stats.intervals import Estimate, independent_difference, sign
+from unseen.stats.intervals import Estimate, independent_difference, mean, sign
 from unseen.stats.tally import Scores, Tally, classic_tallies, mean_accuracy
 
 MOST_BINS = 16
@@ -36,6 +39,12 @@ def by_length(tallies: Sequence[Tally]) -> list[dict[str, Any]]:
         }
         for members in (bins == each for each in np.unique(bins))
     ]
+
+
+def move_limit(tally: Tally) -> dict[str, Estimate]:
+    """The metric by which a point says that move limits stand in for optima, and for how many."""
+    found = mean(tally.move_limits, tally.indices)
+    return {"move_limit": found} if found else {}
 
 
 def generalisation(tallies: Sequence[Tally]) -> list[dict[str, Any]]:

@@ -41,6 +41,8 @@ class Item(NamedTuple):
     repeat: bool = False
     samples: int | None = None
     """In place of `Run.samples`: imported items differ in how many replies they have."""
+    move_limit: int | None = None
+    """The most steps that an answer may have, given only where no optimum is proved."""
 
 
 class SearchGrade(NamedTuple):

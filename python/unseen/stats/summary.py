@@ -20,7 +20,7 @@ EVERY_K_UP_TO = 100
 def summarize(run: Run, withhold_items: bool = False) -> dict[str, Any]:
     """The dict of a `Summary`.
 
-    With `withhold_items`, the analyses by optimal length are left out: a bin can be so narrow
+    With `withhold_items`, the analyses by length are left out: a bin can be so narrow
     that it gives away one item's verdicts.
     """
     attempts = Columns.of(run)
@@ -77,7 +77,7 @@ def _points(run: Run, curve: Curve, index: int) -> list[dict[str, Any]]:
             "effort_falls": fell and tally.cell.gets_harder,
             "candidates": behaviour.candidates(tally.replies),
             **behaviour.moves(tally),
-            "metrics": behaviour.metrics(tally.replies),
+            "metrics": behaviour.metrics(tally.replies) | lengths.move_limit(tally),
             "judged_rating": tally.replies.mean(tally.replies.numbers("rating")),
             "usage": behaviour.usage([tally.attempts]),
             "search": behaviour.search(tally.attempts),
@@ -118,14 +118,14 @@ def _results(run: Run, tally: Tally, curve: int) -> dict[str, Any]:
 
 
 def _over_cap(run: Run, curve: Curve) -> Iterator[int]:
-    """An item whose optimum isn't proved is taken to be as long as the last level with proofs."""
+    """An item with no optimum or move limit is taken to be as long as the last level with one."""
     most, below = _answer_cap(run) / TOKENS_PER_STEP, 0.0
     for tally in curve.tallies:
-        proved = tally.lengths[tally.lengths >= 0]
-        unproved = sum(item.solvable for item in tally.items) - len(proved)
-        yield int((proved > most).sum()) + unproved * (below > most)
-        if len(proved) and tally.cell.gets_harder:
-            below = float(np.median(proved))
+        known = tally.lengths[tally.lengths >= 0]
+        unknown = sum(item.solvable for item in tally.items) - len(known)
+        yield int((known > most).sum()) + unknown * (below > most)
+        if len(known) and tally.cell.gets_harder:
+            below = float(np.median(known))
 
 
 def _answer_cap(run: Run) -> float:

@@ -162,8 +162,14 @@ class Tally:
 
     @cached_property
     def lengths(self) -> Floats:
-        """Each item's optimal length, or NaN."""
-        return np.array([item.optimal_length for item in self.items], dtype=np.float64)
+        """Each item's optimal length, else its move limit, else NaN."""
+        optima = np.array([item.optimal_length for item in self.items], dtype=np.float64)
+        return np.where(np.isnan(optima), self.move_limits, optima)
+
+    @cached_property
+    def move_limits(self) -> Floats:
+        """NaN but where a limit stands in for an optimum."""
+        return np.array([item.move_limit for item in self.items], dtype=np.float64)
 
 
 @dataclass(frozen=True)

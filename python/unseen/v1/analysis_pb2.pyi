@@ -196,7 +196,7 @@ class Summary(google.protobuf.message.Message):
         enumerable: builtins.bool
         """The level holds under a million items, so a model could have been trained on all."""
         over_cap: builtins.int
-        """Items whose shortest answer can't fit the token cap."""
+        """Items whose shortest answer can't fit the token cap, or whose move limit stands in and can't."""
         thinking_estimated: builtins.bool
         """Some thinking tokens were not reported, and come from the thinking's share of the text."""
         effort_falls: builtins.bool
@@ -243,11 +243,14 @@ class Summary(google.protobuf.message.Message):
 
         @property
         def length_ratio(self) -> global___Estimate:
-            """The mean length of a passing plan over the optimal length."""
+            """The mean length of a passing plan over the optimal length, or the move limit that stands in."""
 
         @property
         def metrics(self) -> google.protobuf.internal.containers.MessageMap[builtins.str, global___Estimate]:
-            """The mean of each of the puzzle's own metrics, over the verdicts that give it."""
+            """The mean of each of the puzzle's own metrics, over the verdicts that give it.
+            "move_limit" is the mean over the items that have a move limit and no proved optimum. Where
+            it is present, those limits stand in for optima in every analysis by length.
+            """
 
         @property
         def judged_rating(self) -> global___Estimate:
@@ -472,7 +475,9 @@ class Summary(google.protobuf.message.Message):
 
         @property
         def by_length(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Summary.LengthBin]:
-            """Accuracy against optimal length. Empty while item-level verdicts are withheld."""
+            """Accuracy against length: the proved optimum, or else the move limit (see a point's
+            `metrics`). Empty while item-level verdicts are withheld.
+            """
 
         @property
         def by_k(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Summary.Draws]:
@@ -498,7 +503,7 @@ class Summary(google.protobuf.message.Message):
 
     @typing.final
     class LengthBin(google.protobuf.message.Message):
-        """The items whose optimal length lies in a range."""
+        """The items whose length lies in a range."""
 
         DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
@@ -506,7 +511,7 @@ class Summary(google.protobuf.message.Message):
         LONGEST_FIELD_NUMBER: builtins.int
         ACCURACY_FIELD_NUMBER: builtins.int
         shortest: builtins.int
-        """The shortest optimal length among them."""
+        """The shortest length among them."""
         longest: builtins.int
         """The longest."""
         @property
