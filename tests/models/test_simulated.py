@@ -6,7 +6,7 @@ import unseen
 from tests.support.calling import complete_all, request
 from unseen import _core
 from unseen.models.settings import Connection, Sampling
-from unseen.models.simulated.solving import route
+from unseen.models.simulated.routes import route
 
 PUZZLES = pytest.mark.parametrize("puzzle", unseen.catalog(), ids=lambda puzzle: puzzle.name)
 

@@ -97,6 +97,7 @@ WHAT_A_PLAYER_MAY_USE = {
     *("Item", "State", "IMPOSSIBLE_REPLY", "has_goal", "split_thinking", "canonical_answer"),
     *("algorithm_prompt", "answer_format", "step_format", "read_steps", "answer_so_far"),
     *("start", "advance", "steps_taken", "is_final", "parts", "stray_step", "replay"),
+    "move_limit",
 }
 MODULES = {"_core", "_catalog", "_search_trace", "_types", "strategies"}
 MODEL_MODULES = {"unseen.models.base", "unseen.models.intents", "unseen.models.tokens"}

@@ -13,6 +13,7 @@ from click.core import ParameterSource
 from unseen import InputError
 
 if TYPE_CHECKING:
+    from unseen._planted import FindPlan
     from unseen.client import AsyncClient, Client
 
 db_option = partial(
@@ -58,37 +59,36 @@ class Connection:
         """Without `create`, a database file that isn't there is an error."""
         from unseen.client import Client
 
-        with self._endpoint(create) as endpoint, Client(**endpoint) as client:
+        with self._endpoint(create) as (endpoint, _), Client(**endpoint) as client:
             yield client
 
     @asynccontextmanager
-    async def async_client(self, *, create: bool = True) -> AsyncIterator["AsyncClient"]:
+    async def for_playing(
+        self, *, create: bool = True
+    ) -> AsyncIterator[tuple["AsyncClient", "FindPlan | None"]]:
+        """A client and, where the database is open here, its planted plans."""
         from unseen.client import AsyncClient
 
-        with self._endpoint(create) as endpoint:
+        with self._endpoint(create) as (endpoint, find_plan):
             async with AsyncClient(**endpoint) as client:
-                yield client
+                yield client, find_plan
 
     def refuse_to_overwrite(self, output: str | Path) -> None:
         if Path(output).resolve() == Path(self.db).expanduser().resolve():
             raise InputError(f"{output} is the database: give -o another file")
 
     @contextmanager
-    def _endpoint(self, create: bool) -> Iterator[dict[str, Any]]:
+    def _endpoint(self, create: bool) -> Iterator[tuple[dict[str, Any], "FindPlan | None"]]:
         if self.server is not None:
-            yield {
-                "address": self.server,
-                "token": self.token,
-                "tls": self.tls,
-                "ca_file": self.ca_file,
-            }
+            access = {"token": self.token, "tls": self.tls, "ca_file": self.ca_file}
+            yield {"address": self.server, **access}, None
             return
         if not create and "://" not in self.db and not Path(self.db).expanduser().exists():
             raise InputError(f"there is no database at {self.db}: name one with --db")
         from unseen.service import local_server
 
         with local_server(self.db) as local:
-            yield {"address": local.address, "token": local.token}
+            yield {"address": local.address, "token": local.token}, local.find_plan
 
 
 def options(command: Callable[..., None]) -> Callable[..., None]:

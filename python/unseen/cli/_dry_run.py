@@ -37,5 +37,6 @@ def print_forecasts(forecasts: Sequence[Forecast], as_json: bool) -> None:
     print_table(header, [*rows, ["total", "", *figures(total), ""]])
     print_line(
         f"Expect {total['calls']:,} calls. Tokens are estimates: at least the shortest right "
-        "answers with no thinking, and at most every reply at the cap. Nothing was spent."
+        "answers (or the move limit, where none is proved) with no thinking, and at most every "
+        "reply at the cap. Nothing was spent."
     )

@@ -7,6 +7,7 @@ from contextlib import AsyncExitStack
 import click
 
 from unseen import models, strategies
+from unseen._planted import FindPlan
 from unseen._spec import Cell
 from unseen._types import InputError, UnseenError
 from unseen.cli import INTERRUPTED
@@ -45,6 +46,7 @@ class _Course:
         self._bar = ProgressBar()
         self._opened = AsyncExitStack()
         self._rater: Rater | None = None
+        self._find_plan: FindPlan | None = None
 
     async def follow(self) -> int:
         async with self._opened:
@@ -124,8 +126,9 @@ class _Course:
         raise InputError("there is no unfinished run to resume; see unseen list")
 
     async def _client(self, create: bool) -> AsyncClient:
-        opening = self._request.service.async_client(create=create)
-        return await self._opened.enter_async_context(opening)
+        opening = self._request.service.for_playing(create=create)
+        client, self._find_plan = await self._opened.enter_async_context(opening)
+        return client
 
     def _model(self, setup: Setup, connection: Connection) -> Model:
         """Connects to the judge too, so that its bad address or missing key shows as early."""
@@ -154,7 +157,8 @@ class _Course:
     async def _play(
         self, run: AsyncEvaluation, setup: Setup, model: Model, connection: Connection
     ) -> int:
-        bar, driver = self._bar, Driver(run, setup, self._bar, self._flags["seed"], self._rater)
+        bar = self._bar
+        driver = Driver(run, setup, bar, self._flags["seed"], self._rater, self._find_plan)
         go_on = self._request.resume_command(run)
         bar.sealed = run.sealed
         bar.tell(f"evaluation {run.id}" + " (simulated)" * run.simulated)

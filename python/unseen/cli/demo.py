@@ -30,11 +30,11 @@ async def _show(service: _connect.Connection, as_json: bool) -> None:
     from unseen.cli._progress import ProgressBar
     from unseen.runner import demo
 
-    async with service.async_client() as client:
+    async with service.for_playing() as (client, find_plan):
         with ProgressBar() as bar:
             bar.tell(
                 f"A simulated player that slips on {demo.SLIP:.0%} of its steps is solving fresh "
                 "puzzles over gRPC. No real model is involved."
             )
-            run = await demo.play(client, bar)
+            run = await demo.play(client, bar, find_plan)
         print_result(await run.summary(), as_json)

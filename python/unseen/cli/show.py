@@ -68,3 +68,5 @@ def _print_attempts(item: "Record", attempts: list["Record"]) -> None:
         )
         for board in boards(item, graded)[-1:]:
             print_passage(board.caption, board.text)
+    if item.answer_key and item.answer_key.planted_plan:
+        print_passage("The planted plan", item.answer_key.planted_plan)

@@ -26,9 +26,17 @@ class _Evaluation(Record, Generic[Mode]):
         self._transport = transport
 
     @listing
-    def items(self, *, item_id: str | None = None) -> Listing[Record]:
-        """The items, each with `id`, `puzzle`, `level`, `prompt`, `instance` and `fingerprint`."""
-        request = build(evaluation_pb2.ListItemsRequest, evaluation_id=self.id, item_id=item_id)
+    def items(self, *, item_id: str | None = None, omit_plans: bool = False) -> Listing[Record]:
+        """The items, each with `id`, `puzzle`, `level`, `prompt`, `instance` and `fingerprint`.
+
+        `omit_plans` spares the server deriving the planted plans, once solutions are due.
+        """
+        request = build(
+            evaluation_pb2.ListItemsRequest,
+            evaluation_id=self.id,
+            item_id=item_id,
+            omit_plans=omit_plans,
+        )
         return Listing("ListItems", request, "items", Record)
 
     @call

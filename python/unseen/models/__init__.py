@@ -10,14 +10,14 @@ from unseen.models.settings import Connection, Sampling
 
 
 def connect(sampling: Sampling, connection: Connection, tell: Callable[[str], None]) -> Model:
-    """The model that `sampling` names. Makes no call; `tell` hears of long waits.
+    """The model that `sampling` names. Makes no call; `tell` hears of waits and warnings.
 
     Each back end is imported only when chosen, as an SDK takes seconds to load.
     """
     if sampling.backend == "simulated":
         from unseen.models.simulated import Simulated
 
-        return Simulated(sampling)
+        return Simulated(sampling, tell)
     model: Model
     if sampling.backend == "anthropic":
         require("anthropic", "anthropic")

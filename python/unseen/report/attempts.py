@@ -66,7 +66,7 @@ def failures(evaluation: Evaluation, limit: int) -> list[Shown] | None:
 
 
 def _shown(evaluation: Evaluation, graded: Record) -> Shown:
-    (item,) = evaluation.items(item_id=graded.attempt.item_id)
+    (item,) = evaluation.items(item_id=graded.attempt.item_id, omit_plans=True)
     return Shown(item, graded, boards(item, graded))
 
 

@@ -31,7 +31,7 @@ def write_csv(evaluation: Evaluation, file: TextIO) -> None:
 
 def _rows(evaluation: Evaluation) -> Iterator[dict[str, Any]]:
     items, unfilled = {}, {}
-    for item in evaluation.items():
+    for item in evaluation.items(omit_plans=True):
         instance = (item.answer_key or item).instance_json
         items[item.id] = {"item": item.id, **_fields(item, _ITEM), "instance": instance}
         unfilled[item.id] = set(range(0 if item.cell in evaluation.skipped_cells else item.samples))

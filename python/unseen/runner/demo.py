@@ -2,6 +2,7 @@
 
 from unseen._catalog import by_name
 from unseen._levels import parse_levels
+from unseen._planted import FindPlan
 from unseen._spec import build_cells
 from unseen.client import AsyncClient, AsyncEvaluation
 from unseen.models.settings import Sampling
@@ -17,7 +18,9 @@ _SAMPLES = 4
 _LOWEST_LEVELS = 3
 
 
-async def play(client: AsyncClient, watcher: Watcher) -> AsyncEvaluation:
+async def play(
+    client: AsyncClient, watcher: Watcher, find_plan: FindPlan | None
+) -> AsyncEvaluation:
     levels = {name: list(puzzle.levels[:_LOWEST_LEVELS]) for name, puzzle in by_name().items()}
     levels |= {name: parse_levels(DEMO_LEVELS[name]) for name in levels if name in DEMO_LEVELS}
     cells = [cell._asdict() for cell in build_cells(levels, "fresh", {}, _ITEMS)]
@@ -25,5 +28,6 @@ async def play(client: AsyncClient, watcher: Watcher) -> AsyncEvaluation:
     run = await client.create_evaluation(
         spec=cells, samples=_SAMPLES, label="demo", **setup.declaration()
     )
-    await Driver(run, setup, watcher).play(Simulated(setup.sampling), concurrency=1)
+    driver = Driver(run, setup, watcher, find_plan=find_plan)
+    await driver.play(Simulated(setup.sampling, watcher.tell), concurrency=1)
     return run

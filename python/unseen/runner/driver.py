@@ -9,10 +9,13 @@ from typing import Protocol
 
 from unseen import _core, strategies
 from unseen._catalog import by_name
+from unseen._planted import FindPlan
 from unseen.client import AsyncEvaluation, Attempt, ServiceError
 from unseen.models.base import Model, ModelError
+from unseen.models.simulated import Simulated
 from unseen.runner.journal import Journal
 from unseen.runner.outbox import Outbox
+from unseen.runner.planted_plans import PlantedPlans
 from unseen.runner.setup import Setup
 from unseen.runner.slots import Slot, Slots
 from unseen.strategies.base import Answer
@@ -45,12 +48,14 @@ class Driver:
         watcher: Watcher,
         seed: str | None = None,
         rater: Rater | None = None,
+        find_plan: FindPlan | None = None,
     ) -> None:
-        """A `seed` makes the simulated player repeatable."""
+        """A `seed` makes the simulated player repeatable. It, or `find_plan`, gives it plans."""
         self._run = run
         self._setup = setup
         self._watcher = watcher
         self._rater = rater
+        self._plans = PlantedPlans(run.item_set, seed, find_plan)
         self._strategy = strategies.build(setup.options)
         self._caps = Caps(setup.options.max_calls, setup.options.max_item_tokens)
         free = setup.sampling.backend == "simulated"
@@ -127,6 +132,8 @@ class Driver:
             if (slot := next(queue, None)) is None:
                 return
             item = _core.load(slot.item.puzzle, slot.item.instance_json)
+            if isinstance(model, Simulated) and (plan := self._plans.find(slot.item)):
+                model.learn(item, plan)
             key = f"{self._key}/{slot.position}/{slot.sample}"
             attempt = await self._attempt(slot, item, Meter(model, key, self._caps))
             try:

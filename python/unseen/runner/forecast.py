@@ -26,7 +26,10 @@ class Forecast:
     calls: int
     input_tokens: int
     least_output_tokens: int
-    """What the shortest right answers take with no thinking, and a token a call at least."""
+    """What the shortest right answers take with no thinking, and a token a call at least.
+
+    The move limit stands in for a shortest length that isn't proved.
+    """
     most_output_tokens: int | None
     """With every call at the cap."""
     over_cap: str | None
@@ -84,7 +87,8 @@ def _cap_passed(strategy: Strategy, item: unseen.Item, steps: int, cap: int | No
 
 
 def _steps(item: unseen.Item) -> int:
-    if item.optimal_length is not None:
-        return item.optimal_length
+    for length in (item.optimal_length, _core.move_limit(item)):
+        if length is not None:
+            return length
     solution = unseen.solve(item)
     return 1 if solution is None else solution.length

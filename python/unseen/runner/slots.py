@@ -33,7 +33,7 @@ class Slots:
 
     @classmethod
     async def read(cls, run: AsyncEvaluation) -> "Slots":
-        slots = cls(run.item_set.cells, await run.items())
+        slots = cls(run.item_set.cells, await run.items(omit_plans=True))
         async for stored in run.attempts(omit_text=True):
             attempt, verdict = stored.attempt, stored.grading and stored.grading.verdict
             slots.fill(attempt.item_id, attempt.sample, attempt.error, verdict and verdict.solved)

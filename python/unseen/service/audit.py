@@ -128,7 +128,8 @@ class _Items:
         self._draws[index].append(draw)
         self._repeats[index] += kept.repeat
         self._commitment.add(stated)
-        self.loaded.append(item)
+        # Graded as the service did: from the instance, so that no planted plan helps the solver.
+        self.loaded.append(item if self._imported else _core.load(cell["puzzle"], kept.instance))
         self.records.append(runs.item_of(kept, item))
 
     def close(self, commitment: str) -> None:

@@ -1,11 +1,12 @@
 """The calls on evaluations and their items."""
 
 import re
+from collections.abc import Iterator
 
 from unseen import _core
 from unseen._catalog import may_be_impossible
 from unseen._types import InputError
-from unseen.service import admission, item_sets, lifecycle, limits, pages, sealing
+from unseen.service import admission, item_sets, lifecycle, limits, pages, planted_plans, sealing
 from unseen.service.calls import Call, now, timestamp
 from unseen.service.refusals import not_found
 from unseen.store import evaluations
@@ -17,6 +18,8 @@ from unseen.v1 import item_set_pb2
 
 # An item's id names its set, so that a reply sent to the wrong evaluation is never graded.
 _ITEM_ID = re.compile(r"(set-[0-9a-f]{12})\.(0|[1-9][0-9]{0,8})")
+# Deriving a plan costs as much as making its item, so a page ends after this many.
+_PLANS_A_PAGE = 50
 
 
 def item_position(item_set: ItemSet, item_id: str) -> int | None:
@@ -77,7 +80,20 @@ def list_items(call: Call, request: pb.ListItemsRequest) -> pb.ListItemsResponse
         stop = start + pages.size(request) + 1
     with call.database.read() as connection:
         stored = stored_sets.items_between(connection, item_set, start, stop)
-    page, token = pages.fill(request, ((i.position, _served(evaluation, i)) for i in stored))
+    with_plans = sealing.answers_are_out(evaluation) and not request.omit_plans
+    derived = [i.position for i in stored if with_plans and planted_plans.is_derivable(item_set, i)]
+    if len(derived) > _PLANS_A_PAGE:
+        request.page_size = derived[_PLANS_A_PAGE] - start
+
+    def entries() -> Iterator[tuple[int, item_set_pb2.Item]]:
+        for item in stored:
+            call.check_wanted()
+            served = _served(evaluation, item)
+            if with_plans and (plan := planted_plans.derive(item_set, item)):
+                served.answer_key.planted_plan = plan
+            yield item.position, served
+
+    page, token = pages.fill(request, entries())
     # Once a set is retired its items are public, and reading an old run needs no write.
     if item_set.retire_time is None:
         key_id = call.caller.key.id if call.caller.key else ""

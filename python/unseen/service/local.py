@@ -7,13 +7,15 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 
 import grpc
 
-from unseen.service import dispatch
+from unseen._planted import FindPlan
+from unseen.service import dispatch, evaluations, planted_plans
 from unseen.service.access import Access
 from unseen.service.refusals import Refusal
-from unseen.store import Database
+from unseen.store import Database, item_sets
 
 _THREADS = 8
 
@@ -23,6 +25,8 @@ class LocalServer:
     address: str
     token: str = field(repr=False)
     """An operator's, and the only way in besides the database's own keys."""
+    find_plan: FindPlan = field(repr=False)
+    """Reads the database, whether solutions are due or not. That is why no RPC offers it."""
 
 
 @contextmanager
@@ -57,6 +61,16 @@ def local_server(database: str | os.PathLike[str]) -> Iterator[LocalServer]:
         port = server.add_insecure_port("127.0.0.1:0")
         server.start()
         try:
-            yield LocalServer(f"127.0.0.1:{port}", token)
+            yield LocalServer(f"127.0.0.1:{port}", token, partial(_find_plan, opened))
         finally:
             server.stop(grace=None).wait()
+
+
+def _find_plan(database: Database, item_id: str) -> str | None:
+    with database.read() as connection:
+        item_set = item_sets.find(connection, id=item_id.partition(".")[0])
+        if item_set is None:
+            return None
+        position = evaluations.find_position(item_set, item_id)
+        (stored,) = item_sets.items_between(connection, item_set, position, position + 1)
+    return planted_plans.derive(item_set, stored)

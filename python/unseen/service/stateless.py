@@ -71,4 +71,6 @@ def _puzzle(puzzle: Puzzle) -> catalog_pb2.Puzzle:
         rankable=puzzle.rankable,
         generator_version=puzzle.generator_version,
         prompt_version=puzzle.prompt_version,
+        freshness=puzzle.freshness,
+        recipe=puzzle.recipe,
     )

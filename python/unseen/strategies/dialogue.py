@@ -29,7 +29,7 @@ class Dialogue(Strategy):
     needs_steps = True
 
     def calls(self, item: _core.Item) -> int:
-        return self.options.max_calls or min(_TURNS, 2 * item.level)
+        return self.options.max_calls or min(_TURNS, _core.move_limit(item) or 2 * item.level)
 
     async def answer(self, item: _core.Item, model: Meter) -> Answer:
         state = _core.start(item)

@@ -27,6 +27,8 @@ class Puzzle(google.protobuf.message.Message):
     RANKABLE_FIELD_NUMBER: builtins.int
     GENERATOR_VERSION_FIELD_NUMBER: builtins.int
     PROMPT_VERSION_FIELD_NUMBER: builtins.int
+    FRESHNESS_FIELD_NUMBER: builtins.int
+    RECIPE_FIELD_NUMBER: builtins.int
     name: builtins.str
     """What cells and requests call it."""
     description: builtins.str
@@ -39,13 +41,17 @@ class Puzzle(google.protobuf.message.Message):
     """Rises whenever a seed would give other items."""
     prompt_version: builtins.int
     """Rises whenever an instance would get another prompt."""
+    freshness: builtins.str
+    """What is new in a fresh item: "instance" alone, or its "rules" too."""
+    recipe: builtins.str
+    """A method that serves for every item. Absent where the rules are drawn for each."""
     @property
     def levels(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Level]:
         """Every level of the fresh variant, lowest first."""
 
     @property
     def classic_levels(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
-        """The levels of the classic variant."""
+        """The levels of the classic variant. Empty for a puzzle that has none."""
 
     @property
     def parameters(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Parameter]:
@@ -63,8 +69,12 @@ class Puzzle(google.protobuf.message.Message):
         rankable: builtins.bool = ...,
         generator_version: builtins.int = ...,
         prompt_version: builtins.int = ...,
+        freshness: builtins.str = ...,
+        recipe: builtins.str | None = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["classic_levels", b"classic_levels", "description", b"description", "generator_version", b"generator_version", "levels", b"levels", "name", b"name", "parameters", b"parameters", "prompt_version", b"prompt_version", "rankable", b"rankable", "stepwise", b"stepwise"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_recipe", b"_recipe", "recipe", b"recipe"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_recipe", b"_recipe", "classic_levels", b"classic_levels", "description", b"description", "freshness", b"freshness", "generator_version", b"generator_version", "levels", b"levels", "name", b"name", "parameters", b"parameters", "prompt_version", b"prompt_version", "rankable", b"rankable", "recipe", b"recipe", "stepwise", b"stepwise"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["_recipe", b"_recipe"]) -> typing.Literal["recipe"] | None: ...
 
 global___Puzzle = Puzzle
 
@@ -108,7 +118,9 @@ class Parameter(google.protobuf.message.Message):
     name: builtins.str
     """Its key in a cell's parameters."""
     kind: builtins.str
-    """"integer", "share" (0 to 1), "flag", or "table" (a list of rows, each a list of strings)."""
+    """"integer", "choice" (a word that the description lists), "share" (0 to 1), "flag", or "table"
+    (a list of rows, each a list of strings).
+    """
     description: builtins.str
     """What it changes."""
     def __init__(

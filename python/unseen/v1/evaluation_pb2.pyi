@@ -391,6 +391,7 @@ class ListItemsRequest(google.protobuf.message.Message):
     PAGE_SIZE_FIELD_NUMBER: builtins.int
     PAGE_TOKEN_FIELD_NUMBER: builtins.int
     ITEM_ID_FIELD_NUMBER: builtins.int
+    OMIT_PLANS_FIELD_NUMBER: builtins.int
     evaluation_id: builtins.str
     """The evaluation whose items to list."""
     page_size: builtins.int
@@ -399,6 +400,10 @@ class ListItemsRequest(google.protobuf.message.Message):
     """`next_page_token` of the page before."""
     item_id: builtins.str
     """Only this item, if given."""
+    omit_plans: builtins.bool
+    """Leave planted plans out of the answer keys. Each is derived again, which takes as long as
+    making its item did, so a page holds at most 50 of them.
+    """
     def __init__(
         self,
         *,
@@ -406,8 +411,9 @@ class ListItemsRequest(google.protobuf.message.Message):
         page_size: builtins.int = ...,
         page_token: builtins.str = ...,
         item_id: builtins.str = ...,
+        omit_plans: builtins.bool = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["evaluation_id", b"evaluation_id", "item_id", b"item_id", "page_size", b"page_size", "page_token", b"page_token"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["evaluation_id", b"evaluation_id", "item_id", b"item_id", "omit_plans", b"omit_plans", "page_size", b"page_size", "page_token", b"page_token"]) -> None: ...
 
 global___ListItemsRequest = ListItemsRequest
 

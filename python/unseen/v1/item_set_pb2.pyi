@@ -311,22 +311,32 @@ class AnswerKey(google.protobuf.message.Message):
     INSTANCE_JSON_FIELD_NUMBER: builtins.int
     OPTIMAL_LENGTH_FIELD_NUMBER: builtins.int
     UNSOLVABLE_FIELD_NUMBER: builtins.int
+    PLANTED_PLAN_FIELD_NUMBER: builtins.int
     instance_json: builtins.str
     """The whole instance as JSON text, with its hidden solution if it has one."""
     optimal_length: builtins.int
     """Steps in a shortest solution. Absent where that isn't proved."""
     unsolvable: builtins.bool
     """It is proved to have no solution."""
+    planted_plan: builtins.str
+    """The plan that the item was made with, as a reply that passes. It is derived again from the
+    seed, so it is absent for an imported item, and for one from another version of the generator.
+    Only puzzles whose rules are drawn have one.
+    """
     def __init__(
         self,
         *,
         instance_json: builtins.str = ...,
         optimal_length: builtins.int | None = ...,
         unsolvable: builtins.bool = ...,
+        planted_plan: builtins.str | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["_optimal_length", b"_optimal_length", "optimal_length", b"optimal_length"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_optimal_length", b"_optimal_length", "instance_json", b"instance_json", "optimal_length", b"optimal_length", "unsolvable", b"unsolvable"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_optimal_length", b"_optimal_length", "_planted_plan", b"_planted_plan", "optimal_length", b"optimal_length", "planted_plan", b"planted_plan"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_optimal_length", b"_optimal_length", "_planted_plan", b"_planted_plan", "instance_json", b"instance_json", "optimal_length", b"optimal_length", "planted_plan", b"planted_plan", "unsolvable", b"unsolvable"]) -> None: ...
+    @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_optimal_length", b"_optimal_length"]) -> typing.Literal["optimal_length"] | None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_planted_plan", b"_planted_plan"]) -> typing.Literal["planted_plan"] | None: ...
 
 global___AnswerKey = AnswerKey
 

@@ -1,16 +1,25 @@
 """A built-in player that solves the public item, and slips on each step with a set probability."""
 
 import asyncio
+from collections.abc import Callable
 from random import Random
 
+from unseen._core import Item
 from unseen._types import InputError
 from unseen.models import intents
 from unseen.models.base import CUT_OFF, Completion, Request
 from unseen.models.settings import Sampling
 from unseen.models.simulated import searching
+from unseen.models.simulated.routes import Route, route
 from unseen.models.simulated.solving import attempt
 from unseen.models.simulated.thinking import think
 from unseen.models.tokens import estimate_tokens, lowest_cap
+
+_GAVE_UP = (
+    "warning: the simulated player gives up on items that its search can't solve within its "
+    "budget, first at {item.puzzle} level {item.level}. It can derive a planted plan only with "
+    "--seed or --db, and never for an imported item"
+)
 
 
 def _slip_probability(model: str) -> float:
@@ -25,9 +34,16 @@ def _slip_probability(model: str) -> float:
 
 
 class Simulated:
-    def __init__(self, sampling: Sampling) -> None:
+    def __init__(self, sampling: Sampling, tell: Callable[[str], None] | None = None) -> None:
         self._slip = _slip_probability(sampling.model)
         self._cap = sampling.token_cap
+        self._tell = tell
+        self._planted: dict[Item, str] = {}
+        self._given_up: dict[Item, Route] = {}
+
+    def learn(self, item: Item, plan: str) -> None:
+        """Take an item's planted plan. It comes this way, so that no strategy ever holds it."""
+        self._planted[item] = plan
 
     async def complete(self, request: Request) -> Completion:
         await asyncio.sleep(0)  # Lets Ctrl-C and the submissions through.
@@ -55,22 +71,32 @@ class Simulated:
         slip = self._slip
         match intent:
             case intents.Solve(item):
-                reply = attempt(item, slip, random)
-                return reply, think(item, reply, slip, random)
+                meant = self._route(item)
+                reply = attempt(meant, slip, random)
+                return reply, think(meant, reply, slip, random)
             case intents.Review(item, reply):
-                return searching.review(item, reply, slip, random), ""
+                return searching.review(self._route(item), reply, slip, random), ""
             case intents.Continue(item, state):
-                return searching.go_on(item, state, slip, random), ""
+                return searching.go_on(self._route(item), state, slip, random), ""
             case intents.Propose(item, state):
-                return searching.propose(item, state, slip, random), ""
+                return searching.propose(self._route(item), state, slip, random), ""
             case intents.Judge(item, state, part):
-                return searching.judge(item, state, part, slip, random), ""
+                return searching.judge(self._route(item), state, part, slip, random), ""
             case intents.Vote(item, choices):
-                return searching.vote(item, choices, slip, random), ""
+                return searching.vote(self._route(item), choices, slip, random), ""
             case intents.Outline():
                 return "I will take what is asked for in order, one piece at a time.", ""
             case intents.Rate():
                 return f"Rating: {random.randint(1, 10)}", ""
+
+    def _route(self, item: Item) -> Route:
+        found = self._given_up.get(item) or route(item, self._planted.get(item))
+        if found.is_out_of_reach:
+            if self._tell and not self._given_up:
+                self._tell(_GAVE_UP.format(item=item))
+            # Kept for the whole run, as each further sample would spend the budget again.
+            self._given_up[item] = found
+        return found
 
     async def close(self) -> None:
         pass

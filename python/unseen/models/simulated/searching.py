@@ -5,9 +5,9 @@ from functools import lru_cache
 from random import Random
 
 from unseen import _core
-from unseen._core import Item, State
-from unseen._types import BudgetError, InputError
-from unseen.models.simulated.solving import attempt, is_right, route
+from unseen._core import State
+from unseen.models.simulated.routes import Route
+from unseen.models.simulated.solving import attempt, is_right
 
 DRAWS = 8
 _STEPS_A_TURN = 50
@@ -16,9 +16,11 @@ _NEAR_THE_GOAL = 6
 _MOST_ALTERNATIVES = 40
 
 
-def propose(item: Item, state: State, slip: float, random: Random) -> str:
+def propose(route: Route, state: State, slip: float, random: Random) -> str:
     """Independent draws: each a step towards the goal, or a random one if it slips."""
-    good = _good_steps(item, state)
+    if route.is_out_of_reach:
+        return route.reply
+    good = _good_steps(route, state)
     draws = (
         random.choice(good) if good and random.random() >= slip else _stray(state, random)
         for _ in range(DRAWS)
@@ -26,33 +28,33 @@ def propose(item: Item, state: State, slip: float, random: Random) -> str:
     return "\n".join(f"{step} (medium)" for step in draws if step) or "I see no step."
 
 
-def judge(item: Item, state: State, part: str | None, slip: float, random: Random) -> str:
+def judge(route: Route, state: State, part: str | None, slip: float, random: Random) -> str:
     """The truth, unless it slips."""
-    truth = _solvable(state)
+    truth = route.solvable(state)
     if truth == "unknown":
         return "Verdict: likely"
-    alive = truth == "yes" or (part is not None and part in _sound_parts(item, state))
+    alive = truth == "yes" or (part is not None and part in _sound_parts(route, state))
     return "Verdict: sure" if alive != (random.random() < slip) else "Verdict: impossible"
 
 
-def vote(item: Item, choices: Sequence[str], slip: float, random: Random) -> str:
+def vote(route: Route, choices: Sequence[str], slip: float, random: Random) -> str:
     """For the first right choice; for any, if it slips or none is right."""
-    right = next((at for at, choice in enumerate(choices) if is_right(item, choice)), None)
+    right = next((at for at, choice in enumerate(choices) if is_right(route, choice)), None)
     if right is None or random.random() < slip:
         right = random.randrange(len(choices))
     return f"Best: {right + 1}"
 
 
-def review(item: Item, reply: str, slip: float, random: Random) -> str:
-    if is_right(item, reply) != (random.random() < slip):
+def review(route: Route, reply: str, slip: float, random: Random) -> str:
+    if is_right(route, reply) != (random.random() < slip):
         return "Verdict: correct"
-    return attempt(item, slip, random)
+    return attempt(route, slip, random)
 
 
-def go_on(item: Item, state: State, slip: float, random: Random) -> str:
+def go_on(route: Route, state: State, slip: float, random: Random) -> str:
     """The next steps of the plan, up to the first slip."""
-    if not (plan := _plan(item, state)):
-        return "I see no way on." if _core.steps_taken(state) else attempt(item, slip, random)
+    if not (plan := route.plan(state)):
+        return "I see no way on." if _core.steps_taken(state) else attempt(route, slip, random)
     steps: list[str] = []
     for step in plan[:_STEPS_A_TURN]:
         if random.random() < slip:
@@ -66,37 +68,17 @@ def _stray(state: State, random: Random) -> str | None:
     return _core.stray_step(state, random.getrandbits(63))
 
 
-def _plan(item: Item, state: State) -> list[str] | None:
-    """Keeps to the first plan while it can, since a planner that isn't exact may go in circles."""
-    taken, meant = _core.steps_taken(state), route(item).steps
-    if taken and taken == meant[: len(taken)]:
-        return meant[len(taken) :]
-    try:
-        return _core.plan(state)
-    except (BudgetError, InputError):
-        return None
-
-
-# A search asks about one state several times in a row.
 @lru_cache(maxsize=256)
-def _solvable(state: State) -> str:
-    try:
-        return _core.solvable(state)
-    except InputError:
-        return "unknown"
-
-
-@lru_cache(maxsize=256)
-def _good_steps(item: Item, state: State) -> list[str]:
+def _good_steps(route: Route, state: State) -> list[str]:
     """Steps that shorten the plan. Where no state is dead, staying solvable alone gets nowhere."""
-    if not (plan := _plan(item, state)):
+    if not (plan := route.plan(state)):
         return []
     if len(plan) > _NEAR_THE_GOAL:
         return plan[:1]
 
     def shortens(step: str) -> bool:
         after = _core.advance(state, [step])
-        rest = None if after.violation else _plan(item, after)
+        rest = None if after.violation else route.plan(after)
         return rest is not None and len(rest) < len(plan)
 
     others = [step for step in _core.legal_steps(state) or plan if step != plan[0]]
@@ -104,11 +86,11 @@ def _good_steps(item: Item, state: State) -> list[str]:
 
 
 @lru_cache(maxsize=256)
-def _sound_parts(item: Item, state: State) -> list[str]:
+def _sound_parts(route: Route, state: State) -> list[str]:
     """The parts as they would be without the steps that did the harm."""
-    sound = _core.start(item)
+    sound = _core.start(route.item)
     for step in _core.steps_taken(state):
         after = _core.advance(sound, [step])
-        if _solvable(after) == "yes":
+        if route.solvable(after) == "yes":
             sound = after
     return _core.parts(sound)

@@ -1,49 +1,24 @@
 """A whole answer from the simulated player, right with probability (1 - slip) ** steps."""
 
-from dataclasses import dataclass
-from functools import lru_cache
 from itertools import chain
 from random import Random
 
 from unseen import _core
 from unseen._catalog import by_name
 from unseen._core import Item
-from unseen._types import BudgetError, InputError
+from unseen.models.simulated.routes import GIVING_UP, Route
 
-_GIVING_UP = "I could not find a solution."
 _LONGEST_WANDER = 12
 _TRIES_TO_SPOIL = 8
 
 
-@dataclass(frozen=True)
-class Route:
-    """The reply that the player means to give, and the steps on which it can slip."""
-
-    reply: str
-    steps: list[str]
-
-
-@lru_cache(maxsize=256)
-def route(item: Item) -> Route:
-    try:
-        if by_name()[item.puzzle].stepwise:
-            if (steps := _core.plan(_core.start(item))) is not None:
-                return Route(_core.answer(item, steps), steps)
-        elif (solution := _core.solve(item)) is not None:
-            return Route(solution.text, solution.text.split("\n\n"))
-    except (BudgetError, InputError):
-        # Too hard, or the solution is private, as with clues from an operator's lexicon.
-        return Route(_GIVING_UP, [_GIVING_UP])
-    return Route(_core.IMPOSSIBLE_REPLY, [_core.IMPOSSIBLE_REPLY])
-
-
-def attempt(item: Item, slip: float, random: Random) -> str:
-    meant = route(item)
+def attempt(meant: Route, slip: float, random: Random) -> str:
+    item = meant.item
     at = next((at for at in range(len(meant.steps)) if random.random() < slip), None)
-    if at is None:
+    if at is None or meant.is_out_of_reach:
         return meant.reply
-    if meant.reply in (_core.IMPOSSIBLE_REPLY, _GIVING_UP):
-        return _GIVING_UP
+    if meant.reply in (_core.IMPOSSIBLE_REPLY, GIVING_UP):
+        return GIVING_UP
     if not by_name()[item.puzzle].stepwise:
         return _trail_off(meant.steps, at)
     # A stray step can be as good as the planned one, and then it would be no slip.
@@ -51,7 +26,7 @@ def attempt(item: Item, slip: float, random: Random) -> str:
     # Where every legal step is that good, the slip is to leave one out.
     omission = meant.steps[:at] + meant.steps[at + 1 :]
     replies = (_core.answer(item, steps) for steps in chain(strays, [omission]))
-    return next((reply for reply in replies if not is_right(item, reply)), _GIVING_UP)
+    return next((reply for reply in replies if not is_right(meant, reply)), GIVING_UP)
 
 
 def _trail_off(paragraphs: list[str], at: int) -> str:
@@ -77,9 +52,10 @@ def _stray(item: Item, steps: list[str], at: int, random: Random) -> list[str]:
     return steps[:at] + strays
 
 
-def is_right(item: Item, reply: str) -> bool:
+def is_right(meant: Route, reply: str) -> bool:
     """Judged without the verifier, which a public item may be too bare for."""
+    item = meant.item
     state = _core.replay(item, reply) if by_name()[item.puzzle].stepwise else None
     if state is not None and state.is_goal:
         return True
-    return _core.canonical_answer(item, reply) == _core.canonical_answer(item, route(item).reply)
+    return _core.canonical_answer(item, reply) == _core.canonical_answer(item, meant.reply)

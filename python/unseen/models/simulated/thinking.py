@@ -2,8 +2,8 @@
 
 from random import Random
 
-from unseen._core import Item
-from unseen.models.simulated.solving import attempt, route
+from unseen.models.simulated.routes import Route
+from unseen.models.simulated.solving import attempt
 
 _OPENINGS = (
     "Let me restate the rules to myself and look at where things stand.",
@@ -20,14 +20,13 @@ _MOST_DRAFTS = 3
 _LONGEST_DRAFT = 50_000
 
 
-def think(item: Item, reply: str, slip: float, random: Random) -> str:
+def think(meant: Route, reply: str, slip: float, random: Random) -> str:
     """Some drafts and then the reply. It never affects the reply's chance of being right."""
-    meant = route(item)
     parts = [random.choice(_OPENINGS)]
     if len(meant.reply) > _LONGEST_DRAFT:
         return f"{parts[0]}\n\nThis is too long to draft, so I'll write it straight out."
     # Like the models it stands in for, it tries less hard once success is out of reach.
     if (1 - slip) ** len(meant.steps) > _HOPELESS:
         for _ in range(random.randint(0, _MOST_DRAFTS)):
-            parts += [attempt(item, slip, random), random.choice(_DOUBTS)]
+            parts += [attempt(meant, slip, random), random.choice(_DOUBTS)]
     return "\n\n".join([*parts, reply, "I'll go with that."])

@@ -32,7 +32,9 @@ class Node:
 
 
 def rough_depth(item: _core.Item) -> int:
-    """How deep a search may go: the distinct states of a random walk."""
+    """How deep a search may go: the move limit, or else the distinct states of a random walk."""
+    if limit := _core.move_limit(item):
+        return min(limit, DEEPEST_ALLOWED_FOR)
     state, random = _core.start(item), Random(0)
     seen = set()
     for _ in range(DEEPEST_ALLOWED_FOR):
