@@ -41,6 +41,18 @@ impl Shape {
         Self { x, y, width: 1.0, height: 1.0, label: label.to_string(), tone }
     }
 
+    /// Cells side by side, each as wide as its label needs.
+    pub fn row(cells: impl Iterator<Item = (String, Tone)>) -> Vec<Self> {
+        let mut x = 0.0;
+        let place = |(label, tone): (String, Tone)| {
+            let width = (label.len() as f32 / 3.0).max(1.0);
+            let shape = Self::cell(x, 0.0, label, tone).sized(width, 1.0);
+            x += width + 0.2;
+            shape
+        };
+        cells.map(place).collect()
+    }
+
     pub fn sized(self, width: f32, height: f32) -> Self {
         Self { width, height, ..self }
     }

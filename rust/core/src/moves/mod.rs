@@ -27,6 +27,10 @@ pub trait MovePuzzle: Sized {
     /// Whether it implements [`MovePuzzle::read_sentence`].
     const HAS_SENTENCES: bool = false;
 
+    /// Whether rough work is written in those sentences too. A run of them is then only a mention,
+    /// unless it is announced as the answer.
+    const SENTENCES_MAY_BE_WORKING: bool = false;
+
     /// As [`Answers::NEEDS_A_PLAN`].
     const IS_DEAR_TO_SOLVE: bool = false;
 

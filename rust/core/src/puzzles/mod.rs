@@ -5,6 +5,7 @@ mod checkers;
 mod crossword;
 mod game24;
 mod hanoi;
+mod operators;
 mod river;
 mod writing;
 
@@ -19,4 +20,5 @@ pub(crate) static REGISTRY: &[Entry] = &[
     Entry::stepwise::<game24::Game24>(),
     Entry::stepwise::<crossword::Crossword>(),
     Entry::whole::<writing::Writing>(),
+    Entry::stepwise::<operators::Operators>(),
 ];

@@ -194,6 +194,7 @@ impl<'a, P: MovePuzzle, F: FnMut(Event<'a, P::Move>)> Scanner<'a, P, F> {
             return false;
         }
         if let Some(step) = self.puzzle.read_sentence(line) {
+            self.line.in_passing = P::SENTENCES_MAY_BE_WORKING;
             self.step(span, Form::Sentence, Some(step));
             return true;
         }

@@ -213,14 +213,7 @@ impl Stepwise for Game24 {
     fn draw(&self, state: &Vec<Ratio>) -> Vec<Shape> {
         let numbers = state.iter().map(|value| (value.to_string(), Tone::Plain));
         let goal = [("target".to_owned(), Tone::Text), (self.target.to_string(), Tone::Blue)];
-        let mut x = 0.0;
-        let place = |(label, tone): (String, Tone)| {
-            let width = (label.len() as f32 / 3.0).max(1.0);
-            let shape = Shape::cell(x, 0.0, label, tone).sized(width, 1.0);
-            x += width + 0.2;
-            shape
-        };
-        numbers.chain(goal).map(place).collect()
+        Shape::row(numbers.chain(goal))
     }
 }
 
