@@ -7,6 +7,7 @@ mod game24;
 mod hanoi;
 mod operators;
 mod river;
+mod rulebook;
 mod writing;
 
 use crate::registry::Entry;
@@ -20,5 +21,7 @@ pub(crate) static REGISTRY: &[Entry] = &[
     Entry::stepwise::<game24::Game24>(),
     Entry::stepwise::<crossword::Crossword>(),
     Entry::whole::<writing::Writing>(),
+    // Their rules are drawn too.
+    Entry::stepwise::<rulebook::Rulebook>(),
     Entry::stepwise::<operators::Operators>(),
 ];
