@@ -2,12 +2,15 @@
 
     python benchmarks/levels.py [PUZZLE ...]
 
-Prints the tables of docs/puzzles.md. A target that is missed goes to standard error and sets the
-exit status. Everything but the times is the same on every run.
+Prints the tables of docs/puzzles.md, which are of the puzzles with fixed rules unless others are
+named: drawn rules cost far more an item, and their pages have their own measures. A target that is
+missed goes to standard error and sets the exit status.
+Everything but the times is the same on every run.
 """
 
 import itertools
 import json
+import math
 import random
 import sys
 import time
@@ -97,14 +100,14 @@ def players(items):
 
 def measure(puzzle, misses):
     """One row of text for each level."""
-    named_level, mean_limit = TARGETS[puzzle.name]
+    named_level, mean_limit = TARGETS.get(puzzle.name, (puzzle.levels[0], math.inf))
     last_length = 0
     for level in puzzle.levels:
         items, times = draw(puzzle.name, level)
-        size, distinct = puzzle.sizes[level], len({item.fingerprint for item in items})
+        size, distinct = puzzle.sizes.get(level), len({item.fingerprint for item in items})
         row = {
             "Level": level,
-            "Items": f"{size.count:,.0f}" if size.exact and size.count < 1e9 else rounded(size),
+            "Items": rounded(size),
             f"Distinct of {DRAWS:,}": f"{distinct:,}",
             "Mean ms": f"{mean(times):.2g}",
             "Worst ms": f"{max(times):.3g}" if max(times) >= 10 else f"{max(times):.2g}",
@@ -127,6 +130,10 @@ def measure(puzzle, misses):
 
 
 def rounded(size):
+    if size is None:
+        return "not known"
+    if size.exact and size.count < 1e9:
+        return f"{size.count:,.0f}"
     return f"{size.count:.2g}".replace("e+0", "e").replace("e+", "e") + ("" if size.exact else "*")
 
 
@@ -134,7 +141,7 @@ def main(names):
     puzzles, misses = {puzzle.name: puzzle for puzzle in unseen.catalog()}, []
     if unknown := sorted(set(names) - puzzles.keys()):
         sys.exit(f"unknown puzzle {unknown[0]}; the puzzles are {', '.join(puzzles)}")
-    for name in names or puzzles:
+    for name in names or [name for name, it in puzzles.items() if it.freshness == "instance"]:
         rows = list(measure(puzzles[name], misses))
         columns = list(max(rows, key=len))
         print(f"### {name}\n\n| {' | '.join(columns)} |\n|{'--:|' * len(columns)}")

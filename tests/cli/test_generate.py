@@ -5,6 +5,7 @@ import json
 from click.testing import CliRunner
 
 import unseen
+from unseen import _core
 from unseen.cli import main
 
 
@@ -46,3 +47,20 @@ def test_a_bad_level_prints_no_items():
     result, rows = generate("hanoi:19-21")
     assert (result.exit_code, rows) == (1, [])
     assert result.stderr == "Error: level must be from 1 to 20 for fresh hanoi, not 21\n"
+
+
+def test_a_planted_plan_is_written_only_as_the_solution():
+    flags = ["rulebook:40", "operators:10", "--seed=1", "--param=split=test", "--param=slack=2"]
+    (_, plain), (_, solved) = generate(*flags), generate(*flags, "--solutions")
+    assert len(plain) == 2
+    for row, with_solution in zip(plain, solved, strict=True):
+        item = unseen.load(row["puzzle"], row["instance"])
+        assert _core.planted(item) is None
+        assert unseen.verify(item, with_solution.pop("solution")).solved
+        assert with_solution == row
+
+
+def test_a_puzzle_with_no_classic_variant_says_so():
+    result, rows = generate("hanoi:3", "operators", "--variant=classic")
+    assert (result.exit_code, rows) == (1, [])
+    assert result.stderr == "Error: operators has no classic variant, only fresh\n"

@@ -125,3 +125,21 @@ def test_a_bad_argument_gets_one_line(inside):
     output = run("! inspect eval unseen/puzzles --model mockllm/model -T puzzle=chess 2>&1")
     assert "Error: puzzle must be one of" in output
     assert "Traceback" not in output
+
+
+def test_planted_levels_are_scored_and_their_plans_stay_out_of_the_samples(inspect, model):
+    items = [
+        item
+        for puzzle in ("rulebook", "operators")
+        for item in unseen.generate(puzzle, level=12, count=2, seed=7)
+    ]
+    plans = {item.prompt: unseen.solve(item).text for item in items}
+    model.script = lambda call: (
+        "Answer: impossible" if call.prompt == items[0].prompt else plans[call.prompt]
+    )
+    (log,) = inspect(f"{EVAL} -T puzzle=rulebook,operators -T levels=12 -T items=2 -T seed=7")
+    assert (metrics(log)["rulebook_12"], metrics(log)["operators_12"]) == (0.5, 1)
+    for sample in log["samples"]:
+        plan = plans[sample["input"]].removeprefix("moves = ")
+        assert plan not in sample["input"]
+        assert plan.replace(" ", "") not in sample["metadata"]["instance"].replace(" ", "")

@@ -141,3 +141,25 @@ def test_copying_a_crossword_s_revealed_letters_earns_nothing():
     reply = "Answer:\n" + "\n".join(item.instance["pattern"]).replace(".", "Q")
     assert unseen.verify(item, reply).outcome == "wrong"
     assert compute_score("crossword", reply, item.instance, partial_credit=True) == 0
+
+
+def credit_for_first(count, item):
+    steps = _core.plan(_core.start(item))[:count]
+    return compute_score(item.puzzle, _core.answer(item, steps), item.instance, partial_credit=True)
+
+
+def test_drawn_rules_earn_credit_for_progress_that_is_proved():
+    (book,) = unseen.generate("rulebook", 6, seed=1)
+    assert credit_for_first(2, book) == pytest.approx(0.5 * 2 / book.optimal_length)
+    (hand,) = unseen.generate("operators", 12, seed=1)
+    assert credit_for_first(9, hand) == pytest.approx(0.5 * 9 / 11)
+
+
+@pytest.mark.parametrize(("puzzle", "level"), [("rulebook", 40), ("operators", 12)])
+def test_progress_that_only_the_planted_plan_knows_earns_nothing_and_no_long_search(
+    puzzle, level, monkeypatch
+):
+    (item,) = unseen.generate(puzzle, level, seed=1)
+    reply = _core.answer(item, _core.plan(_core.start(item))[:2])
+    monkeypatch.setattr(_core, "plan", lambda state: pytest.fail("it searched"))
+    assert compute_score(puzzle, reply, item.instance, partial_credit=True) == 0

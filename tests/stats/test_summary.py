@@ -254,3 +254,17 @@ def test_pass_at_k_of_a_lone_item_is_less_sure_as_k_grows():
     last = curve["by_k"][-1]["pass_at_k"]
     # Twenty samples are one set of twenty: Wilson's interval for 1 of 1.
     assert (last["value"], last["low"]) == (1, pytest.approx(0.2065, abs=1e-4))
+
+
+def test_a_move_limit_stands_in_only_where_no_optimum_is_proved():
+    run = run_of({3: ["1", "1"], 9: ["1", "0"]}, token_cap=100)
+    limits = zip(run.items[2:], (20, 30), strict=True)
+    planted = [item._replace(optimal_length=None, move_limit=limit) for item, limit in limits]
+    attempts = [attempt._replace(valid_steps=14) for attempt in run.attempts]
+    summary = summarize(replace(run, items=[*run.items[:2], *planted], attempts=attempts))
+    bins = summary["curves"][0]["by_length"]
+    assert [(it["shortest"], it["accuracy"]["value"]) for it in bins] == [(7, 1), (20, 1), (30, 0)]
+    proved, limited = summary["points"]
+    assert (proved["metrics"], proved["length_ratio"]["value"]) == ({}, 2)
+    assert [limited["metrics"]["move_limit"][key] for key in ("value", "count")] == [25, 2]
+    assert (limited["length_ratio"]["value"], limited["over_cap"]) == (0.7, 1)

@@ -13,7 +13,7 @@ A reply earns 1 if it solves its item and 0 otherwise. Three options change that
 
 import warnings
 from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import partial, update_wrapper
+from functools import lru_cache, partial, update_wrapper
 from typing import Any
 
 import unseen
@@ -153,11 +153,31 @@ def _progress(item: _core.Item, reply: str, metrics: Mapping[str, float]) -> flo
     if reached is None:
         return 0.0
     try:
-        whole, rest = _core.plan(_core.start(item)), _core.plan(reached)
+        whole = _distance(item)
+        rest = _core.plan(reached) if whole and _is_worth_solving(item, reached) else None
     except BudgetError:
         return 0.0
-    if whole is None or rest is None or len(rest) >= len(whole):
+    if whole is None or rest is None or len(rest) >= whole:
         return 0.0
-    gained = len(whole) - len(rest)
+    gained = whole - len(rest)
     # A long random walk ends half way across a river, so wasted steps must dilute the gain.
-    return gained / len(whole) * gained / max(gained, len(_core.steps_taken(reached)))
+    return gained / whole * gained / max(gained, len(_core.steps_taken(reached)))
+
+
+def _draws_rules(item: _core.Item) -> bool:
+    """Such items are built to be past the solver, so a reward never waits for a full search."""
+    return _catalog.by_name()[item.puzzle].freshness == "rules"
+
+
+# Trainers score many replies to one item in a row.
+@lru_cache(maxsize=256)
+def _distance(item: _core.Item) -> int | None:
+    """Steps from the start to the goal, where they are known."""
+    if _draws_rules(item):
+        return item.optimal_length
+    plan = _core.plan(_core.start(item))
+    return None if plan is None else len(plan)
+
+
+def _is_worth_solving(item: _core.Item, reached: _core.State) -> bool:
+    return not _draws_rules(item) or _core.solvable(reached) == "yes"

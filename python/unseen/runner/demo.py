@@ -21,8 +21,9 @@ _LOWEST_LEVELS = 3
 async def play(
     client: AsyncClient, watcher: Watcher, find_plan: FindPlan | None
 ) -> AsyncEvaluation:
-    levels = {name: list(puzzle.levels[:_LOWEST_LEVELS]) for name, puzzle in by_name().items()}
-    levels |= {name: parse_levels(DEMO_LEVELS[name]) for name in levels if name in DEMO_LEVELS}
+    levels = {name: parse_levels(text) for name, text in DEMO_LEVELS.items()}
+    for name, puzzle in by_name().items():
+        levels.setdefault(name, list(puzzle.levels[:_LOWEST_LEVELS]))
     cells = [cell._asdict() for cell in build_cells(levels, "fresh", {}, _ITEMS)]
     setup = Setup(Sampling(f"simulated:{SLIP}"), Options())
     run = await client.create_evaluation(

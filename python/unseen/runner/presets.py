@@ -13,6 +13,10 @@ class Preset:
 
 
 PRESETS = {
+    "drawn": Preset(
+        {"rulebook": "4,6,8,10,12,14,16,18,20,24,28,32", "operators": "3-9"},
+        {"items": 10, "samples": 1},
+    ),
     "quick": Preset(
         {"hanoi": "3-6", "checkers": "2-5", "river": "2-5", "blocks": "4,6,8,10", "game24": "3-5"},
         {"items": 5, "samples": 1},
@@ -35,10 +39,12 @@ PRESETS = {
 }
 
 DEMO_LEVELS = {
+    "rulebook": "4,6,12,20,32,48",
+    "operators": "3,5,7,9",
     "hanoi": "3-8",
     "checkers": "2-7",
     "river": "2,4,6,8,10",
     "blocks": "4,8,12,16,20",
     "writing": "2,4,8,12",
 }
-"""A puzzle that isn't here plays its lowest levels."""
+"""In the order of play. A puzzle that isn't here comes after them, at its lowest levels."""

@@ -1,0 +1,3 @@
+include: unseen.yaml
+task: unseen_rulebook
+dataset_kwargs: {task_puzzle: rulebook}
