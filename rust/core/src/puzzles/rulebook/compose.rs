@@ -4,6 +4,7 @@ use super::board::{Board, Effect, Route};
 use super::book::Book;
 use super::ladder::Level;
 use super::rule::{Action, Colours, Condition, Numbers, OWN_QUALITIES, QUALITIES, Rule};
+use super::walk;
 use crate::seed::Rng;
 
 const PLAIN_EFFECTS: [Effect; 4] = [Effect::Sink, Effect::FlipTo, Effect::FlipFrom, Effect::Carry];
@@ -38,7 +39,12 @@ pub fn draw(level: Level, split: Split, rng: &mut Rng) -> Book {
             Split::Train => !has_held_out,
             Split::Test => has_held_out,
         };
-        if is_in_split && is_balanced(&book, level, &trials) && is_lean(&book, &trials) {
+        let mut detours = boards.iter().filter_map(|board| walk::detour(&book, board));
+        if is_in_split
+            && is_balanced(&book, level, &trials)
+            && is_lean(&book, &trials)
+            && detours.nth(1).is_some()
+        {
             return book;
         }
     }

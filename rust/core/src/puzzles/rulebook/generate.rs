@@ -11,7 +11,7 @@ use super::{Rulebook, beam, walk};
 use crate::seed::Rng;
 
 /// Some books allow no good walk, so each gets only a few tries.
-const WALKS_A_BOOK: usize = 4;
+const WALKS_A_BOOK: usize = 8;
 
 pub fn draw(level: Level, split: Split, slack: u32, rng: &mut Rng) -> Rulebook {
     loop {

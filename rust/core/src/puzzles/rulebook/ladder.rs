@@ -45,13 +45,13 @@ impl Level {
         match self.0 {
             ..FIRST_MIXING => (1, 0),
             FIRST_MIXING..=LAST_PROVED => (2, 1),
-            _ => (3, 3),
+            _ => (3, 2),
         }
     }
 
     /// No beam this wide may solve an item.
     pub fn beam_width(self) -> usize {
-        if self.mixes() { (self.0 * self.0 / 5).min(100) as usize } else { 2 }
+        if self.mixes() { 20 } else { 2 }
     }
 
     pub fn random_board(self, stacks: usize, rng: &mut Rng) -> Board {
