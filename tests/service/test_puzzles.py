@@ -25,7 +25,8 @@ def exported(run, tmp_path):
 
 @pytest.mark.parametrize("variant", ["fresh", "classic"])
 def test_every_puzzle_is_graded_exported_and_audited(operator, tmp_path, variant):
-    spec = [{"puzzle": p.name, "level": max(4, p.classic_levels[0])} for p in unseen.catalog()]
+    puzzles = [p for p in unseen.catalog() if variant == "fresh" or p.classic_levels]
+    spec = [{"puzzle": p.name, "level": max([4, *p.classic_levels[:1]])} for p in puzzles]
     run = operator.create_evaluation("m", spec=spec, variant=variant, items=2, samples=2)
     for item in run.items():
         assert "solution" not in item.instance

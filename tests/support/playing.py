@@ -40,8 +40,12 @@ def in_turn(*replies):
     return Script(lambda intent: next(left))
 
 
-def simulated(slip, **settings):
-    return Simulated(Sampling(f"simulated:{slip}", **settings))
+def simulated(slip, *knows, tell=None, **settings):
+    """`knows` are generated items whose planted plans it is given."""
+    model = Simulated(Sampling(f"simulated:{slip}", **settings), tell)
+    for item in knows:
+        model.learn(_core.public_view(item), _core.planted(item))
+    return model
 
 
 @dataclass
@@ -59,8 +63,8 @@ class Played:
         return _search_trace.loads(self.answer.search_trace)
 
 
-def play(strategy, item, model, **settings):
+def play(strategy, item, model, key=None, **settings):
     options = Options(strategy, **settings)
     player = strategies.build(options)
-    meter = Meter(model, item.fingerprint, Caps(options.max_calls, options.max_item_tokens))
+    meter = Meter(model, key or item.fingerprint, Caps(options.max_calls, options.max_item_tokens))
     return Played(item, asyncio.run(player.answer(_core.public_view(item), meter)), meter)

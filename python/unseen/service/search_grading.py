@@ -1,10 +1,12 @@
 """Grades a search with the exact solver, which the search itself never saw."""
 
+import heapq
 import json
 from collections import Counter
 
 from unseen import _core, _search_trace
 from unseen._catalog import by_name
+from unseen._planted import may_be_planted
 from unseen._search_trace import Trace
 from unseen._types import InputError
 from unseen.stats.records import SearchGrade
@@ -12,6 +14,24 @@ from unseen.stats.records import SearchGrade
 # A trace comes from anyone, so its work is bounded; by counts, as an audit must get the same.
 _MOST_SOLVER_CALLS = 2000
 _MOST_FRUITLESS_CALLS = 5
+# Under drawn rules every call is a blind search, which may come close to its budget.
+_MOST_BLIND_CALLS = 500
+
+
+class _Solver:
+    """The exact solver, for as long as one trace's allowance lasts."""
+
+    def __init__(self, most_calls: int) -> None:
+        self._most_calls = most_calls
+        self._known: dict[str, str] = {}
+        self.fruitless = 0
+
+    def solvable(self, state: _core.State, key: str) -> str:
+        spent = len(self._known) >= self._most_calls or self.fruitless >= _MOST_FRUITLESS_CALLS
+        if key not in self._known and not spent:
+            self._known[key] = _core.solvable(state)
+            self.fruitless += self._known[key] == "unknown"
+        return "yes" if state.is_goal else self._known.get(key, "unknown")
 
 
 def grade(item: _core.Item, trace_json: str) -> tuple[str, SearchGrade]:
@@ -57,8 +77,9 @@ def _replay(
     path: list[str] = []
     returns = set()
     found = ["no"] * len(trace.nodes)
-    known: dict[str, str] = {}
-    fruitless = 0
+    blind = may_be_planted(item.puzzle)
+    solver = _Solver(_MOST_BLIND_CALLS if blind else _MOST_SOLVER_CALLS)
+    deepest_unknown: list[tuple[int, int, _core.State]] = []
     pending = [(0, _core.start(item))]
     while pending:
         index, state = pending.pop()
@@ -71,17 +92,23 @@ def _replay(
         if key in path:
             returns.add(index)
         path.append(key)
-        if (
-            key not in known
-            and len(known) < _MOST_SOLVER_CALLS
-            and fruitless < _MOST_FRUITLESS_CALLS
-        ):
-            known[key] = _core.solvable(state)
-            fruitless += known[key] == "unknown"
-        found[index] = "yes" if state.is_goal else known.get(key, "unknown")
+        if blind and _core.is_final(state):
+            found[index] = "yes" if state.is_goal else "no"
+        else:
+            found[index] = solver.solvable(state, key)
+        if blind and found[index] == "unknown":
+            keep = (
+                heapq.heappushpop if len(deepest_unknown) == _MOST_BLIND_CALLS else heapq.heappush
+            )
+            keep(deepest_unknown, (depths[index], index, state))
         # Whatever follows a dead state is dead.
         if found[index] != "no":
             pending += [(child, state) for child in reversed(children[index])]
+    # A planted item's first states are past the budget, but those with few steps left are not.
+    solver.fruitless = 0
+    for _, index, state in sorted(deepest_unknown, reverse=True):
+        leads_on = any(found[child] == "yes" for child in children[index])
+        found[index] = "yes" if leads_on else solver.solvable(state, state.key)
     # Whatever leads to a solvable state is solvable.
     for index in reversed(range(len(found))):
         if any(found[child] == "yes" for child in children[index]):
