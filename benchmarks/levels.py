@@ -4,8 +4,8 @@
 
 Prints the tables of docs/puzzles.md, which are of the puzzles with fixed rules unless others are
 named: drawn rules cost far more an item, and their pages have their own measures. A target that is
-missed goes to standard error and sets the exit status.
-Everything but the times is the same on every run.
+missed goes to standard error and sets the exit status. Everything but the times is the same on
+every run.
 """
 
 import itertools

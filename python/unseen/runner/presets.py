@@ -39,7 +39,7 @@ PRESETS = {
 }
 
 DEMO_LEVELS = {
-    "rulebook": "4,6,12,20,32,48",
+    "rulebook": "4,8,16,32",
     "operators": "3,5,7,9",
     "hanoi": "3-8",
     "checkers": "2-7",
