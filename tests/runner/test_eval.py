@@ -188,6 +188,6 @@ def test_a_small_level_is_enumerable_with_parameters_too(evals, flags, sizes):
 
 
 def test_the_drawn_preset_plays_both_puzzles_at_every_level(evals):
-    points = evals.summary("--model simulated:0 --preset drawn --items 1")["points"]
+    points = evals.summary("--model simulated:0 --preset drawn --items 1 --seed 1")["points"]
     assert {point["puzzle"] for point in points} == {"rulebook", "operators"}
     assert {point["accuracy"] for point in points} == {1}
