@@ -27,9 +27,9 @@ pub trait MovePuzzle: Sized {
     /// Whether it implements [`MovePuzzle::read_sentence`].
     const HAS_SENTENCES: bool = false;
 
-    /// Whether rough work is written in those sentences too. A run of them is then only a mention,
-    /// unless it is announced as the answer.
-    const SENTENCES_MAY_BE_WORKING: bool = false;
+    /// Whether those sentences are equations, in which rough work is written too. A run of them is
+    /// then only a mention unless it is announced, and neither "(5 Q 8)" nor "[3, 6]" is a move.
+    const HAS_EQUATIONS: bool = false;
 
     /// As [`Answers::NEEDS_A_PLAN`].
     const IS_DEAR_TO_SOLVE: bool = false;

@@ -52,6 +52,7 @@ struct Scanner<'a, P, F> {
     open_brackets: usize,
     /// Comments before here were already searched for a list's first row, in vain.
     searched: usize,
+    follows_equation: bool,
     line: Line,
 }
 
@@ -79,6 +80,7 @@ pub fn scan<'a, P: MovePuzzle>(
         header: None,
         open_brackets: 0,
         searched: 0,
+        follows_equation: false,
         line: Line::default(),
     };
     let mut at = 0;
@@ -166,7 +168,7 @@ impl<'a, P: MovePuzzle, F: FnMut(Event<'a, P::Move>)> Scanner<'a, P, F> {
             Columns::Whole(cell) => {
                 row::split(cell.trim_matches(['[', ']', '(', ')']), &mut self.fields);
                 let read = self.puzzle.read_move(&self.fields);
-                let is_meant = cell.contains(',') && table::looks_like_a_move(&self.fields);
+                let is_meant = cell.contains(',') && self.looks_like_a_move();
                 (read.or_else(|| self.puzzle.read_sentence(cell)), is_meant)
             }
         };
@@ -182,7 +184,8 @@ impl<'a, P: MovePuzzle, F: FnMut(Event<'a, P::Move>)> Scanner<'a, P, F> {
     fn whole_line(&mut self, span: Range<usize>) -> bool {
         let line = &self.text[span.clone()];
         let content = table::content(line);
-        if content.is_empty() || has_any(content, is_opener) {
+        let is_equation = || P::HAS_EQUATIONS && self.puzzle.read_sentence(line).is_some();
+        if content.is_empty() || has_any(content, is_opener) && !is_equation() {
             return false;
         }
         if !has_any(content, |byte| byte.is_ascii_digit()) {
@@ -194,7 +197,7 @@ impl<'a, P: MovePuzzle, F: FnMut(Event<'a, P::Move>)> Scanner<'a, P, F> {
             return false;
         }
         if let Some(step) = self.puzzle.read_sentence(line) {
-            self.line.in_passing = P::SENTENCES_MAY_BE_WORKING;
+            self.line.in_passing = P::HAS_EQUATIONS;
             self.step(span, Form::Sentence, Some(step));
             return true;
         }
@@ -222,7 +225,7 @@ impl<'a, P: MovePuzzle, F: FnMut(Event<'a, P::Move>)> Scanner<'a, P, F> {
                 (self.line.number, read) = (Some(number), self.puzzle.read_move(&self.fields));
             }
             let delimited = part.contains([',', '|', ';', '\t']);
-            let is_meant = is_table || delimited && table::looks_like_a_move(&self.fields);
+            let is_meant = is_table || delimited && self.looks_like_a_move();
             if index == 0 && read.is_none() && !is_meant {
                 return false;
             }
@@ -277,7 +280,9 @@ impl<'a, P: MovePuzzle, F: FnMut(Event<'a, P::Move>)> Scanner<'a, P, F> {
             return end;
         }
         self.searched = self.searched.max(first);
-        if let Bracket::Row(inside, end) = row::bracket(text, at) {
+        if let Bracket::Row(inside, end) = row::bracket(text, at)
+            && (!P::HAS_EQUATIONS || square || inside.contains(','))
+        {
             row::split(inside, &mut self.fields);
             // Empty brackets are a move only in the wake of another: "moves = []" is no answer.
             let follows_a_row = || text[..at].trim_end_matches([' ', '\n', ',']).ends_with(']');
@@ -285,7 +290,7 @@ impl<'a, P: MovePuzzle, F: FnMut(Event<'a, P::Move>)> Scanner<'a, P, F> {
             let read = self.puzzle.read_move(&self.fields).filter(|_| may_be_read);
             let before = &text[self.line.from..at];
             let is_meant = read.is_some()
-                || table::looks_like_a_move(&self.fields)
+                || self.looks_like_a_move()
                 || square && self.fields.len() == 1 && before.trim_end().ends_with(',');
             if is_meant {
                 // "3. Move the small disk to peg 1: [1, 0, 1]" names a peg, but shows no position.
@@ -340,9 +345,21 @@ impl<'a, P: MovePuzzle, F: FnMut(Event<'a, P::Move>)> Scanner<'a, P, F> {
         word_end
     }
 
+    fn looks_like_a_move(&self) -> bool {
+        let are_numbers = || self.fields.iter().all(|field| field.integer().is_some());
+        table::looks_like_a_move(&self.fields) && !(P::HAS_EQUATIONS && are_numbers())
+    }
+
     fn step(&mut self, span: Range<usize>, form: Form, read: Option<P::Move>) {
         let Line { number, indented, in_passing, from, .. } = self.line;
         let is_first = self.line.form.is_none();
+        if P::HAS_EQUATIONS && !indented {
+            // Rows that follow rough work don't continue it.
+            if self.follows_equation && form == Form::Row {
+                (self.report)(Event::Prose("```"));
+            }
+            self.follows_equation = form == Form::Sentence;
+        }
         let enclosed = form == Form::Row && self.open_brackets > 0;
         (self.line.form, self.line.from) = (Some(form), span.end);
         (self.report)(Event::Step(Step {

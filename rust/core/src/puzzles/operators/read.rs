@@ -73,8 +73,10 @@ pub fn equation(puzzle: &Operators, line: &str) -> Option<Move> {
     let (step, rest) = infix(puzzle, line).or_else(|| call(puzzle, line))?;
     let rest = rest.trim_start_matches(DECORATION);
     let gives_result = ["=", "≡", "->", "gives "].iter().any(|sign| rest.starts_with(sign));
-    let mut words = rest.split([' ', '(', '"', '\'']);
-    let has_another = words.any(|word| puzzle.operators.iter().any(|it| *it.name == *word));
+    // Another move, or a list that runs on into the next line, is for the shared reader.
+    let mut words = rest.split([' ', ',', '(', '"', '\'']);
+    let has_another = words.any(|word| named(puzzle, word).is_some())
+        || rest.matches('[').count() > rest.matches(']').count();
     (matches!(rest, "" | "." | ",") || gives_result && !has_another).then_some(step)
 }
 

@@ -62,7 +62,7 @@ impl MovePuzzle for Operators {
     const MOVE_MEANS: &str = "the value of a, the name of the operator in quotes and the value of \
         b, with each value in plain digits and no thousands separators";
     const HAS_SENTENCES: bool = true;
-    const SENTENCES_MAY_BE_WORKING: bool = true;
+    const HAS_EQUATIONS: bool = true;
     const IS_DEAR_TO_SOLVE: bool = true;
 
     fn first_board(&self) -> Vec<i64> {
