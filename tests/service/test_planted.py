@@ -69,8 +69,8 @@ def send(service, token, name, fields):
 
 
 def first_steps(item):
-    """A search that tries every first step, in the hope that its marks single one out."""
-    steps = _core.legal_steps(_core.start(item))[:8]
+    """A search that tries the first steps, in the hope that its marks single one out."""
+    steps = _core.legal_steps(_core.start(item))[:4]
     return Trace([Entry(None, None, "expanded"), *(Entry(0, s, "dropped") for s in steps)], 0)
 
 
@@ -85,9 +85,9 @@ def requests(run, spare_set, spare_key):
     replies = ["", "Answer: impossible", _core.answer(loaded, [step])]
     attempts = [
         {"item_id": item.id, "sample": sample, "reply": reply, "thinking": reply}
-        | {"search_trace_json": first_steps(loaded).dumps()}
         for sample, reply in enumerate(replies)
     ]
+    attempts[0]["search_trace_json"] = first_steps(loaded).dumps()
     sources = [item_set, {"same_items_as": run.id}, {"imported": {"items": [instance]}}]
     algorithm = {"method": {"prompt_style": "algorithm"}}
     return {
