@@ -69,8 +69,12 @@ impl Board {
         &mut self.pieces[floor..self.ends[stack].into()]
     }
 
-    pub fn is_on_top(&self, piece: u8) -> bool {
-        self.ends.iter().any(|&end| end > 0 && self.pieces[usize::from(end) - 1] == piece)
+    /// A bit for each top piece.
+    pub fn tops(&self) -> u64 {
+        // An empty stack ends where the one before it does, and so only repeats that one's top.
+        let top =
+            |&end: &u8| self.pieces.get(usize::from(end).wrapping_sub(1)).map_or(0, |it| 1 << it);
+        self.ends.iter().map(top).fold(0, |tops, top| tops | top)
     }
 
     /// Puts the top piece of the source, which must have one, on top of the target.

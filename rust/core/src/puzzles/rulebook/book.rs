@@ -1,7 +1,11 @@
 //! What a list of rules makes of a move, forwards and backwards.
 
 use super::board::{Board, Effect, Route};
-use super::rule::{Action, Colours, Condition, Quality, Rule};
+use super::condition::{Colours, Condition, Quality};
+use super::facts::Facts;
+use super::rule::{Action, Rule};
+
+pub const MAX_RULES: usize = 32;
 
 /// Those among the first three stacks come first.
 #[rustfmt::skip]
@@ -46,18 +50,18 @@ impl Book {
 
     /// The rule that settles a move: the first that forbids it, or else the first that matches.
     #[inline]
+    pub fn rule_for(&self, facts: &Facts) -> Option<usize> {
+        // Forbidding rules take the low half, so the lowest bit wins.
+        let matching = self.rules.iter().enumerate().fold(0u64, |bits, (index, rule)| {
+            let half = if rule.action == Action::Forbid { 0 } else { MAX_RULES };
+            bits | u64::from(rule.filter.matches(facts)) << (half + index)
+        });
+        (matching != 0).then(|| matching.trailing_zeros() as usize % MAX_RULES)
+    }
+
+    #[inline]
     pub fn deciding_rule(&self, board: &Board, route: Route) -> Option<usize> {
-        let mut first = None;
-        for (index, rule) in self.rules.iter().enumerate() {
-            let forbids = rule.action == Action::Forbid;
-            if (forbids || first.is_none()) && rule.matches(board, route, self.colours) {
-                first = Some(index);
-                if forbids {
-                    break;
-                }
-            }
-        }
-        first
+        self.rule_for(&Facts::of(board, route, self.colours))
     }
 
     #[inline]
@@ -89,7 +93,7 @@ impl Book {
                 });
             };
             undo(None);
-            let possible = self.rules.iter().filter(|rule| rule.allows(route));
+            let possible = self.rules.iter().filter(|rule| rule.filter.allows(route));
             possible.filter_map(|rule| rule.action.effect()).for_each(|effect| undo(Some(effect)));
         }
     }

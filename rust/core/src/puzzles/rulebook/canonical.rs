@@ -6,7 +6,8 @@
 use super::Rulebook;
 use super::board::{MAX_PIECES, MAX_STACKS};
 use super::book::Book;
-use super::rule::{Action, Condition, Quality, Rule};
+use super::condition::{Condition, Quality, qualities};
+use super::rule::{Action, Rule};
 
 pub fn encode(puzzle: &Rulebook) -> Vec<u8> {
     let book = &puzzle.book;
@@ -28,8 +29,8 @@ pub fn encode(puzzle: &Rulebook) -> Vec<u8> {
 fn compete(book: &Book, first: &Rule, second: &Rule, pieces: u8) -> bool {
     let both = || first.conditions.iter().chain(&second.conditions).copied();
     let fits = |kind: fn(Quality) -> Condition, piece, mover| {
-        let qualities = both().filter_map(|it| it.quality().filter(|&quality| it == kind(quality)));
-        qualities.into_iter().all(|quality| quality.holds(piece, mover, book.colours))
+        let asked = both().filter_map(|it| it.quality().filter(|&quality| it == kind(quality)));
+        asked.into_iter().all(|quality| quality.bit() & qualities(piece, mover, book.colours) != 0)
     };
     let can_move = |mover| {
         let others = || (1..=pieces).filter(|&piece| piece != mover).map(Some).chain([None]);
@@ -45,7 +46,10 @@ fn compete(book: &Book, first: &Rule, second: &Rule, pieces: u8) -> bool {
     };
     first.action != second.action
         && ![first.action, second.action].contains(&Action::Forbid)
-        && book.routes().iter().any(|&route| first.allows(route) && second.allows(route))
+        && book
+            .routes()
+            .iter()
+            .any(|&route| first.filter.allows(route) && second.filter.allows(route))
         && !both().any(is_contrary)
         && (1..=pieces).any(can_move)
 }
@@ -75,7 +79,8 @@ fn in_order(puzzle: &Rulebook, order: &[usize], must_follow: &[Vec<usize>]) -> V
     }
 
     let rule_bytes = |rule: &Rule| {
-        let allowed = book.routes().iter().map(|&(from, to)| rule.allows((order[from], order[to])));
+        let allowed =
+            book.routes().iter().map(|&(from, to)| rule.filter.allows((order[from], order[to])));
         let mut bytes: Vec<_> = allowed.map(u8::from).collect();
         for &condition in &rule.conditions {
             let value = match (condition, condition.quality()) {

@@ -2,8 +2,10 @@
 
 use super::board::{Board, Effect, Route};
 use super::book::Book;
+use super::condition::{Colours, Condition, Numbers, OWN_QUALITIES, QUALITIES};
+use super::facts::Facts;
 use super::ladder::Level;
-use super::rule::{Action, Colours, Condition, Numbers, OWN_QUALITIES, QUALITIES, Rule};
+use super::rule::{Action, Rule};
 use super::walk;
 use crate::seed::Rng;
 
@@ -20,6 +22,12 @@ pub enum Split {
     Test,
 }
 
+struct Trial<'a> {
+    board: &'a Board,
+    route: Route,
+    facts: Facts,
+}
+
 pub fn draw(level: Level, split: Split, rng: &mut Rng) -> Book {
     let stacks = level.stacks(rng);
     let boards: Vec<_> = (0..TRIAL_BOARDS).map(|_| level.random_board(stacks, rng)).collect();
@@ -28,10 +36,11 @@ pub fn draw(level: Level, split: Split, rng: &mut Rng) -> Book {
     let mut book = Book { stacks, colours, rules: Vec::new() };
     let trials: Vec<_> = (boards.iter())
         .flat_map(|board| book.open_routes(board).map(move |route| (board, route)))
+        .map(|(board, route)| Trial { board, route, facts: Facts::of(board, route, colours) })
         .collect();
     loop {
         let actions = actions(level, rng).into_iter();
-        let rule = |action| Rule { conditions: conditions(level, stacks, rng), action };
+        let rule = |action| Rule::new(conditions(level, stacks, rng), action);
         book.rules = actions.map(rule).collect();
         let has_held_out = book.rules.iter().any(Rule::is_held_out);
         let is_in_split = match split {
@@ -71,8 +80,6 @@ fn conditions(level: Level, stacks: usize, rng: &mut Rng) -> Vec<Condition> {
     if rng.chance(2, 3) {
         drawn.push(condition(level, stacks, rng));
     }
-    drawn.sort_by_key(|condition| condition.kind());
-    drawn.dedup_by_key(|condition| condition.kind());
     drawn
 }
 
@@ -93,10 +100,10 @@ fn condition(level: Level, stacks: usize, rng: &mut Rng) -> Condition {
 }
 
 /// Whether each rule settles a fair share of the moves, and leaves the others theirs.
-fn is_balanced(book: &Book, level: Level, trials: &[(&Board, Route)]) -> bool {
+fn is_balanced(book: &Book, level: Level, trials: &[Trial]) -> bool {
     let mut settled = vec![0; book.rules.len()];
-    for &(board, route) in trials {
-        if let Some(rule) = book.deciding_rule(board, route) {
+    for trial in trials {
+        if let Some(rule) = book.rule_for(&trial.facts) {
             settled[rule] += 1;
         }
     }
@@ -114,14 +121,16 @@ fn is_balanced(book: &Book, level: Level, trials: &[(&Board, Route)]) -> bool {
 }
 
 /// Whether dropping any one condition would change what becomes of some move.
-fn is_lean(book: &Book, trials: &[(&Board, Route)]) -> bool {
+fn is_lean(book: &Book, trials: &[Trial]) -> bool {
     book.rules.iter().enumerate().all(|(index, rule)| {
         (0..rule.conditions.len()).all(|dropped| {
-            let mut looser = book.clone();
-            looser.rules[index].conditions.remove(dropped);
-            trials
-                .iter()
-                .any(|&(board, route)| looser.play(board, route) != book.play(board, route))
+            let (mut looser, mut conditions) = (book.clone(), rule.conditions.clone());
+            conditions.remove(dropped);
+            looser.rules[index] = Rule::new(conditions, rule.action);
+            trials.iter().any(|&Trial { board, route, ref facts }| {
+                looser.rule_for(facts) != book.rule_for(facts)
+                    && looser.play(board, route) != book.play(board, route)
+            })
         })
     })
 }

@@ -7,14 +7,14 @@ use serde_json::{Map, Value, json};
 
 use super::Rulebook;
 use super::board::{Board, MAX_PIECES, MAX_STACKS};
-use super::book::Book;
-use super::rule::{ACTIONS, Colours, Condition, KINDS, Numbers, OWN_QUALITIES, QUALITIES, Rule};
+use super::book::{Book, MAX_RULES};
+use super::condition::{Colours, Condition, KINDS, Numbers, OWN_QUALITIES, QUALITIES};
+use super::rule::{ACTIONS, Rule};
 use crate::error::{Error, Result, quoted};
 use crate::fields::{Fields, invalid};
 use crate::moves::listed;
 use crate::moves::search::bits;
 
-const MAX_RULES: usize = 32;
 const MAX_MOVES: u32 = 1_000_000;
 const DIRECTIONS: [(&str, bool); 2] = [("left", false), ("right", true)];
 
@@ -78,9 +78,7 @@ fn rule(path: &str, fields: &Map<String, Value>, stacks: u8, pieces: u8) -> Resu
     // Table libraries fill the keys that a rule lacks with nulls.
     let given = given.iter().filter(|(_, value)| !value.is_null());
     let read = |(name, value): (&String, _)| condition(&path, name, value, stacks, pieces);
-    let mut conditions: Vec<_> = given.map(read).collect::<Result<_>>()?;
-    conditions.sort_by_key(|condition| condition.kind());
-    Ok(Rule { conditions, action })
+    Ok(Rule::new(given.map(read).collect::<Result<_>>()?, action))
 }
 
 fn condition(parent: &str, name: &str, value: &Value, stacks: u8, pieces: u8) -> Result<Condition> {

@@ -5,6 +5,8 @@ mod board;
 mod book;
 mod canonical;
 mod compose;
+mod condition;
+mod facts;
 mod generate;
 mod json;
 mod ladder;
@@ -80,7 +82,8 @@ impl Puzzle for Rulebook {
             Some("train") => Split::Train,
             Some(_) => Split::Test,
         };
-        Ok(Sampler::new(move |rng| Ok(generate::draw(level, split, slack, rng))))
+        let sampler = Sampler::new(move |rng| Ok(generate::draw(level, split, slack, rng)));
+        Ok(sampler.sized(Self::fresh_size(cell.level)))
     }
 
     /// On the low side: a million books, and two ways on at each move.

@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use super::Rulebook;
 use super::board::{Board, Route};
+use super::condition::Quality;
 use super::ladder::Level;
 use super::prompt::{self, counted};
-use super::rule::Quality;
 use super::search::{self, ANALYSIS_BUDGET, SOLVING_BUDGET};
 use crate::drawing::{Shape, Tone};
 use crate::error::Result;

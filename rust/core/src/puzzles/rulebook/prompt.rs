@@ -3,7 +3,8 @@
 use super::Rulebook;
 use super::board::Effect;
 use super::book::Book;
-use super::rule::{Action, Condition, Numbers, Quality, Rule};
+use super::condition::{Condition, Numbers, Quality};
+use super::rule::{Action, Rule};
 use crate::moves::listed;
 
 pub fn statement(puzzle: &Rulebook) -> String {

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::board::{Board, Route};
 use super::book::Book;
+use super::facts::Facts;
 use super::ladder::Level;
 use super::rule::Action;
 use crate::seed::Rng;
@@ -46,16 +47,19 @@ pub fn draw(book: &Book, start: Board, level: Level, rng: &mut Rng) -> Option<(V
     Some((walk.steps.iter().map(|&(route, _)| route).collect(), goal))
 }
 
-/// Two legal moves that do what one forbidden move would.
+/// Two legal moves, by way of a third stack, that do what one forbidden move would.
 ///
 /// Without these in a plan, a player who overlooked the forbidding rule would find that very plan.
 pub fn detour(book: &Book, board: &Board) -> Option<[Route; 2]> {
-    let mut forbidden = book.open_routes(board).filter(|&it| book.play(board, it).is_none());
-    forbidden.find_map(|route| {
-        let matching = book.rules.iter().filter(|rule| rule.matches(board, route, book.colours));
-        let end = board.after(route, matching.filter_map(|rule| rule.action.effect()).next());
-        book.successors(board).find_map(|(first, midway)| {
-            Some([first, book.successors(&midway).find(|&(_, next)| next == end)?.0])
+    let mut forbidden =
+        book.open_routes(board).filter(|&it| book.action(board, it) == Some(Action::Forbid));
+    forbidden.find_map(|(from, to)| {
+        let facts = Facts::of(board, (from, to), book.colours);
+        let matching = book.rules.iter().filter(|rule| rule.filter.matches(&facts));
+        let end = board.after((from, to), matching.filter_map(|rule| rule.action.effect()).next());
+        let thirds = (0..book.stacks).filter(|&via| via != from && via != to);
+        thirds.map(|via| [(from, via), (via, to)]).find(|&[first, second]| {
+            book.play(board, first).and_then(|midway| book.play(&midway, second)) == Some(end)
         })
     })
 }
