@@ -39,10 +39,14 @@ def test_every_level_makes_items_that_reload_and_whose_solution_passes(name, var
     assert (item.puzzle, item.level) == (name, level)
     copy = unseen.load(name, json.dumps(item.instance))
     assert (copy, copy.prompt, copy.fingerprint) == (item, item.prompt, item.fingerprint)
+    if planted := _core.planted(item):
+        assert _core.planted(copy) is _core.planted(_core.public_view(item)) is None
+        copy = _core.with_planted(copy, planted)
     solution = unseen.solve(copy)
     assert unseen.verify(item, solution.text).solved
     assert copy.optimal_length == item.optimal_length
     assert item.optimal_length in (None, solution.length)
+    assert _core.move_limit(item) in (None, solution.length)
     assert not unseen.verify(item, item.prompt).solved
     assert unseen.verify(item, "").outcome == "no_answer"
 
@@ -52,6 +56,26 @@ def test_items_pickle_and_hash(name):
     items = sample(name, 5)
     assert pickle.loads(pickle.dumps(items)) == items
     assert len({*items, *sample(name, 5)}) == 5
+
+
+@every_puzzle
+def test_a_pickle_of_the_top_level_is_solved_as_its_item_is(name):
+    (item,) = unseen.generate(name, PUZZLES[name].levels[-1], seed=0)
+    assert unseen.solve(pickle.loads(pickle.dumps(item))).text == unseen.solve(item).text
+
+
+@every_puzzle
+def test_the_catalogue_says_what_is_new_and_drawn_rules_stand_in_the_prompt(name):
+    puzzle, (item,) = PUZZLES[name], sample(name)
+    rules = _core.drawn_rules(item)
+    assert bool(rules) == (puzzle.freshness == "rules") == (puzzle.recipe is None)
+    assert all(rule in item.prompt for rule in rules)
+
+
+@pytest.mark.parametrize("name", [n for n, it in PUZZLES.items() if not it.classic_levels])
+def test_a_puzzle_with_no_classic_variant_says_so(name):
+    with pytest.raises(unseen.InputError, match="no classic variant"):
+        unseen.generate(name, 4, variant="classic")
 
 
 @every_puzzle

@@ -18,12 +18,13 @@ def playthrough(puzzle):
     versions = puzzle.generator_version, puzzle.prompt_version, _core.GRADER_VERSION
     yield "generator {}, prompt {}, grader {}".format(*versions)
     cells = [("fresh", level) for level in (puzzle.levels[0], 4, 5, puzzle.levels[-1])]
-    for variant, level in [*cells, ("classic", puzzle.classic_levels[-1])]:
+    cells += [("classic", level) for level in puzzle.classic_levels[-1:]]
+    for variant, level in cells:
         yield f"\n## {variant} level {level}"
         for item in unseen.generate(puzzle.name, level, 2, seed="golden", variant=variant):
             yield f"{item.fingerprint} {item.optimal_length} {_core.instance_json(item)}"
 
-    item, other = unseen.generate(puzzle.name, 3, 2, seed="golden")
+    item, other = unseen.generate(puzzle.name, max(3, puzzle.levels[0]), 2, seed="golden")
     yield f"\n## Prompt\n{item.prompt}"
     text = unseen.solve(item).text
     for reply in (text, unseen.solve(other).text, text[: len(text) // 2]):

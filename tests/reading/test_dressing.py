@@ -8,10 +8,11 @@ from hypothesis import strategies as st
 
 import unseen
 
+LOW_LEVELS = {puzzle.name: max(3, puzzle.levels[0]) for puzzle in unseen.catalog()}
 MOVE_PUZZLES = [
-    puzzle.name
-    for puzzle in unseen.catalog()
-    if "moves = [" in unseen.generate(puzzle.name, 3, seed=0)[0].prompt
+    name
+    for name, level in LOW_LEVELS.items()
+    if "moves = [" in unseen.generate(name, level, seed=0)[0].prompt
 ]
 FULL_WIDTH = {code: code + 0xFEE0 for code in b"0123456789[](),="}
 FRAMES = [
@@ -53,7 +54,7 @@ def dressed(draw, moves):
 
 
 def solved_item(puzzle, seed):
-    item = unseen.generate(puzzle, 3, seed=seed)[0]
+    item = unseen.generate(puzzle, LOW_LEVELS[puzzle], seed=seed)[0]
     return item, json.loads(unseen.solve(item).text.removeprefix("moves = "))
 
 
