@@ -199,6 +199,47 @@ def test_a_verdict_names_the_rule_that_forbids_a_move_even_after_an_effect():
     assert "rule 2" in verify(instance, [[3, 0, 2]]).message.lower()
 
 
+@pytest.mark.parametrize(
+    ("clause", "matters", "is_idle"),
+    [
+        ("before the move", [rule("sink", to_holds=2)], []),
+        ("missing piece is false", [rule("sink", onto="red")], [rule("sink", onto="nothing")]),
+        ("missing piece is false", [rule("forbid", off="larger")], [rule("forbid", piece="odd")]),
+        ("counts as a top piece", [rule("sink", covered=2)], [rule("sink", to=[1])]),
+        ("alone in its stack", [rule("sink", uncovered=2)], [rule("sink", to=[1])]),
+        (
+            "even if it changes nothing",
+            [rule("sink", to=[1]), rule("flip_to", piece="red")],
+            [rule("sink", to=[1]), rule("forbid", piece="red")],
+        ),
+        (
+            "even when the moving piece sinks",
+            [rule("sink", to=[1]), rule("forbid", onto="odd")],
+            [rule("carry", onto="odd")],
+        ),
+        ("sets off nothing", [rule("carry", to=[1])], [rule("sink", to=[1])]),
+        ("[a, c, e, b, d]", [rule("deal", to=[1])], [rule("weave", to=[1])]),
+        ("[a, w, c] and [v, b, x, y, z]", [rule("weave", to=[1])], [rule("deal", to=[1])]),
+        ("Red pieces: 1, 4", [rule("sink", off="same_colour")], [rule("sink", off="odd")]),
+    ],
+)
+def test_the_prompt_settles_a_doubt_where_a_rule_raises_it(clause, matters, is_idle):
+    assert clause in load(book(*matters)).prompt
+    assert clause not in load(book(*is_idle)).prompt
+
+
+def test_no_two_rules_are_worded_alike():
+    rng = random.Random(0)
+    rules = [random_rule(rng, 5, 3) for _ in range(1000)]
+    worded = {json.dumps(it, sort_keys=True): _core.drawn_rules(load(book(it)))[0] for it in rules}
+    assert len(set(worded.values())) == len(worded)
+
+
+def test_the_prompt_states_a_limit_only_if_there_is_one():
+    assert "at most 3 moves" in load(EXAMPLE).prompt
+    assert "at most" not in load(book(rule("sink", to=[1]))).prompt
+
+
 def test_a_fingerprint_ignores_swapped_colours_and_a_mirrored_board():
     rng = random.Random(0)
     for _ in range(300):

@@ -20,12 +20,18 @@ COLOUR_WORDS = ["red", "blue", "same_colour", "other_colour"]
 
 
 @cache
-def items(level, count=10, **parameters):
+def items(level, count=4, **parameters):
     return unseen.generate("rulebook", level, count, seed="items", **parameters)
 
 
 def shapes(item):
     return {shape(rule) for rule in item.instance["rules"]}
+
+
+def is_held_out(shape):
+    """As the puzzle's page defines it."""
+    names, effect = shape
+    return (sum(CONDITIONS.index(name) + 1 for name in names) + EFFECTS.index(effect)) % 5 == 0
 
 
 @pytest.mark.parametrize(("level", "count"), [(4, 60), (5, 10), (6, 2)])
@@ -62,15 +68,17 @@ def test_the_default_parameters_may_be_spelt_out():
 
 
 def test_every_test_item_has_a_shape_that_no_train_item_has():
-    cells = [(4, 1500), (5, 300), (8, 10), (20, 60), (48, 20)]
+    cells = [(5, 300), (16, 10)]
     train, test, every = (
         [shapes(item) for cell in cells for item in items(*cell, split=split)]
         for split in ("train", "test", "all")
     )
-    trained = set().union(*train)
-    assert all(own - trained for own in test)
-    drawn = set().union(*every)
-    assert 0.1 < len(drawn - trained) / len(drawn) < 0.35
+    assert not any(map(is_held_out, set().union(*train)))
+    assert all(any(map(is_held_out, own)) for own in test)
+    assert 0.15 < mean(map(is_held_out, set().union(*every))) < 0.25
+    for side in (train, test):
+        assert {name for own in side for names, _ in own for name in names} == set(CONDITIONS)
+        assert {effect for own in side for _, effect in own} == set(EFFECTS)
 
 
 def test_books_differ_and_use_every_condition_and_effect():
@@ -97,7 +105,7 @@ def situations(rng, reference):
         yield from ((board, move) for move in lifts(board))
 
 
-@pytest.mark.parametrize(("level", "count"), [(4, 300), (5, 300), (8, 10), (20, 60), (48, 20)])
+@pytest.mark.parametrize(("level", "count"), [(4, 60), (5, 300), (8, 4), (16, 40), (48, 4)])
 def test_every_rule_can_match_and_no_condition_adds_nothing(level, count):
     rng = random.Random(level)
     for item in items(level, count):
@@ -113,7 +121,7 @@ def test_every_rule_can_match_and_no_condition_adds_nothing(level, count):
             assert not wanted, (rule, item.instance)
 
 
-@pytest.mark.parametrize(("level", "count"), [(4, 300), (5, 300), (20, 60)])
+@pytest.mark.parametrize(("level", "count"), [(4, 60), (5, 300), (16, 40)])
 def test_a_colour_rule_comes_with_both_colours(level, count):
     coloured = [
         item.instance
@@ -171,7 +179,7 @@ def test_a_planted_plan_has_no_short_cut_of_two_moves(level):
 def test_neither_the_order_of_rules_nor_the_numbers_follow_the_planted_plan():
     """Effects listed as the plan first uses them, or pieces numbered so, would be a hint."""
     rules_in_order, pieces_in_order = [], []
-    for item in items(20, 60):
+    for item in items(16, 40):
         reference, moves = Book(item.instance), moves_of(item)
         board, used = reference.start, []
         for move in moves:

@@ -7,7 +7,7 @@ import pytest
 import unseen
 from tests.support.plans import PLANS
 
-THREE_FIELDS = ["hanoi", "checkers", "blocks"]
+THREE_FIELDS = ["hanoi", "checkers", "blocks", "rulebook"]
 BANKS = '[["A_2", "a_2"], ["A_1", "a_1"]]'
 SENTENCE = "Move {} from {} to {}"
 
