@@ -238,6 +238,7 @@ def players(level: int, count: int) -> tuple[Row, Targets]:
     forbids, effects, walks, rule_blind, greedy, aimless = [], [], [], [], [], []
     for item in generator(level).draw(range(count)):
         instance, book = item.instance, Book(item.instance)
+        assert blind_passes(item, instance, rng), "the player fails though it knows every rule"
         for at, rule in enumerate(instance["rules"]):
             lesser = without(instance, at)
             passed = blind_passes(item, lesser, rng)
@@ -281,9 +282,9 @@ def beams(level: int, count: int) -> tuple[Row, Targets]:
 # Each table's measure, its levels and its items a level.
 TABLES = {
     "speed": (speed, PUZZLE.levels, 30),
-    "books": (books, [4, 5, 6, 24], 1000),
-    "players": (players, [4, 5, 6, 8, 16, 24, 48], 30),
-    "beams": (beams, [8, 16, 24, 32, 48], 10),
+    "books": (books, [4, 5, 8, 24], 1000),
+    "players": (players, [4, 5, 6, 8, 10, 12, 16, 24, 48], 50),
+    "beams": (beams, [8, 12, 16, 24, 32, 48], 10),
 }
 
 

@@ -3,6 +3,7 @@
 import json
 import pickle
 import re
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -29,6 +30,7 @@ PIECES = [
 ]
 
 
+@cache
 def sample(name, count=1, seed=0):
     return unseen.generate(name, 4, count, seed=seed)
 
@@ -55,7 +57,7 @@ def test_every_level_makes_items_that_reload_and_whose_solution_passes(name, var
 def test_items_pickle_and_hash(name):
     items = sample(name, 5)
     assert pickle.loads(pickle.dumps(items)) == items
-    assert len({*items, *sample(name, 5)}) == 5
+    assert len({*items, *unseen.generate(name, 4, 5, seed=0)}) == 5
 
 
 @every_puzzle
@@ -122,6 +124,8 @@ def test_a_broken_instance_is_refused_by_its_field(name):
         unseen.load(name, instance | {"surplus": 1})
     for field in instance:
         for value in [-1, 10**30, "?", [[["x"]]], {"x": 1}]:
+            if (name, field, value) == ("operators", "target", -1):
+                continue  # A formula may subtract, so this is a real target.
             with pytest.raises(ValueError, match=field):
                 unseen.load(name, instance | {field: value})
 
