@@ -78,7 +78,8 @@ def test_a_damaged_plan_fails_alike_however_it_is_dressed(puzzle, seed, data):
 @given(seed=st.integers(0, 99), data=st.data())
 def test_a_solution_with_an_unreadable_move_anywhere_fails(puzzle, seed, data):
     item, moves = solved_item(puzzle, seed)
-    # In operators, a row of numbers alone shows the numbers that are left.
-    unreadable = [7, "P"] if puzzle == "operators" else [7, 7]
+    # In operators, a row of numbers alone shows the numbers that are left. In any puzzle, the
+    # bare line "7, P" is a numbered remark.
+    unreadable = ["P", 7] if puzzle == "operators" else [7, 7]
     moves.insert(data.draw(st.integers(0, len(moves))), unreadable)
     assert not unseen.verify(item, data.draw(dressed(moves))).solved
