@@ -21,7 +21,7 @@ _LEAST_DEFAULT_SIZE = 1000
 
 @dataclass(frozen=True)
 class Selection:
-    """By default, every rankable puzzle at its four lowest levels that aren't tiny."""
+    """By default, the papers' rankable puzzles, each at its four lowest levels that aren't tiny."""
 
     puzzle: Names = None
     levels: Levels = None
@@ -64,22 +64,15 @@ class Selection:
 
     def _puzzles(self) -> list[_catalog.Puzzle]:
         if self.puzzle is None:
-            return [puzzle for puzzle in unseen.catalog() if self._is_default(puzzle)]
+            # The default never grows, so that its seeds and scores keep their meaning.
+            return [it for it in unseen.catalog() if it.rankable and it.classic_levels]
         names = dict.fromkeys(name.strip() for name in _joined(self.puzzle).split(","))
         return [_catalog.find_puzzle(name) for name in names]
-
-    def _is_default(self, puzzle: _catalog.Puzzle) -> bool:
-        return puzzle.rankable and (self.variant != "classic" or bool(puzzle.classic_levels))
 
     def _levels(self, puzzle: _catalog.Puzzle) -> list[int]:
         allowed = levels_of(puzzle, self.variant)
         if self.levels is not None:
-            wanted = parse_levels(_joined(self.levels))
-            if self.puzzle is not None:
-                return wanted
-            # Unnamed puzzles each play the levels they have. One that none has is still refused.
-            offered = {level for it in self._puzzles() for level in levels_of(it, self.variant)}
-            return [level for level in wanted if level in allowed or level not in offered]
+            return parse_levels(_joined(self.levels))
         if self.variant == "classic":
             return list(allowed[:_DEFAULT_LEVELS])
         tiny = {level for level, size in puzzle.sizes.items() if size.count < _LEAST_DEFAULT_SIZE}

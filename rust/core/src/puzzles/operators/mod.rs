@@ -137,7 +137,8 @@ impl Puzzle for Operators {
     }
 
     fn drawn_rules(&self) -> Vec<String> {
-        self.operators.iter().map(Operator::definition).collect()
+        let reduction = self.modulus.map(|it| format!("Every result is reduced modulo {it}."));
+        self.operators.iter().map(Operator::definition).chain(reduction).collect()
     }
 
     fn level(&self) -> u32 {
@@ -175,7 +176,7 @@ impl Puzzle for Operators {
              left.",
             listed(&self.numbers),
             self.target,
-            self.drawn_rules().join("\n"),
+            self.operators.iter().map(Operator::definition).collect::<Vec<_>>().join("\n"),
         )
     }
 
