@@ -7,7 +7,7 @@ use super::book::Book;
 use super::compose::{self, Split};
 use super::ladder::Level;
 use super::search::{ANALYSIS_BUDGET, shortest};
-use super::{Rulebook, beam, walk};
+use super::{Rulebook, narrow, walk};
 use crate::seed::Rng;
 
 /// Some books allow no good walk, so each gets only a few tries.
@@ -36,22 +36,14 @@ fn pose(book: &Book, level: Level, rng: &mut Rng) -> Option<([Board; 2], Vec<Rou
     let start = level.random_board(book.stacks, rng);
     let (mut plan, goal) = walk::draw(book, start, level, rng)?;
     let ends = [start, goal];
-    let is_worthy = |plan: &[Route]| {
-        plan.len() as u32 >= level.0
-            && uses_every_effect(book, level, start, plan)
-            && !beam::solves(book, ends, plan.len() as u32, level.beam_width())
-    };
-    if !is_worthy(&plan) {
-        return None;
+    if level.is_proved() && uses_every_effect(book, level, start, &plan) {
+        plan = shortest(book, ends, plan.len() as u32, ANALYSIS_BUDGET).ok()??;
     }
-    if level.is_proved() {
-        let best = shortest(book, ends, plan.len() as u32, ANALYSIS_BUDGET).ok()??;
-        if best != plan && !is_worthy(&best) || !needs_every_rule(book, ends, best.len()) {
-            return None;
-        }
-        plan = best;
-    }
-    Some((ends, plan))
+    let is_good = plan.len() as u32 >= level.0
+        && uses_every_effect(book, level, start, &plan)
+        && !narrow::solves(book, ends, plan.len(), level)
+        && (!level.is_proved() || needs_every_rule(book, ends, plan.len()));
+    is_good.then_some((ends, plan))
 }
 
 /// Whether each effect changes the board somewhere in the plan, which mixes if its level should.

@@ -49,11 +49,6 @@ impl Level {
         }
     }
 
-    /// No beam this wide may solve an item.
-    pub fn beam_width(self) -> usize {
-        if self.mixes() { 20 } else { 2 }
-    }
-
     pub fn random_board(self, stacks: usize, rng: &mut Rng) -> Board {
         let mut pieces: Vec<_> = (1..=self.0 as u8).collect();
         rng.shuffle(&mut pieces);

@@ -1,6 +1,5 @@
 //! Pieces on stacks, under rules that are drawn for each item.
 
-mod beam;
 mod board;
 mod book;
 mod canonical;
@@ -11,6 +10,7 @@ mod generate;
 mod json;
 mod ladder;
 mod moves;
+mod narrow;
 mod prompt;
 mod rule;
 mod search;
