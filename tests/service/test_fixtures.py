@@ -1,4 +1,4 @@
-"""What an earlier version wrote must still open whole. make_fixtures.py wrote these."""
+"""What an earlier version wrote must still open whole."""
 
 import shutil
 

@@ -17,7 +17,7 @@ from unseen.client import Attempt
 from unseen.service import audit, bundle_reader
 from unseen.service.statements import Digest
 
-FIXTURES = Path(__file__).parents[1] / "service" / "fixtures"
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 _ODD_VALUES = [
     *(None, True, False, 0, 1, -1, 2, 7, 10_000, 2**31 - 1, 2**31, 2**63 - 1, 2**64, 10**400),
     *(0.0, 0.5, 1.0, 1e308, float("inf"), float("nan")),
