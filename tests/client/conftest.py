@@ -7,7 +7,7 @@ import pytest
 
 import unseen
 from unseen.client import AsyncEvaluation
-from unseen.service import local_server
+from unseen.server import local_server
 from unseen.v1 import catalog_pb2
 
 

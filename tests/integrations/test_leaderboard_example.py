@@ -10,7 +10,7 @@ import pytest
 
 import unseen
 from tests.support.pages import ROOT
-from unseen.service import local_server
+from unseen.server import local_server
 
 BACKEND = [sys.executable, ROOT / "examples" / "leaderboard.py"]
 

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 import unseen
 from unseen.cli import main
 from unseen.client import Attempt
-from unseen.service import local_server
+from unseen.server import local_server
 
 MARKUP = '</pre></text><script>document.title="run"</script><img src=x>[bold]$\\frac{$ {{7*7}}'
 CONTROLS = "\x1b[2J\x00\u202e"

@@ -9,8 +9,8 @@ import pytest
 import unseen
 from tests.support.playing import Script, play, simulated
 from unseen import _core, strategies
+from unseen.evidence import search_grading
 from unseen.models.base import Completion
-from unseen.service import search_grading
 from unseen.strategies.base import Options
 
 PAIRS = [

@@ -10,7 +10,7 @@ from tests.support.planted import TOP, each_drawn_puzzle, steps_of
 from tests.support.playing import play, simulated
 from unseen import _core, strategies
 from unseen._search_trace import MAX_NODES, Entry, Trace
-from unseen.service import search_grading
+from unseen.evidence import search_grading
 
 
 def top_item(puzzle, seed=1):

@@ -5,7 +5,7 @@ import pytest
 import unseen
 from unseen import _search_trace
 from unseen._search_trace import Entry, Trace
-from unseen.service import search_grading
+from unseen.evidence import search_grading
 from unseen.stats.records import SearchGrade
 
 ITEM = unseen.load("game24", {"numbers": [4, 9, 10, 13], "target": 24})

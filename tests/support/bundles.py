@@ -14,8 +14,8 @@ from pathlib import Path
 
 import unseen
 from unseen.client import Attempt
-from unseen.service import audit, bundle_reader
-from unseen.service.statements import Digest
+from unseen.evidence import audit, bundle_reader
+from unseen.evidence.hashes import Digest
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 _ODD_VALUES = [

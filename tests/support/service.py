@@ -14,11 +14,11 @@ from click.testing import CliRunner
 import unseen
 from unseen.cli import main
 from unseen.client import ServiceError
-from unseen.service.access import Access
-from unseen.service.dispatch import Dispatcher
-from unseen.service.listening import Address
-from unseen.service.server import serving
-from unseen.service.telemetry import Telemetry
+from unseen.server.access import Access
+from unseen.server.dispatch import Dispatcher
+from unseen.server.grpc_server import serving
+from unseen.server.listening import Address
+from unseen.server.telemetry import Telemetry
 from unseen.store import Database
 from unseen.v1.service_pb2_grpc import UnseenServiceStub
 

@@ -85,7 +85,7 @@ class Connection:
             return
         if not create and "://" not in self.db and not Path(self.db).expanduser().exists():
             raise InputError(f"there is no database at {self.db}: name one with --db")
-        from unseen.service import local_server
+        from unseen.server import local_server
 
         with local_server(self.db) as local:
             yield {"address": local.address, "token": local.token}, local.find_plan

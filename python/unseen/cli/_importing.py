@@ -14,7 +14,7 @@ from unseen._types import Outcome
 from unseen.client import Attempt, Client, Evaluation
 from unseen.client._attempts import message_of
 from unseen.client._requests import text
-from unseen.service import grading, limits
+from unseen.evidence import grading, limits
 
 # For the ids that go with an attempt.
 _SPARE_BYTES = 1000

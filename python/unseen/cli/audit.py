@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from unseen.service.audit import Findings
+    from unseen.evidence.audit import Findings
 
 
 @click.command()
@@ -17,7 +17,7 @@ def command(bundle: str, commitment: str | None, receipt: str | None, lexicon: s
     """Check a bundle offline. The exit status is 0 only if everything re-derives."""
     from unseen._files import open_text, read_table
     from unseen.cli._tables import print_line
-    from unseen.service import audit, bundle_reader
+    from unseen.evidence import audit, bundle_reader
 
     rows = read_table(lexicon) if lexicon else None
     with open_text(bundle) as file:

@@ -34,7 +34,7 @@ def command(
 ) -> None:
     """Run the gRPC service until Ctrl-C or SIGTERM."""
     from unseen import InputError
-    from unseen.service import listening, startup
+    from unseen.server import listening, startup
     from unseen.store import Database
 
     if migrate_only:

@@ -1,22 +1,14 @@
 """Evaluations, and the record of who fetched their items."""
 
+import json
 from collections.abc import Sequence
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, select
 
+from unseen.evidence.records import EvaluationRecord, Method, iso_time, pick
 from unseen.store.item_sets import ItemSet
 from unseen.store.schema import evaluations, fetches, item_sets
-
-
-class Method(TypedDict):
-    track: str
-    strategy: str
-    prompt_style: str
-    assisted: bool
-    token_cap: int | None
-    stop_after_collapse: bool
-    judge: str
 
 
 class Evaluation(NamedTuple):
@@ -48,6 +40,17 @@ class Evaluation(NamedTuple):
     create_time: int
     deadline: int | None
     finalize_time: int | None
+
+    def record(self) -> EvaluationRecord:
+        return pick(
+            EvaluationRecord,
+            self._asdict(),
+            commitment=self.item_set.commitment,
+            operator_run=not self.owner,
+            settings=json.loads(self.settings or "{}"),
+            create_time=iso_time(self.create_time),
+            finalize_time=iso_time(self.finalize_time),
+        )
 
 
 _WITH_SET = select(evaluations, item_sets).join_from(evaluations, item_sets)

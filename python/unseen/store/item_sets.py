@@ -1,23 +1,14 @@
 """Item sets, their items, and the ledger of every fresh item that a set has taken."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, select
 
+from unseen.evidence.items import Item
+from unseen.evidence.records import Cell, SetRecord, iso_time, pick
 from unseen.store import bulk
 from unseen.store.schema import item_sets, items, ledger, masked
-
-
-class Cell(TypedDict):
-    puzzle: str
-    variant: str
-    level: int
-    parameters: dict[str, Any]
-    items: int
-    repeats: int
-    level_size: float | None
-    level_size_exact: bool
 
 
 class ItemSet(NamedTuple):
@@ -47,20 +38,9 @@ class ItemSet(NamedTuple):
     def item_count(self) -> int:
         return sum(cell["items"] for cell in self.cells)
 
-
-class Item(NamedTuple):
-    position: int
-    cell: int
-    draw: int | None
-    """Its index under the set's seed; None if it was imported."""
-    repeat: bool
-    samples: int | None
-    """Only an imported item has a count of its own."""
-    fingerprint: str
-    """Of the whole instance, so it is never served."""
-    optimal_length: int | None
-    solvable: bool
-    instance: str
+    def record(self) -> SetRecord:
+        made, expires = iso_time(self.create_time), iso_time(self.expire_time)
+        return pick(SetRecord, self._asdict(), create_time=made, expire_time=expires)
 
 
 _ITEMS = select(*(items.c[name] for name in Item._fields))

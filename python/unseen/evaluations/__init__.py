@@ -1,0 +1,1 @@
+"""The rules of an evaluation: admission, attempts, sealing and results."""

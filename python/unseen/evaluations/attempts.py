@@ -1,0 +1,187 @@
+"""The calls that write and read attempts."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from google.rpc import code_pb2
+from sqlalchemy import Connection
+
+from unseen import _core
+from unseen._types import InputError, UnseenError
+from unseen.evaluations import lifecycle, pagination, sealing
+from unseen.evaluations.serving import find_position, item_position
+from unseen.evidence import grading, limits
+from unseen.evidence.limits import LIMITS
+from unseen.evidence.refusals import Refusal, as_refusal, not_found
+from unseen.store import Conflict, attempts, evaluations, item_sets
+from unseen.store.evaluations import Evaluation
+from unseen.supply.context import Call, now, timestamp
+from unseen.v1 import attempt_pb2 as pb
+
+
+class _Entry(NamedTuple):
+    """A graded attempt on its way to the database."""
+
+    slot: attempts.Slot
+    attempt: pb.Attempt
+    row: dict[str, Any]
+    result: pb.AttemptResult
+
+
+def submit_attempts(call: Call, request: pb.SubmitAttemptsRequest) -> pb.SubmitAttemptsResponse:
+    limits.at_most("the batch", len(request.attempts), LIMITS.batch_attempts, "attempts")
+    evaluation = lifecycle.find_evaluation(call, request.evaluation_id)
+    lifecycle.require_same_versions(evaluation.item_set)
+    request.DiscardUnknownFields()
+    response = pb.SubmitAttemptsResponse()
+    batch = [(attempt, response.results.add()) for attempt in request.attempts]
+    if entries := _grade(call, evaluation, batch):
+        # Slots are nearly always empty, so they are looked at only once that has proved wrong.
+        try:
+            with call.database.write() as connection:
+                _commit_new(connection, evaluation, entries)
+        except Conflict:
+            with call.database.write() as connection:
+                _commit_each(connection, evaluation, entries)
+    return response
+
+
+def _grade(
+    call: Call, evaluation: Evaluation, batch: Sequence[tuple[pb.Attempt, pb.AttemptResult]]
+) -> list[_Entry]:
+    """The attempts that are fit to store. The others get their refusals."""
+    item_set = evaluation.item_set
+    positions = [item_position(item_set, attempt.item_id) for attempt, _ in batch]
+    with call.database.read() as connection:
+        rows = item_sets.instances(connection, item_set, {p for p in positions if p is not None})
+    known = {
+        position: (
+            _core.load(item_set.cells[cell]["puzzle"], instance),
+            samples or evaluation.samples,
+        )
+        for position, cell, samples, instance in rows
+    }
+    placed = []
+    for position, (attempt, result) in zip(positions, batch, strict=True):
+        if position is None or position not in known:
+            _refuse(result, not_found("item", attempt.item_id))
+            continue
+        item, samples = known[position]
+        if 0 <= attempt.sample < samples:
+            placed.append((position, item, attempt, result))
+        else:
+            _refuse(
+                result, InputError(f"sample must be from 0 to {samples - 1}, not {attempt.sample}")
+            )
+
+    verdicts = grading.verify([entry[1] for entry in placed], [entry[2] for entry in placed])
+    entries, time, shown = [], now(), sealing.shows_verdicts(evaluation)
+    for (position, item, attempt, result), verdict in zip(placed, verdicts, strict=True):
+        call.check_wanted()
+        try:
+            found, verdict_alone, row = grading.grade(item, attempt, verdict)
+        except (InputError, Refusal) as error:
+            _refuse(result, error)
+            continue
+        if shown:
+            result.verdict.MergeFromString(verdict_alone)
+        row["item"] = position
+        row["evaluation"] = evaluation.number
+        row["sample"] = attempt.sample
+        row["submit_time"] = time
+        row["grading"] = found
+        row["payload"] = attempt.SerializeToString()
+        entries.append(_Entry((position, attempt.sample), attempt, row, result))
+    return entries
+
+
+def _commit_new(connection: Connection, evaluation: Evaluation, entries: Sequence[_Entry]) -> None:
+    """Raises Conflict unless the evaluation is open and all the slots are empty."""
+    rows = [entry.row for entry in entries]
+    is_open = evaluations.count(connection, evaluation, len(rows), sum(r["errors"] for r in rows))
+    if not is_open or lifecycle.is_overdue(evaluation):
+        raise Conflict
+    attempts.add(connection, rows)
+
+
+def _commit_each(connection: Connection, evaluation: Evaluation, entries: Sequence[_Entry]) -> None:
+    is_open = evaluations.lock_if_open(connection, evaluation) and not lifecycle.is_overdue(
+        evaluation
+    )
+    stored = attempts.filled(connection, evaluation, [entry.slot for entry in entries])
+    rows: dict[attempts.Slot, dict[str, Any]] = {}
+    added = errors = 0
+    for slot, attempt, row, result in entries:
+        errors_before = 0
+        if slot in rows or slot in stored:
+            if slot in rows:
+                errors_before, payload = rows[slot]["errors"], rows[slot]["payload"]
+            else:
+                errors_before, payload = attempts.at(connection, evaluation, slot)
+            earlier = pb.Attempt.FromString(payload)
+            if earlier == attempt:
+                result.duplicate = True
+                continue
+            if not earlier.error:
+                taken = f"sample {attempt.sample} of item {attempt.item_id} holds another attempt"
+                _refuse(result, Refusal("SLOT_TAKEN", taken))
+                continue
+            attempts.remove(connection, evaluation, slot)
+        else:
+            added += 1
+        errors += row["errors"]
+        row["errors"] += errors_before
+        rows[slot] = row
+    # A retry of what was stored in time is harmless even now.
+    if rows and not is_open:
+        raise Refusal("FINALIZED", f"evaluation {evaluation.id} is finalised, and takes no more")
+    if rows:
+        attempts.add(connection, list(rows.values()))
+        evaluations.count(connection, evaluation, added, errors)
+
+
+def _refuse(result: pb.AttemptResult, error: UnseenError) -> None:
+    refusal = as_refusal(error)
+    assert refusal is not None
+    # No verdict stays: a second reply for a full slot would be a free try.
+    code = code_pb2.Code.Value(refusal.code)
+    result.CopyFrom(pb.AttemptResult(code=code, reason=refusal.reason, message=str(refusal)))
+
+
+def list_attempts(call: Call, request: pb.ListAttemptsRequest) -> pb.ListAttemptsResponse:
+    evaluation = lifecycle.find_evaluation(call, request.evaluation_id)
+    if request.unsolved_only:
+        sealing.require_verdicts(evaluation)
+    shown = sealing.shows_verdicts(evaluation)
+    item, sample = pagination.cursor(request, *attempts.BEFORE_FIRST)
+    with call.database.read() as connection:
+        rows, more = attempts.page(
+            connection,
+            evaluation,
+            (item, sample),
+            pagination.size(request),
+            LIMITS.page_bytes,
+            with_grading=shown,
+            item=find_position(evaluation.item_set, request.item_id) if request.item_id else None,
+            cell=request.cell if request.HasField("cell") else None,
+            unsolved_only=request.unsolved_only,
+        )
+    response = pb.ListAttemptsResponse()
+    for row in rows:
+        entry = response.attempts.add(cell=row.cell, submit_time=timestamp(row.submit_time))
+        entry.attempt.ParseFromString(row.payload)
+        entry.replaced_errors = row.errors - bool(entry.attempt.error)
+        if shown:
+            entry.grading.ParseFromString(row.grading)
+        if request.omit_text:
+            _omit_text(entry)
+    if more:
+        response.next_page_token = pagination.token(rows[-1].item, rows[-1].sample)
+    return response
+
+
+def _omit_text(entry: pb.GradedAttempt) -> None:
+    entry.attempt.reply = entry.attempt.thinking = entry.attempt.search_trace_json = ""
+    if entry.HasField("grading"):
+        entry.grading.ClearField("candidates")
+        entry.grading.ClearField("search_json")

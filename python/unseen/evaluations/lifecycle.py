@@ -1,0 +1,109 @@
+"""Finding sets and evaluations for a caller, and closing them.
+
+No timer closes an evaluation at its deadline: whichever replica next looks at it does. Writers
+lock a set before its evaluations, and those before a key.
+"""
+
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from typing import Any
+
+from unseen._types import InputError
+from unseen.evidence import records, versions
+from unseen.evidence.hashes import Digest
+from unseen.evidence.limits import LIMITS
+from unseen.evidence.refusals import Refusal, not_found
+from unseen.store import StoreError, attempts, evaluations, item_sets
+from unseen.store.evaluations import Evaluation
+from unseen.store.item_sets import ItemSet
+from unseen.supply.context import Call, checked_id, now
+from unseen.v1.attempt_pb2 import Attempt
+
+
+def find_evaluation(call: Call, evaluation_id: str) -> Evaluation:
+    with call.database.read() as connection:
+        evaluation = evaluations.by_id(connection, checked_id("evaluation", evaluation_id))
+    if evaluation is None or not call.caller.may_see(evaluation.owner):
+        raise not_found("evaluation", evaluation_id)
+    return settle(call, evaluation)
+
+
+def find_item_set(call: Call, item_set_id: str) -> ItemSet:
+    with call.database.read() as connection:
+        item_set = item_sets.find(connection, id=checked_id("item set", item_set_id))
+        if item_set is None or not (item_set.shared or call.caller.may_see(item_set.owner)):
+            raise not_found("item set", item_set_id)
+        if item_set.shared:
+            return item_set
+        (maker,) = evaluations.matching(connection, item_set=item_set.number, owns_set=True)
+    return settle(call, maker).item_set
+
+
+def is_overdue(evaluation: Evaluation) -> bool:
+    return evaluation.deadline is not None and evaluation.deadline <= now()
+
+
+def settle(call: Call, evaluation: Evaluation) -> Evaluation:
+    """The evaluation, finalised if its deadline has passed."""
+    if evaluation.finalize_time is None and is_overdue(evaluation):
+        return finalize(call, evaluation)
+    return evaluation
+
+
+def finalize(call: Call, evaluation: Evaluation, skipped: Collection[int] = ()) -> Evaluation:
+    item_set = evaluation.item_set
+    with call.database.write() as connection:
+        if evaluation.owns_set:
+            item_sets.find(connection, number=item_set.number, for_update=True)
+        if evaluations.lock_if_open(connection, evaluation):
+            # Skipping a cell that was tried would hide its failures.
+            if skipped and attempts.any_in_cells(connection, evaluation, skipped):
+                raise InputError("skipped_cells must name only cells that hold no attempt")
+            time = min(now(), evaluation.deadline or now())
+            cells = sorted(skipped)
+            evaluations.update(connection, evaluation, finalize_time=time, skipped_cells=cells)
+            if evaluation.owns_set:
+                item_sets.retire(connection, item_set, time)
+        (closed,) = evaluations.matching(connection, number=evaluation.number)
+    return closed
+
+
+def with_receipt(call: Call, evaluation: Evaluation) -> Evaluation:
+    """Finalised attempts never change, so they are hashed on first need, with no lock held."""
+    if evaluation.finalize_time is None or evaluation.receipt:
+        return evaluation
+    receipt = Digest("receipt", evaluation.record())
+    for _, record in each_attempt(call, evaluation):
+        receipt.add(record)
+    # It can be worked out again, so a full disk needn't keep anyone from reading.
+    with suppress(StoreError), call.database.write() as connection:
+        evaluations.update(connection, evaluation, receipt=str(receipt))
+    return evaluation._replace(receipt=str(receipt))
+
+
+def each_attempt(
+    call: Call, evaluation: Evaluation, *, with_grading: bool = False
+) -> Iterator[tuple[Any, records.AttemptRecord]]:
+    """Every attempt in order, a page at a time. No connection is held between pages."""
+    slot, more = attempts.BEFORE_FIRST, True
+    while more:
+        with call.database.read() as connection:
+            room = (LIMITS.page_size, LIMITS.page_bytes)
+            rows, more = attempts.page(
+                connection, evaluation, slot, *room, with_grading=with_grading
+            )
+        for row in rows:
+            slot = (row.item, row.sample)
+            yield row, records.of_attempt(row.item, Attempt.FromString(row.payload), row.errors)
+
+
+def require_same_versions(item_set: ItemSet) -> None:
+    """Scores from two prompts or two graders must never meet on one set."""
+    current = versions.current(cell["puzzle"] for cell in item_set.cells)
+    for name, version in item_set.versions.items():
+        if not name.endswith(".generator") and current.get(name) != version:
+            raise Refusal(
+                "VERSION_CHANGED",
+                f"item set {item_set.id} was made with {name} version {version}, and this server "
+                f"has {current.get(name)}: make a new set, or use unseen {item_set.release}",
+            )

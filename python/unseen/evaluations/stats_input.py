@@ -1,0 +1,57 @@
+"""Reads from the database what the statistics need to know about one evaluation."""
+
+from sqlalchemy import Connection
+
+from unseen import _core
+from unseen._catalog import by_name
+from unseen.evaluations import sealing
+from unseen.evidence.stats_input import STORED_OF_ITEM, assemble
+from unseen.stats import records
+from unseen.store import attempts, item_sets
+from unseen.store.evaluations import Evaluation
+from unseen.supply.context import Call
+
+_INSTANCES_A_QUERY = 1000
+# What could tell items apart while their verdicts are withheld, and what stands in for it.
+_WITHHELD_OF_ITEM = {"optimal_length": None, "solvable": True}
+_WITHHELD_OF_ATTEMPT = {
+    "first_error": None,
+    "valid_steps": 0,
+    "metrics": None,
+    "candidates": None,
+    "first_right": None,
+    "search": None,
+}
+
+
+def read(call: Call, evaluation: Evaluation) -> records.Run:
+    item_set = evaluation.item_set
+    shown = sealing.shows_verdicts(evaluation)
+    with call.database.read() as connection:
+        stored = item_sets.item_columns(
+            connection, item_set, STORED_OF_ITEM, {} if shown else _WITHHELD_OF_ITEM
+        )
+        items = [records.Item(*row) for row in stored]
+        if shown:
+            _add_move_limits(connection, item_set, items)
+        rows = attempts.columns(
+            connection, evaluation, records.Attempt._fields, {} if shown else _WITHHELD_OF_ATTEMPT
+        )
+    return assemble(item_set.record(), evaluation.record(), items, rows)
+
+
+def _add_move_limits(
+    connection: Connection, item_set: item_sets.ItemSet, items: list[records.Item]
+) -> None:
+    """No column holds them, so they come from the instances. Only drawn rules set a limit."""
+    puzzles = [by_name()[cell["puzzle"]] for cell in item_set.cells]
+    unproved = [
+        position
+        for position, item in enumerate(items)
+        if item.optimal_length is None and puzzles[item.cell].freshness == "rules"
+    ]
+    for first in range(0, len(unproved), _INSTANCES_A_QUERY):
+        some = unproved[first : first + _INSTANCES_A_QUERY]
+        for position, cell, _, instance in item_sets.instances(connection, item_set, some):
+            limit = _core.move_limit(_core.load(puzzles[cell].name, instance))
+            items[position] = items[position]._replace(move_limit=limit)

@@ -1,0 +1,133 @@
+"""Reads a bundle from anyone. A line that comes out of here has exactly the shape it should."""
+
+import json
+import re
+import sys
+from collections.abc import Iterator
+from types import UnionType
+from typing import (
+    Annotated,
+    Any,
+    NamedTuple,
+    TextIO,
+    Union,
+    get_args,
+    get_origin,
+    get_type_hints,
+    is_typeddict,
+)
+
+from unseen._types import InputError, UnseenError
+from unseen.evidence import limits
+from unseen.evidence.limits import LIMITS
+from unseen.evidence.records import AttemptRecord, EvaluationRecord, ItemRecord, SetRecord
+
+FORMAT = "unseen-bundle"
+VERSION = 1
+
+# JSON can write one byte as six characters.
+_LONGEST_LINE = 6 * LIMITS.request_bytes
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+# A shape is a type, a range of integers, a tuple of the values allowed, a list of one shape, a
+# dict of shapes, or _Maybe of a shape.
+
+
+class _Maybe(NamedTuple):
+    shape: Any
+
+
+def _shape(hint: Any) -> Any:
+    origin, inner = get_origin(hint), get_args(hint)
+    if is_typeddict(hint):
+        return {k: _shape(v) for k, v in get_type_hints(hint, include_extras=True).items()}
+    if origin is Annotated:
+        return inner[1]
+    if origin in (Union, UnionType):
+        return _Maybe(_shape(inner[0]))
+    return [_shape(inner[0])] if origin is list else origin or hint
+
+
+_LINES: dict[str, dict[str, Any]] = {
+    "header": {
+        "format": (FORMAT,),
+        "version": range(1, VERSION + 1),
+        "item_set": _shape(SetRecord),
+        "evaluation": _shape(EvaluationRecord),
+        "receipt": str,
+    },
+    "item": _shape(ItemRecord),
+    "attempt": _shape(AttemptRecord) | {"verdict": dict},
+    "summary": {"summary": dict},
+}
+
+
+class Line(NamedTuple):
+    number: int
+    type: str
+    fields: dict[str, Any]
+
+
+def read(file: TextIO) -> Iterator[Line]:
+    """The lines that aren't blank. InputError names the first that has no place in a bundle."""
+    for number, text in enumerate(iter(lambda: file.readline(_LONGEST_LINE), ""), 1):
+        if text.strip():
+            try:
+                yield Line(number, *_parse(text))
+            except UnseenError as error:
+                raise InputError(f"line {number}: {error}") from None
+
+
+def _parse(text: str) -> tuple[str, dict[str, Any]]:
+    try:
+        fields = json.loads(text, object_pairs_hook=_without_duplicates)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"not valid JSON: {error}") from None
+    kind = fields.pop("type", None) if isinstance(fields, dict) else None
+    if not isinstance(kind, str) or kind not in _LINES:
+        raise InputError("not a line of a bundle, as `unseen export` writes them")
+    version = fields.get("version")
+    if kind == "header" and type(version) is int and version > VERSION:
+        raise InputError("the bundle was written by a newer version: upgrade unseen")
+    _check(fields, _LINES[kind], kind)
+    return kind, fields
+
+
+def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """JSON readers differ on which of two equal keys wins, so people could see unaudited values."""
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        raise ValueError("a key appears twice")
+    return fields
+
+
+def _check(value: Any, shape: Any, path: str) -> None:
+    if isinstance(shape, _Maybe):
+        if value is not None:
+            _check(value, shape.shape, path)
+    elif isinstance(shape, dict) and isinstance(value, dict):
+        for name in sorted(shape.keys() ^ value.keys()):
+            raise InputError(
+                f"{path} {'lacks' if name in shape else 'has an unknown'} {name!r:.60}"
+            )
+        for name, inner in shape.items():
+            _check(value[name], inner, f"{path}.{name}")
+    elif isinstance(shape, list) and isinstance(value, list):
+        for index, element in enumerate(value):
+            _check(element, shape[0], f"{path}[{index}]")
+    elif shape is dict and isinstance(value, dict):
+        limits.plain_json(path, value, limits.JSON_DEPTH + 4)
+    elif not _fits(value, shape):
+        raise InputError(f"{path} can't be {value!a:.60}")
+
+
+def _fits(value: Any, shape: Any) -> bool:
+    if isinstance(shape, range):
+        return type(value) is int and value in shape
+    if isinstance(shape, tuple):
+        return value in shape
+    if shape is float:
+        return type(value) in (int, float) and 0 <= value <= sys.float_info.max
+    if shape is str and isinstance(value, str):
+        return value.isascii() or not _SURROGATE.search(value)
+    return type(value) is shape

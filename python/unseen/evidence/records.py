@@ -1,0 +1,138 @@
+"""The records that a commitment and a receipt cover, as plain JSON.
+
+A bundle's lines are these same objects, so an auditor hashes exactly what they read. The bundle
+reader holds each line to these types.
+"""
+
+from collections.abc import Mapping
+from datetime import UTC, datetime, timedelta
+from typing import Annotated, Any, TypedDict, TypeVar, cast
+
+from unseen.evidence.limits import LIMITS
+from unseen.v1.attempt_pb2 import Attempt
+
+R = TypeVar("R")
+
+Count = Annotated[int, range(2**31)]
+BigCount = Annotated[int, range(2**63)]
+Samples = Annotated[int, range(1, LIMITS.samples + 1)]
+
+
+class Cell(TypedDict):
+    puzzle: str
+    variant: Annotated[str, ("fresh", "classic")]
+    level: Count
+    parameters: dict[str, Any]
+    items: Annotated[int, range(1, LIMITS.set_items + 1)]
+    repeats: Count
+    level_size: float | None
+    level_size_exact: bool
+
+
+class SetRecord(TypedDict):
+    """The subject of a commitment, which each item then joins."""
+
+    id: str
+    title: str
+    shared: bool
+    origin: Annotated[str, ("secret", "seeded", "imported")]
+    seed: str
+    cells: list[Cell]
+    release: str
+    versions: dict[str, int]
+    samples: Samples
+    sealed: bool
+    max_labels: Count
+    operator_only: bool
+    time_limit_seconds: Count
+    create_time: str
+    expire_time: str | None
+
+
+class ItemRecord(TypedDict):
+    position: Count
+    cell: Count
+    draw: BigCount | None
+    repeat: bool
+    samples: Samples | None
+    instance: str
+
+
+class Method(TypedDict):
+    track: str
+    strategy: str
+    prompt_style: str
+    assisted: bool
+    token_cap: Annotated[int, range(1, 2**31)] | None
+    stop_after_collapse: bool
+    judge: str
+
+
+class EvaluationRecord(TypedDict):
+    """The subject of a receipt, which each attempt then joins."""
+
+    id: str
+    model: str
+    label: str
+    entrant: str
+    simulated: bool
+    sealed: bool
+    reused: bool
+    superseded: bool
+    samples: Samples
+    method: Method
+    skipped_cells: list[Count]
+    commitment: str
+    operator_run: bool
+    settings: dict[str, Any]
+    create_time: str
+    finalize_time: str
+
+
+class SentFields(TypedDict):
+    """The fields of an `Attempt` message that a receipt covers."""
+
+    sample: Count
+    reply: str
+    thinking: str
+    finish_reason: str
+    starts_in_thinking: bool
+    error: str
+    search_trace_json: str
+    input_tokens: BigCount | None
+    output_tokens: BigCount | None
+    thinking_tokens: BigCount | None
+    calls: Count | None
+    latency_seconds: float | None
+    rating: float | None
+
+
+class AttemptRecord(SentFields):
+    """No verdict goes in: a receipt comes before the verdicts, and would confirm guesses."""
+
+    item: Count
+    errors: Count
+
+
+_UNSET = {f.name: None if f.has_presence else f.default_value for f in Attempt.DESCRIPTOR.fields}
+
+
+def pick(kind: type[R], row: Mapping[str, object], **others: object) -> R:
+    """The record of type `kind`, from a row that holds more. `others` override the row."""
+    values = {**row, **others}
+    return cast(R, {name: values[name] for name in kind.__annotations__})
+
+
+def of_attempt(position: int, attempt: Attempt, errors: int) -> AttemptRecord:
+    present = {field.name: value for field, value in attempt.ListFields()}
+    return pick(AttemptRecord, _UNSET | present, item=position, errors=errors)
+
+
+def to_attempt(record: Mapping[str, Any]) -> Attempt:
+    return Attempt(**pick(SentFields, record))
+
+
+def iso_time(microseconds: int | None) -> str | None:
+    if microseconds is None:
+        return None
+    return (datetime.fromtimestamp(0, UTC) + timedelta(microseconds=microseconds)).isoformat()

@@ -1,0 +1,226 @@
+"""Works out what a new item set will hold, from a spec or from the caller's own instances."""
+
+import json
+import secrets
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
+
+from unseen import _core
+from unseen._catalog import by_name
+from unseen._types import InputError
+from unseen.evidence import limits
+from unseen.evidence.items import LEXICON, Item, is_reserved, item_record
+from unseen.evidence.limits import LIMITS
+from unseen.evidence.records import Cell
+from unseen.evidence.refusals import Refusal
+from unseen.store import item_sets
+from unseen.store.keys import Charge
+from unseen.supply import ledger, quotas
+from unseen.supply.context import Call
+from unseen.v1 import evaluation_pb2, item_set_pb2
+
+
+@dataclass
+class NewItems:
+    """A set's cells and items, before anything is written."""
+
+    origin: str
+    seed: str = field(repr=False)
+    cells: list[Cell] = field(default_factory=list)
+    items: list[Item] = field(default_factory=list)
+    claims: list[tuple[str, str]] = field(default_factory=list)
+    """(section, fingerprint) of what goes into the ledger."""
+    costs: list[Charge] = field(default_factory=list)
+    fingerprints: set[str] = field(default_factory=set)
+    _bytes: int = 0
+
+    def add(
+        self, cell: int, item: _core.Item, draw: int | None, repeat: bool, samples: int | None
+    ) -> None:
+        repeat = repeat or item.fingerprint in self.fingerprints
+        self.fingerprints.add(item.fingerprint)
+        self.items.append(item_record(item, len(self.items), cell, draw, repeat, samples))
+        self.cells[cell]["items"] += 1
+        self.cells[cell]["repeats"] += repeat
+        self._bytes += len(self.items[-1].instance)
+        limits.at_most("the item set", self._bytes, LIMITS.set_bytes, "bytes")
+
+
+def generate(call: Call, spec: item_set_pb2.Spec, samples: int, *, shared: bool) -> NewItems:
+    seeded = spec.HasField("seed")
+    if seeded and spec.require_unseen:
+        raise InputError("require_unseen can't go with a seed, which gives the same items again")
+    if seeded and shared and not spec.seed.strip():
+        raise InputError("the seed is empty, which anyone could guess: give one, or leave it out")
+    seed = limits.name("seed", spec.seed) if seeded else secrets.token_hex(32)
+    drawn = NewItems("seeded" if seeded else "secret", seed)
+    plans = _plan(call, spec.cells, seed)
+    total = sum(wanted for _, _, wanted in plans)
+    check_size(total, total * samples)
+    with call.database.read() as connection:
+        quotas.check(connection, call.caller, total)
+        allowance = quotas.Allowance(connection, call.caller)
+
+    for cell, generator, wanted in plans:
+        call.check_wanted()
+        puzzle, level = cell["puzzle"], cell["level"]
+        left = allowance.left(puzzle, level)
+        section = _ledger_section(call, cell)
+        if cell["variant"] == "fresh" and not seeded:
+            draws = ledger.choose(
+                ledger.each_draw(generator, call.check_wanted),
+                wanted,
+                shared=shared,
+                allowance=left,
+                taken=drawn.fingerprints,
+                look_up=partial(_look_up, call, section),
+            )
+            new = [draw.item.fingerprint for draw in draws if not draw.repeat]
+            if spec.require_unseen and len(new) < wanted:
+                raise Refusal(
+                    "LEVEL_EXHAUSTED",
+                    f"{puzzle} level {level} has {len(new)} unseen items left for this set, "
+                    f"and {wanted} were asked for",
+                )
+            if not draws:
+                raise Refusal(
+                    "LEVEL_EXHAUSTED",
+                    f"{puzzle} level {level} has no item to spare, as sealed sets hold the rest or "
+                    "this key has had its share: give a seed, or choose another level",
+                )
+        else:
+            draws = ledger.first(generator, wanted, call.check_wanted)
+            fresh = {draw.item.fingerprint for draw in draws if cell["variant"] == "fresh"}
+            new = _unclaimed(call, section, fresh - drawn.fingerprints, shared, left)
+        drawn.cells.append(cell)
+        for draw in draws:
+            drawn.add(len(drawn.cells) - 1, draw.item, draw.at, draw.repeat, None)
+        drawn.claims += [(section, fingerprint) for fingerprint in new]
+        drawn.costs.append(Charge(puzzle, level, wanted, len(new)))
+        allowance.spend(drawn.costs[-1])
+    return drawn
+
+
+def take(call: Call, imported: Sequence[evaluation_pb2.ImportedItem], samples: int) -> NewItems:
+    """The caller's own instances. They are no part of the ledger, which they could probe."""
+    if not imported:
+        raise InputError("imported must hold at least one item")
+    counts = [limits.number("an item's samples", i.samples, samples, samples) for i in imported]
+    check_size(len(imported), sum(counts))
+    with call.database.read() as connection:
+        quotas.check(connection, call.caller, len(imported))
+    drawn = NewItems("imported", secrets.token_hex(32))
+    places: dict[tuple[str, str, int], int] = {}
+    for position, (entry, own_samples) in enumerate(zip(imported, counts, strict=True)):
+        call.check_wanted()
+        try:
+            item = _core.load(entry.puzzle, entry.instance_json)
+            # A served instance may load and yet lack the solution that grading needs.
+            _core.verify(item, "")
+        except InputError as error:
+            raise InputError(f"imported item {position}: {error}") from None
+        variant = entry.variant or "fresh"
+        if variant not in ("fresh", "classic"):
+            raise InputError(f"imported item {position}: variant must be fresh or classic")
+        place = (item.puzzle, variant, item.level)
+        if place not in places:
+            places[place] = len(drawn.cells)
+            drawn.cells.append(_cell(*place, "{}", _level_size(*place)))
+        drawn.add(places[place], item, None, False, own_samples)
+    drawn.costs = [Charge(c["puzzle"], c["level"], c["items"], 0) for c in drawn.cells]
+    return drawn
+
+
+def check_size(items: int, slots: int) -> None:
+    limits.at_most("the item set", items, LIMITS.set_items, "items")
+    limits.at_most("the evaluation", slots, LIMITS.evaluation_slots, "items times samples")
+
+
+def takes_lexicon(name: str) -> bool:
+    puzzle = by_name().get(name)
+    return puzzle is not None and any(each.name == LEXICON for each in puzzle.parameters)
+
+
+def _plan(
+    call: Call, requested: Sequence[item_set_pb2.Cell], seed: str
+) -> list[tuple[Cell, _core.Generator, int]]:
+    """Each cell, still empty, with its generator and how many items it gets."""
+    if not requested:
+        raise InputError("the spec must hold at least one cell")
+    limits.at_most("the spec", len(requested), LIMITS.set_cells, "cells")
+    plans = {}
+    for cell in requested:
+        call.check_wanted()
+        place = (cell.puzzle, cell.variant or "fresh", cell.level)
+        generator = _core.Generator(*place, _parameters(call, cell), seed)
+        if cell.items < 1:
+            raise InputError(f"items must be at least 1, not {cell.items}")
+        if (place, generator.parameters) in plans:
+            raise InputError(f"the spec holds {cell.puzzle} level {cell.level} twice")
+        plans[place, generator.parameters] = (
+            _cell(*place, generator.parameters, generator.size),
+            generator,
+            1 if generator.size == (1, True) else cell.items,
+        )
+    return list(plans.values())
+
+
+def _parameters(call: Call, cell: item_set_pb2.Cell) -> str:
+    parameters = limits.json_object("parameters", cell.parameters_json)
+    # Never for an entrant, who could harvest its clues and words by practising.
+    if call.lexicon is not None and call.caller.operator and takes_lexicon(cell.puzzle):
+        parameters.setdefault(LEXICON, call.lexicon)
+    return json.dumps(parameters)
+
+
+def _cell(
+    puzzle: str, variant: str, level: int, parameters: str, size: tuple[float, bool] | None
+) -> Cell:
+    return Cell(
+        puzzle=puzzle,
+        variant=variant,
+        level=level,
+        parameters=json.loads(parameters),
+        items=0,
+        repeats=0,
+        level_size=size[0] if size else None,
+        level_size_exact=bool(size and size[1]),
+    )
+
+
+def _level_size(puzzle: str, variant: str, level: int) -> tuple[float, bool] | None:
+    """None also for a level that instances can have, but the generator doesn't offer."""
+    try:
+        return _core.Generator(puzzle, variant, level, "{}", "").size
+    except InputError:
+        return None
+
+
+def _ledger_section(call: Call, cell: Cell) -> str:
+    """The puzzle's name, or a section apart for a lexicon that an entrant brings.
+
+    A lexicon can be made to give one chosen solution. Finding that in the ledger would confirm a
+    guess at a sealed item.
+    """
+    lexicon = None if call.caller.operator else cell["parameters"].get(LEXICON)
+    return f"{cell['puzzle']} {lexicon}" if lexicon else cell["puzzle"]
+
+
+def _look_up(call: Call, section: str, fingerprints: Collection[str]) -> Mapping[str, bool]:
+    with call.database.read() as connection:
+        return item_sets.look_up(connection, section, fingerprints)
+
+
+def _unclaimed(call: Call, section: str, seen: set[str], shared: bool, left: float) -> list[str]:
+    """Which of a seeded cell's items to enter in the ledger, so that later sets avoid them.
+
+    The reserve and the allowance hold here too, or a seed would be a way round them.
+    """
+    candidates = (f for f in sorted(seen) if shared or not is_reserved(f))
+    new: list[str] = []
+    while some := list(islice(candidates, 500)):
+        known = _look_up(call, section, some)
+        new += [fingerprint for fingerprint in some if fingerprint not in known]
+    return new[: int(min(len(new), max(left, 0)))]
