@@ -14,7 +14,7 @@ class Preset:
 
 PRESETS = {
     "drawn": Preset(
-        {"rulebook": "4,6,8,10,12,14,16,18,20,24,28,32", "operators": "3-9"},
+        {"rulebook": "4,6,8,10,12,16,20,24,30,36,42,48", "operators": "3-13"},
         {"items": 10, "samples": 1},
     ),
     "quick": Preset(
