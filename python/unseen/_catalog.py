@@ -46,6 +46,8 @@ class Puzzle:
     """False where classic difficulty doesn't rise with the level, so there is no collapse."""
     generator_version: int
     prompt_version: int
+    grader_version: int = field(default=1, kw_only=True)
+    """Rises when some reply to this puzzle gets another verdict."""
     freshness: Literal["instance", "rules"] = "instance"
     """What is new in a fresh item: its instance alone, or its rules too."""
     recipe: str | None = None

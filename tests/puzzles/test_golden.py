@@ -15,7 +15,7 @@ from unseen import _core
 
 
 def playthrough(puzzle):
-    versions = puzzle.generator_version, puzzle.prompt_version, _core.GRADER_VERSION
+    versions = puzzle.generator_version, puzzle.prompt_version, puzzle.grader_version
     yield "generator {}, prompt {}, grader {}".format(*versions)
     cells = [("fresh", level) for level in (puzzle.levels[0], 4, 5, puzzle.levels[-1])]
     cells += [("classic", level) for level in puzzle.classic_levels[-1:]]

@@ -27,6 +27,8 @@ pub struct Info {
     /// Raise it when a seed gives other items.
     pub generator_version: u32,
     pub prompt_version: u32,
+    /// Raise it when some reply gets another verdict, other than in its wording.
+    pub grader_version: u32,
     /// How to solve any instance, for the prompt that gives the algorithm away.
     pub algorithm: Option<&'static str>,
 }

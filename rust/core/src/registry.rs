@@ -77,6 +77,7 @@ impl Entry {
             "classic_gets_harder": info.classic_gets_harder,
             "generator_version": info.generator_version,
             "prompt_version": info.prompt_version,
+            "grader_version": info.grader_version,
             "freshness": freshness,
             "recipe": recipe,
         })

@@ -62,6 +62,7 @@ impl Puzzle for Crossword {
         classic_gets_harder: true,
         generator_version: 1,
         prompt_version: 1,
+        grader_version: 1,
         algorithm: None,
     };
 

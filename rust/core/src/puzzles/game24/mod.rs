@@ -64,6 +64,7 @@ impl Puzzle for Game24 {
         classic_gets_harder: true,
         generator_version: 1,
         prompt_version: 1,
+        grader_version: 1,
         algorithm: Some(
             "This algorithm finds a solution whenever there is one. Carry it out by hand.\n\n\
              search(numbers):\n\

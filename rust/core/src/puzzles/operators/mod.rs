@@ -70,6 +70,7 @@ impl Puzzle for Operators {
         classic_gets_harder: true,
         generator_version: 1,
         prompt_version: 1,
+        grader_version: 1,
         algorithm: None,
     };
 

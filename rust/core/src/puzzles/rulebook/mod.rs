@@ -72,6 +72,7 @@ impl Puzzle for Rulebook {
         classic_gets_harder: false,
         generator_version: 1,
         prompt_version: 1,
+        grader_version: 1,
         algorithm: None,
     };
 
