@@ -1,5 +1,7 @@
 //! What stands just before and after a list.
 
+use std::ops::Range;
+
 use super::row::is_opener;
 use super::wording::words;
 use crate::reading::{has_at, is_among, is_denied, skip, words_before};
@@ -74,6 +76,31 @@ fn is_moves_key(text: &str) -> bool {
     let name = text.trim_end_matches(['"', '\'']);
     let opening = name.get(..name.len().saturating_sub("moves".len())).unwrap_or_default();
     ends_in_moves(name) && opening.trim_end().ends_with(['"', '\'', '{'])
+}
+
+/// Tells a surplus `]` from one that closes a longer list. It is asked about the lists of one text
+/// in order, so each bracket is counted once.
+#[derive(Default)]
+pub struct Brackets {
+    counted: usize,
+    open: usize,
+}
+
+impl Brackets {
+    /// Where `list` ends, with any brackets after it that close nothing. One that is `announced`
+    /// starts afresh, whatever an earlier draft left open.
+    pub fn past_surplus(&mut self, text: &str, list: Range<usize>, announced: bool) -> usize {
+        let after = skip(text, list.end, |byte| byte == b']' || byte.is_ascii_whitespace());
+        let Some(last) = text[list.end..after].rfind(']') else { return list.end };
+        for byte in text.get(self.counted..list.start).unwrap_or_default().bytes() {
+            self.open += usize::from(byte == b'[');
+            self.open -= usize::from(byte == b']' && self.open > 0);
+        }
+        self.counted = self.counted.max(list.start);
+        // After a comma it may be the tail of a list whose own opening bracket is missing.
+        let stands_alone = self.open == 0 && !text[..list.start].trim_end().ends_with("],");
+        if announced || stands_alone { list.end + last + 1 } else { list.end }
+    }
 }
 
 /// Whether what follows `end` makes the list before it part of something longer.

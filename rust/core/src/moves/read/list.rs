@@ -109,6 +109,7 @@ pub fn read<P: MovePuzzle>(
     text: &str,
     start: usize,
     lead: Lead,
+    past_surplus: impl FnOnce(usize) -> usize,
 ) -> (usize, Option<Found<P::Move>>) {
     let mut parser = Parser {
         puzzle,
@@ -124,6 +125,9 @@ pub fn read<P: MovePuzzle>(
         has_full_move: false,
     };
     let ending = parser.run();
+    if ending == Ending::Closed {
+        parser.at = past_surplus(parser.at);
+    }
     (parser.at, parser.finish(start, lead, ending))
 }
 

@@ -1,6 +1,6 @@
 //! Joins lone steps into runs, each of which is a candidate.
 
-use super::context::{self, Lead};
+use super::context::{self, Brackets, Lead};
 use super::list::Draft;
 use super::scan::{Event, Form, Step};
 use super::wording::{
@@ -62,11 +62,12 @@ pub struct Runs<'a, M> {
     text: &'a str,
     open: Option<Run<M>>,
     found: Vec<Found<M>>,
+    brackets: Brackets,
 }
 
 impl<'a, M: PartialEq> Runs<'a, M> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, open: None, found: Vec::new() }
+        Self { text, open: None, found: Vec::new(), brackets: Brackets::default() }
     }
 
     pub fn take(&mut self, event: Event<M>) {
@@ -169,8 +170,11 @@ impl<'a, M: PartialEq> Runs<'a, M> {
 
     fn close(&mut self) {
         let Some(mut run) = self.open.take() else { return };
-        if run.form == Form::Row && context::is_continued(self.text, run.end) {
-            run.draft.note_fragment();
+        if run.form == Form::Row {
+            run.end = self.brackets.past_surplus(self.text, run.start..run.end, false);
+            if context::is_continued(self.text, run.end) {
+                run.draft.note_fragment();
+            }
         }
         let rank = match run.draft.moves.len() {
             _ if run.marked => Some(Rank::Marked),

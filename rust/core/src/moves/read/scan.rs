@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::context::{self, Lead};
+use super::context::{self, Brackets, Lead};
 use super::row::{self, Bracket, Field, is_opener};
 use super::table::{self, Columns, Header};
 use super::{Found, list, sentence, wording, yaml};
@@ -50,6 +50,7 @@ struct Scanner<'a, P, F> {
     header: Option<Header>,
     /// Square brackets of this paragraph that are open but start no list.
     open_brackets: usize,
+    brackets: Brackets,
     /// Comments before here were already searched for a list's first row, in vain.
     searched: usize,
     follows_equation: bool,
@@ -79,6 +80,7 @@ pub fn scan<'a, P: MovePuzzle>(
         fields: Vec::new(),
         header: None,
         open_brackets: 0,
+        brackets: Brackets::default(),
         searched: 0,
         follows_equation: false,
         line: Line::default(),
@@ -272,7 +274,9 @@ impl<'a, P: MovePuzzle, F: FnMut(Event<'a, P::Move>)> Scanner<'a, P, F> {
         };
         if holds_rows {
             let lead = context::lead(text, at, self.open_brackets > 0);
-            let (end, found) = list::read(self.puzzle, text, at, lead);
+            let announced = lead == Lead::Marker && self.open_brackets == 0;
+            let past_surplus = |end| self.brackets.past_surplus(text, at..end, announced);
+            let (end, found) = list::read(self.puzzle, text, at, lead, past_surplus);
             if let Some(found) = found {
                 self.line.from = end;
                 (self.report)(Event::List(found));

@@ -69,7 +69,7 @@ impl Puzzle for Blocks {
         classic_gets_harder: true,
         generator_version: 1,
         prompt_version: 1,
-        grader_version: 1,
+        grader_version: 2,
         algorithm: Some(
             "This algorithm solves the puzzle from any position. Carry it out by hand.\n\n\
              A block is settled when it and every block under it are as in the goal.\n\n\

@@ -51,7 +51,7 @@ impl Puzzle for Checkers {
         classic_gets_harder: true,
         generator_version: 1,
         prompt_version: 1,
-        grader_version: 1,
+        grader_version: 2,
         algorithm: Some(
             "This algorithm solves the puzzle from any row. Carry it out by hand.\n\n\
              Checkers of one colour keep their order, so the k-th red checker's destination is \

@@ -45,7 +45,7 @@ impl Puzzle for Hanoi {
         classic_gets_harder: true,
         generator_version: 1,
         prompt_version: 1,
-        grader_version: 1,
+        grader_version: 2,
         algorithm: Some(
             "This algorithm solves the puzzle from any position. Carry it out by hand.\n\n\
              bring(k, target):  # gathers disks 1 to k on peg target\n\

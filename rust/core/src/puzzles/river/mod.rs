@@ -138,7 +138,7 @@ impl Puzzle for River {
         classic_gets_harder: false,
         generator_version: 1,
         prompt_version: 1,
-        grader_version: 1,
+        grader_version: 2,
         algorithm: Some(
             "This algorithm solves any puzzle of this kind that has a solution. Carry it out by \
              hand.\n\n\
