@@ -1,49 +1,13 @@
 //! Verdicts as the messages of `protos/unseen/v1`. Filling those from Python takes longer than
 //! grading a short reply.
 
-use std::collections::BTreeMap;
-
 use prost::Message;
 use pyo3::prelude::*;
 use unseen_core::verdict::Metric;
 
 use crate::verdict;
 
-#[derive(Message)]
-struct Verdict {
-    #[prost(bool, tag = 1)]
-    solved: bool,
-    #[prost(string, tag = 2)]
-    outcome: String,
-    #[prost(uint32, optional, tag = 3)]
-    first_error: Option<u32>,
-    #[prost(uint32, tag = 4)]
-    valid_steps: u32,
-    #[prost(string, tag = 5)]
-    reason: String,
-    #[prost(string, tag = 6)]
-    message: String,
-    #[prost(btree_map = "string, double", tag = 7)]
-    metrics: BTreeMap<String, f64>,
-}
-
-#[derive(Message)]
-struct Candidate {
-    #[prost(double, tag = 1)]
-    position: f64,
-    #[prost(message, required, tag = 2)]
-    verdict: Verdict,
-}
-
-#[derive(Message)]
-struct Grading {
-    #[prost(message, required, tag = 1)]
-    verdict: Verdict,
-    #[prost(message, repeated, tag = 2)]
-    candidates: Vec<Candidate>,
-    #[prost(string, tag = 3)]
-    search_json: String,
-}
+include!(concat!(env!("OUT_DIR"), "/unseen.v1.rs"));
 
 impl From<&verdict::Verdict> for Verdict {
     fn from(verdict::Verdict(verdict): &verdict::Verdict) -> Self {
@@ -54,8 +18,8 @@ impl From<&verdict::Verdict> for Verdict {
         Self {
             solved: verdict.is_solved(),
             outcome: verdict.outcome.name().to_owned(),
-            first_error: verdict.first_error,
-            valid_steps: verdict.valid_steps,
+            first_error: verdict.first_error.map(u32::cast_signed),
+            valid_steps: verdict.valid_steps.cast_signed(),
             reason: verdict.reason.to_owned(),
             message: verdict.message.to_string(),
             metrics: verdict.metrics.iter().map(entry).collect(),
@@ -72,9 +36,10 @@ pub fn encode_grading(
 ) -> (Vec<u8>, Vec<u8>) {
     let candidate = |found: &verdict::Candidate| Candidate {
         position: found.position,
-        verdict: (&found.verdict).into(),
+        verdict: Some((&found.verdict).into()),
     };
     let candidates = candidates.iter().map(Py::get).map(candidate).collect();
-    let grading = Grading { verdict: verdict.into(), candidates, search_json };
-    (grading.encode_to_vec(), grading.verdict.encode_to_vec())
+    let verdict = Verdict::from(verdict);
+    let alone = verdict.encode_to_vec();
+    (Grading { verdict: Some(verdict), candidates, search_json }.encode_to_vec(), alone)
 }
