@@ -8,9 +8,9 @@ from itertools import groupby, zip_longest
 from rich.console import Console
 from rich.text import Text
 
+from unseen._results import Comparison, Leaderboard, Point, Summary
 from unseen.report import findings
 from unseen.report import wording as say
-from unseen.report.wording import Json
 
 _BAR = 16
 _LEAST_ROOM = 16
@@ -50,7 +50,7 @@ def when(time: datetime | None) -> str:
     return say.moment(time.isoformat() if time else None)
 
 
-def print_summary(summary: Json) -> None:
+def print_summary(summary: Summary) -> None:
     kinds = [kind for kind in ("simulated", "imported") if summary[kind]]
     print_line(say.full_name(summary, summary["strategy"]), "bold")
     print_line(", ".join([f"evaluation {summary['evaluation']}", *kinds]), "dim")
@@ -75,7 +75,7 @@ def print_summary(summary: Json) -> None:
     print_line(f"{say.usage(summary['usage'])}.", "dim")
 
 
-def print_comparison(comparison: Json) -> None:
+def print_comparison(comparison: Comparison) -> None:
     sides = [comparison["first"], comparison["second"]]
     names = say.run_names(sides)
     for place, side in zip(("first ", "second"), sides, strict=True):
@@ -104,7 +104,7 @@ def print_comparison(comparison: Json) -> None:
         print_line(sentence)
 
 
-def print_leaderboard(leaderboard: Json) -> None:
+def print_leaderboard(leaderboard: Leaderboard) -> None:
     item_set = leaderboard["item_set"]
     started = {entry["evaluation_id"]: entry for entry in leaderboard["entries"]}
     print_line(say.one_line(item_set["title"]) or "Leaderboard", "bold")
@@ -147,7 +147,7 @@ def print_leaderboard(leaderboard: Json) -> None:
         )
 
 
-def _point_row(point: Json, k: int) -> list[str | Text]:
+def _point_row(point: Point, k: int) -> list[str | Text]:
     start = [f"{point['level']}{'*' if point['enumerable'] else ' '}", str(point["items"])]
     if point["skipped"]:
         return [*start, Text("skipped", "dim")]

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from unseen import InputError
+from unseen._results import Cell
 from unseen.cli import _connect
 from unseen.report import wording as say
 
@@ -79,7 +80,7 @@ def _evaluation_row(evaluation: "Evaluation") -> list[str]:
     ]
 
 
-def _attempt_row(graded: "Record", cell: say.Json) -> list[str]:
+def _attempt_row(graded: "Record", cell: Cell) -> list[str]:
     attempt, verdict = graded.attempt, graded.grading and graded.grading.verdict
     return [
         attempt.item_id,

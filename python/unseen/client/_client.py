@@ -8,6 +8,7 @@ from typing import Any, Generic, Self, TypeVar
 
 from google.protobuf.message import Message
 
+from unseen._results import Comparison, Leaderboard
 from unseen._types import InputError
 from unseen.client import _requests
 from unseen.client._evaluation import AsyncEvaluation, Evaluation, Mode
@@ -171,7 +172,7 @@ class _Client(Generic[Mode, Run]):
         return Listing("ListEvaluations", request, "evaluations", self._evaluation)
 
     @call
-    async def compare(self, first: Reference, second: Reference) -> Record:
+    async def compare(self, first: Reference, second: Reference) -> Record[Comparison]:
         """Paired differences between two evaluations."""
         return await self._get(
             "CompareEvaluations",
@@ -181,7 +182,9 @@ class _Client(Generic[Mode, Run]):
         )
 
     @call
-    async def leaderboard(self, item_set: Reference, *, include_unverified: bool = False) -> Record:
+    async def leaderboard(
+        self, item_set: Reference, *, include_unverified: bool = False
+    ) -> Record[Leaderboard]:
         """The standings on a shared set."""
         return await self._get(
             "GetLeaderboard",

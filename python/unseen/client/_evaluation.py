@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Iterable
 from typing import Any, Generic, TypeVar
 
+from unseen._results import Summary
 from unseen.client import _attempts
 from unseen.client._attempts import Attempt, Entry
 from unseen.client._errors import ServiceError
@@ -103,7 +104,7 @@ class _Evaluation(Record, Generic[Mode]):
         return receipt
 
     @call
-    async def summary(self) -> Record:
+    async def summary(self) -> Record[Summary]:
         """Scores and findings. A sealed evaluation must be finalised first."""
         request = results_pb2.GetSummaryRequest(evaluation_id=self.id)
         return Record(await self._transport.call("GetSummary", request))

@@ -1,15 +1,18 @@
 """Responses, as plain Python values."""
 
 from datetime import UTC
-from typing import Any
+from typing import Any, Generic, cast
 
 from google.protobuf.message import Message
 from google.protobuf.timestamp_pb2 import Timestamp
+from typing_extensions import TypeVar
 
 from unseen import _wire
 
+Fields = TypeVar("Fields", default=Any)
 
-class Record:
+
+class Record(Generic[Fields]):
     """A message from the service, whose fields are attributes. The .proto files describe them.
 
     An absent field is None, a time is a `datetime`, and an enum value is its lower-case name. The
@@ -19,9 +22,9 @@ class Record:
     def __init__(self, message: Message) -> None:
         self._message = message
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> Fields:
         """Every field, ready for `json.dumps`."""
-        return _wire.to_dict(self._message)
+        return cast(Fields, _wire.to_dict(self._message))
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):

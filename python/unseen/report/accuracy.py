@@ -7,15 +7,16 @@ from math import sqrt
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
+from unseen._results import Collapse, Gap, Summary
 from unseen.report import marks
 from unseen.report.charts import MUTED, Chart, Key, Panel
 from unseen.report.marks import Series
-from unseen.report.wording import Json, at_move_limit, gaps
+from unseen.report.wording import at_move_limit, gaps
 
 OVER_CAP = "#d9b36c"
 
 
-def by_level(summaries: Sequence[Json]) -> Iterator[Chart]:
+def by_level(summaries: Sequence[Summary]) -> Iterator[Chart]:
     found = marks.series(summaries)
     points = [point for each in found for point in each.points]
     keys = {
@@ -35,7 +36,7 @@ def by_level(summaries: Sequence[Json]) -> Iterator[Chart]:
     )
 
 
-def by_length(summaries: Sequence[Json]) -> Iterator[Chart]:
+def by_length(summaries: Sequence[Summary]) -> Iterator[Chart]:
     found = [each for each in marks.series(summaries) if len(each.curve["by_length"]) > 1]
     limited = _has_move_limits(found)
     yield Chart(
@@ -53,7 +54,7 @@ def by_length(summaries: Sequence[Json]) -> Iterator[Chart]:
     )
 
 
-def generalisation(summaries: Sequence[Json]) -> Iterator[Chart]:
+def generalisation(summaries: Sequence[Summary]) -> Iterator[Chart]:
     runs = {each.summary["evaluation"]: each.run for each in marks.series(summaries)}
     yield Chart(
         "generalisation",
@@ -69,7 +70,7 @@ def generalisation(summaries: Sequence[Json]) -> Iterator[Chart]:
     )
 
 
-def by_draws(summaries: Sequence[Json]) -> Iterator[Chart]:
+def by_draws(summaries: Sequence[Summary]) -> Iterator[Chart]:
     every = marks.series(summaries)
     found = [each for each in every if len(each.curve["by_k"]) > 1]
     yield Chart(
@@ -94,7 +95,7 @@ def _has_move_limits(group: list[Series]) -> bool:
     return any(at_move_limit(point) for each in group for point in each.points)
 
 
-def _collapse(each: Series) -> Json | None:
+def _collapse(each: Series) -> Collapse | None:
     found = (c for c in each.summary["collapse"] if c["curve"] == each.index)
     return next((entry for entry in found if entry["status"] == "estimated"), None)
 
@@ -110,11 +111,11 @@ def _draw_levels(group: list[Series], axes: Axes) -> None:
     for place, each in enumerate(group):
         # At a lone level the runs stand side by side, or their bars would hide one another.
         shift = alone * 0.4 * (place - (len(group) - 1) / 2) / len(group)
-        tried = each.having("items")
-        estimates = [marks.estimate_of(point, "accuracy") for point in tried]
+        tried = each.tried
+        estimates = [marks.estimate_of(point["accuracy"], point) for point in tried]
         marks.band(axes, [point["level"] + shift for point in tried], estimates, each.color)
         mark = partial(axes.plot, color=each.color, linestyle="none")
-        small = each.having("enumerable")
+        small = [point for point in tried if point["enumerable"]]
         rings = [point["level"] + shift for point in small]
         mark(rings, [point["accuracy"] for point in small], marker="o", mfc="white")
         skipped = [point["level"] for point in each.points if point["skipped"]]
@@ -130,7 +131,7 @@ def _draw_levels(group: list[Series], axes: Axes) -> None:
                 linestyle=":",
                 linewidth=1,
             )
-        if collapse := _collapse(each):
+        if (collapse := _collapse(each)) and collapse["level"] is not None:
             left, right = axes.get_xlim()
             ends = [collapse["low"] or left, collapse["high"] or right]
             # Side by side, so that one run's interval doesn't hide another's.
@@ -150,10 +151,10 @@ def _draw_lengths(group: list[Series], axes: Axes) -> None:
     marks.share_axis(axes, "accuracy")
 
 
-def _draw_gap(gap: Json, axes: Axes) -> None:
+def _draw_gap(gap: Gap, axes: Axes) -> None:
     levels = marks.levels_of(gap["levels"])
-    for kind, color in (("classic", marks.COLORS[6]), ("fresh", marks.RIGHT)):
-        marks.band(axes, levels, [level[kind] for level in gap["levels"]], color)
+    marks.band(axes, levels, [level["classic"] for level in gap["levels"]], marks.COLORS[6])
+    marks.band(axes, levels, [level["fresh"] for level in gap["levels"]], marks.RIGHT)
     marks.level_axis(axes, gap["levels"])
     marks.share_axis(axes, "accuracy")
 
@@ -173,7 +174,7 @@ def _draw_budgets(group: list[Series], axes: Axes) -> None:
     axes.set_xscale("log")
     for each in group:
         draws = each.curve["by_k"]
-        costs = [draw["output_tokens"] for draw in draws]
+        costs = [draw["output_tokens"] or 0 for draw in draws]
         marks.band(axes, costs, [draw["pass_at_k"] for draw in draws], each.color)
     axes.set_xlabel("output tokens per item")
     marks.log_ticks(axes.xaxis)

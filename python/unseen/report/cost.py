@@ -5,13 +5,13 @@ from functools import partial
 
 from matplotlib.axes import Axes
 
+from unseen._results import Summary, Usage
 from unseen.report import marks
 from unseen.report import wording as say
 from unseen.report.charts import Chart, Key
 from unseen.report.marks import Series
-from unseen.report.wording import Json
 
-Cost = Callable[[Json], float | None]
+Cost = Callable[[Usage], float | None]
 """The total, from a usage record."""
 
 _COSTS: dict[str, tuple[str, Cost]] = {
@@ -23,7 +23,7 @@ _COSTS: dict[str, tuple[str, Cost]] = {
 }
 
 
-def against_cost(summaries: Sequence[Json]) -> Iterator[Chart]:
+def against_cost(summaries: Sequence[Summary]) -> Iterator[Chart]:
     if {summary["strategy"] for summary in summaries} <= {"", "plain"}:
         return
     for name, (label, cost) in _COSTS.items():
@@ -52,14 +52,15 @@ def _mean(each: Series, cost: Cost) -> float:
 def _draw(label: str, cost: Cost, group: list[Series], axes: Axes) -> None:
     costs = []
     for each in group:
-        mean, draws = _mean(each, cost), each.curve["by_k"]
+        mean, draws, accuracy = _mean(each, cost), each.curve["by_k"], each.curve["accuracy"]
+        assert accuracy
         spent = [mean * row["k"] for row in draws]
         ceiling = [row["pass_at_k"]["value"] for row in draws]
         axes.plot(spent, ceiling, "--", color=each.color, linewidth=1)
-        marks.band(axes, [mean], [each.curve["accuracy"]], each.color, markersize=6)
+        marks.band(axes, [mean], [accuracy], each.color, markersize=6)
         axes.annotate(
             say.one_line(each.summary["strategy"], 12),
-            (mean, each.curve["accuracy"]["value"]),
+            (mean, accuracy["value"]),
             xytext=(5, 3),
             textcoords="offset points",
             color=each.color,

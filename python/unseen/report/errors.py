@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from matplotlib.axes import Axes
 
+from unseen._results import FirstErrors, Point, Summary
 from unseen.report import marks
 from unseen.report.charts import FAINT, Chart, Key
 from unseen.report.marks import Series
-from unseen.report.wording import Json
 
 OUTCOME_COLORS = {
     "solved": marks.RIGHT,
@@ -23,7 +23,7 @@ OUTCOME_COLORS = {
 }
 
 
-def outcomes(summaries: Sequence[Json]) -> Iterator[Chart]:
+def outcomes(summaries: Sequence[Summary]) -> Iterator[Chart]:
     found = marks.series(summaries)
     seen = {name for each in found for point in each.points for name in _outcomes(point)}
     yield Chart(
@@ -36,8 +36,8 @@ def outcomes(summaries: Sequence[Json]) -> Iterator[Chart]:
     )
 
 
-def illegal_moves(summaries: Sequence[Json]) -> Iterator[Chart]:
-    found = [each for each in marks.series(summaries) if each.having("first_errors")]
+def illegal_moves(summaries: Sequence[Summary]) -> Iterator[Chart]:
+    found = [each for each in marks.series(summaries) if _first_errors(each)]
     yield Chart(
         "first-illegal-move",
         "The first illegal move",
@@ -55,8 +55,12 @@ def illegal_moves(summaries: Sequence[Json]) -> Iterator[Chart]:
     )
 
 
-def _outcomes(point: Json) -> Json:
-    return {"skipped": 1} if point["skipped"] else dict(point["outcomes"])
+def _first_errors(each: Series) -> dict[int, FirstErrors]:
+    return each.by_level(lambda point: point["first_errors"])
+
+
+def _outcomes(point: Point) -> dict[str, int]:
+    return {"skipped": 1} if point["skipped"] else point["outcomes"]
 
 
 def _draw_outcomes(each: Series, axes: Axes) -> None:
@@ -76,9 +80,9 @@ def _draw_first_errors(group: list[Series], axes: Axes) -> None:
     axes.set_yscale("log")
     width = 0.7 / len(group)
     for place, each in enumerate(group):
-        points = each.having("first_errors")
-        xs = [point["level"] - 0.35 + width * (place + 0.5) for point in points]
-        quartiles = (point["first_errors"]["quartiles"] for point in points)
+        errors = _first_errors(each)
+        xs = [level - 0.35 + width * (place + 0.5) for level in errors]
+        quartiles = (found["quartiles"] for found in errors.values())
         least, lower, median, upper, most = zip(*quartiles, strict=True)
         axes.vlines(xs, least, most, color=each.color, linewidth=0.8)
         axes.vlines(xs, lower, upper, color=each.color, linewidth=4, alpha=0.45)
@@ -92,12 +96,11 @@ def _draw_first_errors(group: list[Series], axes: Axes) -> None:
 def _draw_error_rates(group: list[Series], axes: Axes) -> None:
     axes.set_yscale("log")
     for each in group:
-        points = each.having("first_errors")
-        rates = [point["move_error_rate"] for point in points]
-        marks.band(axes, marks.levels_of(points), rates, each.color)
-        clean = [point for point in each.having("move_error_rate") if not point["first_errors"]]
-        bounds = [point["move_error_rate"]["high"] for point in clean]
-        axes.plot(marks.levels_of(clean), bounds, "v", color=each.color, mfc="white")
+        rates, erring = each.by_level(lambda point: point["move_error_rate"]), _first_errors(each)
+        marks.band(axes, list(erring), [rates[level] for level in erring], each.color)
+        clean = [level for level in rates if level not in erring]
+        bounds = [rates[level]["high"] for level in clean]
+        axes.plot(clean, bounds, "v", color=each.color, mfc="white")
     axes.set_ylabel("errors per 1,000 moves")
     marks.log_ticks(axes.yaxis, lambda rate: marks.compact(rate * 1000))
     marks.level_axis(axes, [point for each in group for point in each.points])

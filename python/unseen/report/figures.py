@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from unseen._results import Comparison, Summary
 from unseen.report import accuracy, cost, errors, standings, thinking
 from unseen.report.charts import Chart
-from unseen.report.wording import Json, run_names
+from unseen.report.wording import run_names
 
-FIGURES: tuple[Callable[[Sequence[Json]], Iterator[Chart]], ...] = (
+FIGURES: tuple[Callable[[Sequence[Summary]], Iterator[Chart]], ...] = (
     accuracy.generalisation,
     cost.against_cost,
     errors.outcomes,
@@ -19,7 +20,7 @@ FIGURES: tuple[Callable[[Sequence[Json]], Iterator[Chart]], ...] = (
 """Each draws the summaries, after the headline figures. A chart without panels is left out."""
 
 
-def charts(summaries: Sequence[Json], comparisons: Sequence[Json]) -> list[Chart]:
+def charts(summaries: Sequence[Summary], comparisons: Sequence[Comparison]) -> list[Chart]:
     found = [
         *accuracy.by_level(summaries),
         *standings.differences(comparisons, run_names(summaries)),

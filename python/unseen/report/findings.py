@@ -3,10 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
-from operator import itemgetter
 
+from unseen._results import Comparison, Place, Point, Summary
 from unseen.report import wording as say
-from unseen.report.wording import Json
 
 _CAUSES = {
     "illegal": "break a rule",
@@ -18,7 +17,7 @@ _CAUSES = {
 }
 
 
-def of_summary(summary: Json) -> list[str]:
+def of_summary(summary: Summary) -> list[str]:
     curves = [
         f"{say.curve_name(curve)}: {say.collapse(summary, index)}."
         for index, curve in enumerate(summary["curves"])
@@ -27,12 +26,12 @@ def of_summary(summary: Json) -> list[str]:
     return [*curves, *(sentence for finding in others for sentence in finding(summary))]
 
 
-def caveats(summary: Json) -> Iterator[str]:
+def caveats(summary: Summary) -> Iterator[str]:
     """What limits the findings."""
     if missing := sum(map(say.gaps, summary["points"])):
         samples = say.counted(missing, "sample")
         yield f"Unfinished: {samples} missing or errored, scored as unsolved."
-    if where := _where(summary, itemgetter("skipped")):
+    if where := _where(summary, lambda point: point["skipped"]):
         yield f"Skipped, and left out of the fit: {where}."
     if where := _where(summary, lambda point: point["over_cap"] and not say.at_move_limit(point)):
         yield (
@@ -49,7 +48,7 @@ def caveats(summary: Json) -> Iterator[str]:
             f"Most failures were cut off at {where}: the score there also measures the limit on "
             "tokens, calls or states."
         )
-    if where := _where(summary, itemgetter("repeats")):
+    if where := _where(summary, lambda point: point["repeats"]):
         yield f"Some items had come up before: {where}."
     if where := _where(summary, lambda point: point["level_size"] is None):
         yield f"Of unknown size, so perhaps small enough to train on whole: {where}."
@@ -59,7 +58,7 @@ def caveats(summary: Json) -> Iterator[str]:
         yield "Imported: these items came from a file, so they may not have been unseen."
 
 
-def generalisation(summary: Json) -> Iterator[str]:
+def generalisation(summary: Summary) -> Iterator[str]:
     for found in summary["generalisation"]:
         gap = found["gap"]
         if found["undetermined"]:
@@ -76,7 +75,7 @@ def generalisation(summary: Json) -> Iterator[str]:
         )
 
 
-def of_comparison(comparison: Json, first: str, second: str) -> list[str]:
+def of_comparison(comparison: Comparison, first: str, second: str) -> list[str]:
     overall = comparison["overall"]
     verdict = {
         "first": f"{first} is ahead of {second}",
@@ -104,22 +103,21 @@ def of_comparison(comparison: Json, first: str, second: str) -> list[str]:
     return sentences
 
 
-def of_ranking(entries: Sequence[Json]) -> str:
+def of_ranking(entries: Sequence[Place]) -> str:
     names = say.run_names(entries)
     top = [entry for entry in entries if entry["rank"] == 1]
     scores = [f"{names[entry['evaluation']]} ({say.percent(entry['accuracy'])})" for entry in top]
     if len(top) > 1:
         return f"{say.listed(scores)} tie for first place: the data can't tell them apart."
-    if len(entries) == 1:
+    if len(entries) == 1 or not (lead := entries[1]["behind_leader"]):
         return f"{scores[0]} is the only ranked entry."
-    lead = entries[1]["behind_leader"]
     return (
         f"{scores[0]} leads {names[entries[1]['evaluation']]} by "
         f"{say.difference(lead['value'], lead).removeprefix('+')}."
     )
 
 
-def _where(summary: Json, holds: Callable[[Json], bool]) -> str:
+def _where(summary: Summary, holds: Callable[[Point], object]) -> str:
     """The curves and levels of the points for which something holds."""
     places = []
     for index, curve in enumerate(summary["curves"]):
@@ -128,13 +126,13 @@ def _where(summary: Json, holds: Callable[[Json], bool]) -> str:
     return "; ".join(places)
 
 
-def _is_mostly_cut_off(point: Json) -> bool:
+def _is_mostly_cut_off(point: Point) -> bool:
     """Where the caveat on the token cap doesn't say so already."""
     failed = sum(count for name, count in point["outcomes"].items() if name in _CAUSES)
     return not point["over_cap"] and 2 * point["outcomes"].get("truncated", 0) > failed
 
 
-def _failures(summary: Json) -> Iterator[str]:
+def _failures(summary: Summary) -> Iterator[str]:
     causes: Counter[str] = Counter()
     for point in summary["points"]:
         causes.update({name: n for name, n in point["outcomes"].items() if name in _CAUSES})
@@ -143,12 +141,12 @@ def _failures(summary: Json) -> Iterator[str]:
         yield f"Of {say.counted(total, 'failed attempt')}, {say.listed(parts)}."
 
 
-def _effort(summary: Json) -> Iterator[str]:
-    if where := _where(summary, itemgetter("effort_falls")):
+def _effort(summary: Summary) -> Iterator[str]:
+    if where := _where(summary, lambda point: point["effort_falls"]):
         yield f"Effort falls as difficulty rises, with fewer tokens than on easier levels: {where}."
 
 
-def _overthinking(summary: Json) -> Iterator[str]:
+def _overthinking(summary: Summary) -> Iterator[str]:
     found = [
         (point["candidates"]["overthinking"], point)
         for point in summary["points"]
@@ -163,6 +161,6 @@ def _overthinking(summary: Json) -> Iterator[str]:
         )
 
 
-def _searches(summary: Json) -> Iterator[str]:
+def _searches(summary: Summary) -> Iterator[str]:
     if summary["search"] and (clauses := say.search(summary["search"])):
         yield f"The search, graded by the solver: {'; '.join(clauses)}."

@@ -1,49 +1,54 @@
 """What the figures share: which curve goes in which panel and colour, scales, and intervals."""
 
-import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import cycle, pairwise
-from typing import Any
+from typing import Any, TypeVar
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.ticker import FixedLocator, LogLocator, MaxNLocator, NullLocator
 
+from unseen._results import Curve, Estimate, Interval, Level, Point, Summary
 from unseen.report import wording as say
 from unseen.report.charts import Key, Panel
-from unseen.report.wording import Json
 
 # Okabe and Ito's colours, which people with any colour vision can tell apart.
 COLORS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6a4c93", "#333333")
 RIGHT, WRONG = "#1b9e77", "#d1495b"
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
 class Series:
     """One curve of one evaluation."""
 
-    summary: Json
+    summary: Summary
     index: int
     run: str
     color: str
 
     @property
-    def curve(self) -> Json:
-        curve: Json = self.summary["curves"][self.index]
-        return curve
+    def curve(self) -> Curve:
+        return self.summary["curves"][self.index]
 
     @property
-    def points(self) -> list[Json]:
+    def points(self) -> list[Point]:
         return say.points_of(self.summary, self.index)
 
-    def having(self, field: str) -> list[Json]:
-        """The points that were tried and have a value for `field`."""
-        return [point for point in self.points if point[field] and not point["skipped"]]
+    @property
+    def tried(self) -> list[Point]:
+        return [point for point in self.points if not point["skipped"]]
+
+    def by_level(self, value: Callable[[Point], T | None]) -> dict[int, T]:
+        """Something of each point that was tried, where it has any."""
+        return {point["level"]: found for point in self.tried if (found := value(point))}
 
 
-def series(summaries: Sequence[Json]) -> list[Series]:
+def series(summaries: Sequence[Summary]) -> list[Series]:
     names = say.run_names(summaries)
     return [
         Series(summary, index, names[summary["evaluation"]], color)
@@ -72,13 +77,11 @@ def run_keys(found: Iterable[Series]) -> list[Key]:
 
 
 def band(
-    axes: Axes, xs: Sequence[float], estimates: Sequence[Json], color: str, **line: Any
+    axes: Axes, xs: Sequence[float], estimates: Iterable[Estimate], color: str, **line: Any
 ) -> None:
     """A line through the estimates, over their intervals. A lone estimate gets a bar."""
-    values, lows, highs = (
-        [math.nan if each[name] is None else each[name] for each in estimates]
-        for name in ("value", "low", "high")
-    )
+    rows = [(each["value"], each["low"], each["high"]) for each in estimates]
+    values, lows, highs = np.array(rows, dtype=float).reshape(-1, 3).T
     if len(xs) > 1:
         axes.fill_between(xs, lows, highs, color=color, alpha=0.13, linewidth=0)
     else:
@@ -87,16 +90,15 @@ def band(
     axes.plot(xs, values, color=color, **marker | line)
 
 
-def estimate_of(record: Json, value: str) -> Json:
-    """For records that hold `low` and `high` beside the value."""
-    return {"value": record[value], "low": record["low"], "high": record["high"]}
+def estimate_of(value: float, interval: Interval) -> Estimate:
+    return {"value": value, "low": interval["low"], "high": interval["high"], "count": 0}
 
 
-def levels_of(points: Iterable[Json]) -> list[int]:
+def levels_of(points: Iterable[Level]) -> list[int]:
     return [point["level"] for point in points]
 
 
-def level_axis(axes: Axes, points: Iterable[Json]) -> None:
+def level_axis(axes: Axes, points: Iterable[Level]) -> None:
     levels = sorted(set(levels_of(points)))
     axes.set_xlabel("level")
     axes.set_xlim(levels[0] - 0.6, levels[-1] + 0.6)

@@ -10,24 +10,24 @@ import jinja2
 from markupsafe import Markup
 
 from unseen import InputError, __version__
+from unseen._results import Comparison, Json, Leaderboard, Place, Summary
 from unseen.client import Client, InvalidRequestError, NotFoundError, StateError
 from unseen.report import accuracy, attempts, figures, findings, marks, trees, wording
 from unseen.report.charts import Chart, inline_svg
 from unseen.report.errors import OUTCOME_COLORS
-from unseen.report.wording import Json
 
 _LONGEST_TEXT = 12_000
 
 
 @dataclass(frozen=True)
 class Report:
-    summaries: list[Json]
+    summaries: list[Summary]
     charts: list[Chart]
-    comparisons: list[Json] = field(default_factory=list)
+    comparisons: list[Comparison] = field(default_factory=list)
     evaluations: list[Json] = field(default_factory=list)
     failures: list[list[attempts.Shown] | None] = field(default_factory=list)
     searches: list[trees.Forest] = field(default_factory=list)
-    leaderboard: Json | None = None
+    leaderboard: Leaderboard | None = None
 
 
 def gather(client: Client, ids: Sequence[str], failures: int, include_unverified: bool) -> Report:
@@ -48,8 +48,8 @@ def gather(client: Client, ids: Sequence[str], failures: int, include_unverified
 def _of_evaluations(client: Client, ids: Sequence[str], failures: int) -> Report:
     """The first evaluation is compared with each other one that shares items with it."""
     runs = [client.get_evaluation(each) for each in dict.fromkeys(ids)]
-    summaries: list[Json] = [run.summary().to_dict() for run in runs]
-    comparisons: list[Json] = []
+    summaries = [run.summary().to_dict() for run in runs]
+    comparisons = []
     for other in runs[1:]:
         try:
             comparisons.append(client.compare(runs[0], other).to_dict())
@@ -61,7 +61,11 @@ def _of_evaluations(client: Client, ids: Sequence[str], failures: int) -> Report
         comparisons,
         [run.to_dict() for run in runs],
         [attempts.failures(run, failures) for run in runs],
-        [trees.forest(*pair) for pair in zip(runs, summaries, strict=True) if pair[1]["search"]],
+        [
+            trees.forest(run, summary["search"])
+            for run, summary in zip(runs, summaries, strict=True)
+            if summary["search"]
+        ],
     )
 
 
@@ -101,7 +105,7 @@ def html(report: Report) -> str:
     return template.render(report=report, names=wording.run_names(report.summaries))
 
 
-def _readable(client: Client, entries: Sequence[Json]) -> Iterator[Json]:
+def _readable(client: Client, entries: Sequence[Place]) -> Iterator[Summary]:
     for entry in entries:
         try:
             yield client.get_evaluation(entry["evaluation"]).summary().to_dict()

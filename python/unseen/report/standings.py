@@ -6,10 +6,10 @@ from itertools import groupby
 
 from matplotlib.axes import Axes
 
+from unseen._results import ComparedPoint, Comparison
 from unseen.report import marks
 from unseen.report import wording as say
 from unseen.report.charts import INK, Chart, Key, Panel
-from unseen.report.wording import Json
 
 _SHADES = {
     "both_solve": "#fdf0c8",
@@ -19,7 +19,7 @@ _SHADES = {
 }
 
 
-def differences(comparisons: Sequence[Json], names: dict[str, str]) -> Iterator[Chart]:
+def differences(comparisons: Sequence[Comparison], names: dict[str, str]) -> Iterator[Chart]:
     for number, comparison in enumerate(comparisons, 1):
         first, second = (names[comparison[side]["evaluation"]] for side in ("first", "second"))
         seen = {point["regime"] for point in comparison["points"]}
@@ -43,11 +43,11 @@ def differences(comparisons: Sequence[Json], names: dict[str, str]) -> Iterator[
         )
 
 
-def _draw_difference(points: list[Json], axes: Axes) -> None:
+def _draw_difference(points: list[ComparedPoint], axes: Axes) -> None:
     for point in points:
         if shade := _SHADES.get(point["regime"]):
             axes.axvspan(point["level"] - 0.5, point["level"] + 0.5, color=shade, lw=0, zorder=0)
-    estimates = [marks.estimate_of(point, "difference") for point in points]
+    estimates = [marks.estimate_of(point["difference"], point) for point in points]
     marks.band(axes, marks.levels_of(points), estimates, INK)
     marks.level_axis(axes, points)
     marks.points_axis(axes, "difference, in points")

@@ -5,34 +5,34 @@ from functools import partial
 
 from matplotlib.axes import Axes
 
+from unseen._results import Candidates, Estimate, Summary
 from unseen.report import marks
 from unseen.report.charts import INK, MUTED, Chart, Key
 from unseen.report.marks import Series
-from unseen.report.wording import Json
 
 
-def effort(summaries: Sequence[Json]) -> Iterator[Chart]:
-    found = [each for each in marks.series(summaries) if each.having(_tokens(each))]
-    thinking = {_tokens(each) == "thinking_tokens" for each in found}
+def effort(summaries: Sequence[Summary]) -> Iterator[Chart]:
+    found = [each for each in marks.series(summaries) if _tokens(each)]
+    thinking = set(map(_thinks, found))
     kind = "Thinking" if True in thinking else "Output"
     caption = "Mean tokens in a sample, with 95% intervals."
     if len(thinking) > 1:
         caption += " Models that show no thinking are drawn dotted, by their output tokens."
-    if any(each.having("thinking_estimated") for each in found):
+    if any(point["thinking_estimated"] for each in found for point in each.tried):
         caption += (
             " Where no count came, it is the output tokens times the thinking's share of text."
         )
     keys = marks.run_keys(found)
     if any(map(_cap, found)):
         keys.append(Key("token cap", mark="dashed"))
-    if any(each.having("effort_falls") for each in found):
+    if any(point["effort_falls"] for each in found for point in each.tried):
         keys.append(Key("less effort than on an easier level", INK, "down"))
     panels = marks.overlaid(found, partial(_draw_effort, kind))
     yield Chart("effort", f"{kind} tokens by level", caption, panels, keys)
 
 
-def candidates(summaries: Sequence[Json]) -> Iterator[Chart]:
-    found = [each for each in marks.series(summaries) if any(map(_count, each.points))]
+def candidates(summaries: Sequence[Summary]) -> Iterator[Chart]:
+    found = [each for each in marks.series(summaries) if _candidates(each)]
     yield Chart(
         "candidates",
         "Solutions tried while thinking",
@@ -52,9 +52,13 @@ def candidates(summaries: Sequence[Json]) -> Iterator[Chart]:
     )
 
 
-def _tokens(each: Series) -> str:
-    thinks = any(point["thinking_tokens"]["value"] for point in each.having("thinking_tokens"))
-    return "thinking_tokens" if thinks else "output_tokens"
+def _thinks(each: Series) -> bool:
+    return any(mean["value"] for mean in each.by_level(lambda p: p["thinking_tokens"]).values())
+
+
+def _tokens(each: Series) -> dict[int, Estimate]:
+    thinks = _thinks(each)
+    return each.by_level(lambda point: point["thinking_tokens" if thinks else "output_tokens"])
 
 
 def _cap(each: Series) -> int | None:
@@ -65,26 +69,26 @@ def _cap(each: Series) -> int | None:
     )
 
 
-def _count(point: Json) -> int:
-    found = point["candidates"]
-    return sum(found["right"] + found["wrong"]) if found else 0
+def _candidates(each: Series) -> dict[int, Candidates]:
+    found = ((point["level"], point["candidates"]) for point in each.points)
+    return {level: c for level, c in found if c and any(c["right"] + c["wrong"])}
 
 
-def _overthinking(each: Series) -> list[Json]:
-    return [point for point in each.having("candidates") if point["candidates"]["overthinking"]]
+def _overthinking(each: Series) -> dict[int, Estimate]:
+    return each.by_level(lambda p: p["candidates"]["overthinking"] if p["candidates"] else None)
 
 
 def _draw_effort(kind: str, group: list[Series], axes: Axes) -> None:
     means, highs = [], []
     for each in group:
-        field = _tokens(each)
-        points, falling = each.having(field), each.having("effort_falls")
-        style = "-" if field.startswith(kind.lower()) else ":"
-        marks.band(axes, marks.levels_of(points), [p[field] for p in points], each.color, ls=style)
-        drops = [point[field]["value"] for point in falling]
-        axes.plot(marks.levels_of(falling), drops, "v", color=INK, markersize=7, mec="white")
-        means += [point[field]["value"] for point in points]
-        highs += [point[field]["high"] or 0 for point in points]
+        tokens = _tokens(each)
+        style = "-" if _thinks(each) == (kind == "Thinking") else ":"
+        marks.band(axes, list(tokens), tokens.values(), each.color, ls=style)
+        falling = [point["level"] for point in each.tried if point["effort_falls"]]
+        drops = [tokens[level]["value"] for level in falling]
+        axes.plot(falling, drops, "v", color=INK, markersize=7, mec="white")
+        means += [mean["value"] for mean in tokens.values()]
+        highs += [mean["high"] or 0 for mean in tokens.values()]
     caps = set(filter(None, map(_cap, group)))
     for cap in caps:
         axes.axhline(cap, color=MUTED, linestyle="--", linewidth=1)
@@ -103,11 +107,11 @@ def _draw_effort(kind: str, group: list[Series], axes: Axes) -> None:
 
 def _draw_candidates(each: Series, axes: Axes) -> None:
     edges = [tenth / 10 for tenth in range(11)]
-    for point in filter(_count, each.points):
-        found, level = point["candidates"], point["level"]
+    for level, found in _candidates(each).items():
+        sides = (found["wrong"], -1, marks.WRONG), (found["right"], 1, marks.RIGHT)
         scale = 0.45 / max(found["right"] + found["wrong"])
-        for kind, side, color in (("wrong", -1, marks.WRONG), ("right", 1, marks.RIGHT)):
-            widths = [level + side * scale * count for count in [*found[kind], 0]]
+        for counts, side, color in sides:
+            widths = [level + side * scale * count for count in [*counts, 0]]
             axes.fill_betweenx(edges, level, widths, step="post", color=color, linewidth=0)
         axes.plot([level, level], [0, 1], color=MUTED, linewidth=0.5)
     marks.level_axis(axes, each.points)
@@ -116,8 +120,7 @@ def _draw_candidates(each: Series, axes: Axes) -> None:
 
 def _draw_overthinking(group: list[Series], axes: Axes) -> None:
     for each in group:
-        points = _overthinking(each)
-        shares = [point["candidates"]["overthinking"] for point in points]
-        marks.band(axes, marks.levels_of(points), shares, each.color)
+        shares = _overthinking(each)
+        marks.band(axes, list(shares), shares.values(), each.color)
     marks.level_axis(axes, [point for each in group for point in each.points])
     marks.share_axis(axes, "after the first right one")

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from unseen import _search_trace
+from unseen._results import Search
 from unseen._search_trace import Entry
 from unseen.client import Evaluation, Record
 from unseen.report import wording as say
-from unseen.report.wording import Json
 
 FAULTS = {
     "pruned_solvable": ("×", "pruned, though solvable"),
@@ -57,9 +57,9 @@ class Forest:
     """None while the marks are withheld."""
 
 
-def forest(evaluation: Evaluation, summary: Json) -> Forest:
+def forest(evaluation: Evaluation, search: Search) -> Forest:
     """Every tree of an evaluation, or of each cell as many as fit."""
-    searches, cells = summary["search"]["searches"], evaluation.item_set.cells
+    searches, cells = search["searches"], evaluation.item_set.cells
     drawings = []
     for index, cell in enumerate(cells):
         room = _MOST_DOTS // len(cells)

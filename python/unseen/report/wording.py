@@ -3,11 +3,26 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Any
 
-Json = Mapping[str, Any]
+from unseen._results import (
+    Cell,
+    Comparison,
+    CurveName,
+    Division,
+    Entrant,
+    Estimate,
+    Identity,
+    Interval,
+    Json,
+    Place,
+    Point,
+    Search,
+    Summary,
+    Usage,
+)
 
 # Control characters, lone surrogates, non-characters and the marks that reorder text.
 _UNSHOWABLE = re.compile(
@@ -25,39 +40,40 @@ def one_line(text: str, limit: int = 80) -> str:
     return line if len(line) <= limit else line[: limit - 3] + "..."
 
 
-def run_name(run: Json) -> str:
+def run_name(run: Entrant) -> str:
     name = one_line(run["model"])
     if run["label"]:
         name += f" ({one_line(run['label'], 40)})"
     return f"{name} [simulated]" if run["simulated"] and "simulated" not in name else name
 
 
-def full_name(run: Json, strategy: str) -> str:
+def full_name(run: Entrant, strategy: str) -> str:
     """The run's name, with its strategy unless that is the usual single call."""
     return run_name(run) + ("" if strategy in ("", "plain") else f" with {one_line(strategy, 40)}")
 
 
-def run_names(runs: Sequence[Json]) -> dict[str, str]:
+def run_names(runs: Sequence[Identity]) -> dict[str, str]:
     """By evaluation id, the shortest names that tell the runs apart."""
+    strategies = {run["evaluation"]: str(run.get("strategy", "")) for run in runs}
     if len(runs) == 1:
-        return {run["evaluation"]: full_name(run, run.get("strategy", "")) for run in runs}
+        return {run["evaluation"]: full_name(run, strategies[run["evaluation"]]) for run in runs}
     names = {run["evaluation"]: run_name(run) for run in runs}
-    for key, form in (("strategy", " with {}"), ("evaluation", " ({})")):
+    for details, form in ((strategies, " with {}"), ({id: id for id in names}, " ({})")):
         uses = Counter(names.values())
-        for run in runs:
-            if uses[names[run["evaluation"]]] > 1 and len({r.get(key) for r in runs}) > 1:
-                names[run["evaluation"]] += form.format(one_line(run[key], 40))
+        for id, detail in details.items():
+            if uses[names[id]] > 1 and len(set(details.values())) > 1:
+                names[id] += form.format(one_line(detail, 40))
     return names
 
 
-def curve_name(curve: Json) -> str:
+def curve_name(curve: CurveName) -> str:
     """Such as "name", "name (classic)" or "name (fresh, target=10)"."""
     details = [curve["variant"]] if curve["variant"] != "fresh" or curve["parameters"] else []
     for name, value in (curve["parameters"] or {}).items():
         details.append(
             one_line(f"{name}={value if isinstance(value, str) else json.dumps(value)}", 28)
         )
-    return f"{curve['puzzle']} ({', '.join(details)})" if details else str(curve["puzzle"])
+    return f"{curve['puzzle']} ({', '.join(details)})" if details else curve["puzzle"]
 
 
 def percent(share: float) -> str:
@@ -67,14 +83,18 @@ def percent(share: float) -> str:
     return ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
 
 
-def interval(estimate: Json) -> str:
+def interval(estimate: Interval) -> str:
     return f"{estimate['low'] * 100:.0f}-{estimate['high']:.0%}"
 
 
-def share(estimate: Json) -> str:
+def share(estimate: Estimate) -> str:
     """Such as "55% (34-74%)"."""
-    value = percent(estimate["value"])
-    return value if estimate["low"] is None else f"{value} ({interval(estimate)})"
+    value, low, high = percent(estimate["value"]), estimate["low"], estimate["high"]
+    return (
+        value
+        if low is None or high is None
+        else f"{value} ({interval(Interval(low=low, high=high))})"
+    )
 
 
 def signed(difference: float) -> str:
@@ -82,20 +102,21 @@ def signed(difference: float) -> str:
     return f"{round(difference * 100):+d}".replace("+0", "0")
 
 
-def signed_interval(estimate: Json) -> str:
+def signed_interval(estimate: Interval) -> str:
     return f"{signed(estimate['low'])} to {signed(estimate['high'])}"
 
 
-def difference(value: float, estimate: Json) -> str:
+def difference(value: float, estimate: Interval) -> str:
     """Such as "+12 points (+3 to +20)"."""
     unit = "point" if signed(value) in ("+1", "-1") else "points"
     return f"{signed(value)} {unit} ({signed_interval(estimate)})"
 
 
-def overall(summary: Json) -> str:
+def overall(summary: Summary) -> str:
     """What the mean accuracy rests on."""
     skipped = any(point["skipped"] for point in summary["points"])
-    return f"on {counted(summary['overall']['count'], 'item')}{', skipped levels aside' * skipped}"
+    items = summary["overall"]["count"] if summary["overall"] else 0
+    return f"on {counted(items, 'item')}{', skipped levels aside' * skipped}"
 
 
 def counted(count: int, noun: str) -> str:
@@ -114,17 +135,17 @@ def levels(numbers: Iterable[int]) -> str:
     return f"level{'s' * (len(ordered) > 1)} {listed(spans)}"
 
 
-def points_of(summary: Json, curve: int) -> list[Json]:
+def points_of(summary: Summary, curve: int) -> list[Point]:
     return [point for point in summary["points"] if point["curve"] == curve]
 
 
-def gaps(point: Json) -> int:
+def gaps(point: Point) -> int:
     """Missing and errored samples, unless the level was skipped."""
     outcomes = {} if point["skipped"] else point["outcomes"]
-    return int(outcomes.get("missing", 0) + outcomes.get("error", 0))
+    return outcomes.get("missing", 0) + outcomes.get("error", 0)
 
 
-def collapse(summary: Json, curve: int) -> str:
+def collapse(summary: Summary, curve: int) -> str:
     """What became of a curve, as a phrase."""
     found = next((entry for entry in summary["collapse"] if entry["curve"] == curve), None)
     points = [point for point in points_of(summary, curve) if not point["skipped"]]
@@ -148,17 +169,17 @@ def collapse(summary: Json, curve: int) -> str:
     return f"collapse undetermined: {'only one level' if len(points) == 1 else 'too little data'}"
 
 
-def failures(point: Json) -> str:
+def failures(point: Point) -> str:
     ordered = sorted(point["outcomes"].items(), key=lambda pair: (-pair[1], pair[0]))
     return ", ".join(f"{count:,} {name}" for name, count in ordered if name != "solved")
 
 
-def remarks(point: Json) -> list[str]:
+def remarks(point: Point) -> list[str]:
     """What a reader must know to read a point's accuracy rightly."""
     found = []
     if point["unsolvable"]:
-        kinds = [kind for kind in ("solvable", "unsolvable") if point[kind]]
-        found += [f"{point[k]['count']} {k}: {percent(point[k]['value'])}" for k in kinds]
+        kinds = {"solvable": point["solvable"], "unsolvable": point["unsolvable"]}
+        found += [f"{e['count']} {kind}: {percent(e['value'])}" for kind, e in kinds.items() if e]
     if point["repeats"]:
         found.append(counted(point["repeats"], "repeat"))
     if point["over_cap"]:
@@ -169,12 +190,12 @@ def remarks(point: Json) -> list[str]:
     return found
 
 
-def at_move_limit(point: Json) -> int:
+def at_move_limit(point: Point) -> int:
     """For how many of its items a move limit stands in for a proved optimum."""
-    return int(point["metrics"].get("move_limit", {}).get("count", 0))
+    return limits["count"] if (limits := point["metrics"].get("move_limit")) else 0
 
 
-def measures(point: Json) -> list[str]:
+def measures(point: Point) -> list[str]:
     """The puzzle's own metrics, and the length of passing plans."""
     found = [
         f"{name.replace('_', ' ')} {mean['value']:.3g} (mean of {mean['count']:,})"
@@ -187,7 +208,7 @@ def measures(point: Json) -> list[str]:
     return found
 
 
-def level_size(point: Json) -> str:
+def level_size(point: Point) -> str:
     if (size := point["level_size"]) is None:
         return "unknown"
     about = "" if point["level_size_exact"] else "~"
@@ -198,7 +219,7 @@ def level_size(point: Json) -> str:
     )
 
 
-def cells(spec: Sequence[Json]) -> str:
+def cells(spec: Sequence[Cell]) -> str:
     """A spec in short, such as "name levels 3-6; other level 4"."""
     grouped: dict[str, list[int]] = {}
     for cell in spec:
@@ -224,28 +245,25 @@ def versions(numbers: Json) -> str:
     return ", ".join(f"{name} {number}" for name, number in flattened(numbers).items())
 
 
-def usage(totals: Json) -> str:
+def usage(totals: Usage) -> str:
     parts = [counted(totals["calls"], "call")]
-    for kind in ("input", "output", "thinking"):
-        if totals[f"{kind}_tokens"]:
-            parts.append(counted(totals[f"{kind}_tokens"], f"{kind} token"))
-    if totals["errors"]:
-        parts.append(counted(totals["errors"], "provider error"))
-    return ", ".join(parts)
+    counts = {
+        "input token": totals["input_tokens"],
+        "output token": totals["output_tokens"],
+        "thinking token": totals["thinking_tokens"],
+        "provider error": totals["errors"],
+    }
+    return ", ".join(parts + [counted(count, noun) for noun, count in counts.items() if count])
 
 
-def search(grade: Json) -> list[str]:
+def search(grade: Search) -> list[str]:
     """The solver's grading of searches, a clause for each finding."""
     clauses = {
-        "pruned_solvable": "the evaluator pruned {} of {:,} solvable states",
-        "kept_dead": "the evaluator kept {} of {:,} dead states",
-        "no_good_step": "the proposer offered no good step in {} of {:,} solvable states",
+        "the evaluator pruned {} of {:,} solvable states": grade["pruned_solvable"],
+        "the evaluator kept {} of {:,} dead states": grade["kept_dead"],
+        "the proposer offered no good step in {} of {:,} solvable states": grade["no_good_step"],
     }
-    found = [
-        clause.format(share(grade[name]), grade[name]["count"])
-        for name, clause in clauses.items()
-        if grade[name]
-    ]
+    found = [clause.format(share(rate), rate["count"]) for clause, rate in clauses.items() if rate]
     if lost := grade["lost_at_depth"]:
         depths = listed([f"{count:,} at depth {depth}" for depth, count in lost.items()])
         found.append(
@@ -258,7 +276,7 @@ def search(grade: Json) -> list[str]:
     return found
 
 
-def regime(name: str, comparison: Json, first: str = "first", second: str = "second") -> str:
+def regime(name: str, comparison: Comparison, first: str = "first", second: str = "second") -> str:
     """In the paper's terms where the two are driven alike, and just one of them thinks."""
     thinkers = [side for side in ("first", "second") if comparison[side]["thinks"]]
     words = {
@@ -273,11 +291,11 @@ def regime(name: str, comparison: Json, first: str = "first", second: str = "sec
     return words.get(name, "")
 
 
-def division(board: Json) -> str:
+def division(board: Division) -> str:
     parts = [board["track"], board["strategy"], f"{board['prompt_style']} prompt"]
     return one_line(", ".join(parts + ["assisted"] * board["assisted"]))
 
 
-def rank_range(entry: Json) -> str:
+def rank_range(entry: Place) -> str:
     low, high = entry["rank_low"], entry["rank_high"]
     return str(low) if low == high else f"{low}-{high}"

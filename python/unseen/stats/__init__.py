@@ -1,4 +1,4 @@
-"""Pure statistics: the records of `records.py` in, dicts shaped like analysis.proto out."""
+"""Pure statistics: the records of `records.py` in, those of `unseen._results` out."""
 
 from unseen.stats.comparison import compare
 from unseen.stats.ranking import rank

@@ -8,13 +8,14 @@ from typing import Any
 
 import numpy as np
 
+from unseen._results import Candidates, Effort, Estimate, FirstErrors, Moves, Search, Usage
 from unseen._types import Outcome
-from unseen.stats.intervals import Estimate, rate, total
+from unseen.stats.intervals import rate, total
 from unseen.stats.records import RIGHT, SearchGrade
 from unseen.stats.tally import Columns, Tally
 
 
-def usage(parts: Sequence[Columns]) -> dict[str, Any]:
+def usage(parts: Sequence[Columns]) -> Usage:
     def spent(name: str, kind: type = int) -> Any:
         values = np.concatenate([np.empty(0), *(part.numbers(name) for part in parts)])
         known = values[~np.isnan(values)]
@@ -31,7 +32,7 @@ def usage(parts: Sequence[Columns]) -> dict[str, Any]:
     }
 
 
-def effort(replies: Columns) -> dict[str, Any]:
+def effort(replies: Columns) -> Effort:
     output, reported = replies.numbers("output_tokens"), replies.numbers("thinking_tokens")
     share = replies.numbers("thinking_share")
     # Many servers return the thinking's text but no count of its tokens, or a count of zero.
@@ -48,23 +49,23 @@ def thinks(attempts: Columns) -> bool:
     return any((attempts.numbers(name) > 0).any() for name in ("thinking_tokens", "thinking_share"))
 
 
-def effort_falls(efforts: Sequence[dict[str, Any]]) -> list[bool]:
+def effort_falls(efforts: Sequence[Effort]) -> list[bool]:
     """For ascending levels: is the interval of tokens wholly below that of an easier level?
 
     A dip from which a harder level recovers doesn't count: among many levels, chance makes those.
     """
-    thinking = any((level["thinking_tokens"] or {}).get("value") for level in efforts)
+    thinking = any((tokens := level["thinking_tokens"]) and tokens["value"] for level in efforts)
     means = [level["thinking_tokens" if thinking else "output_tokens"] for level in efforts]
     peak, falls = 0.0, []
-    for index, tokens in enumerate(means):
-        bounded = tokens is not None and tokens["high"] is not None
+    for index, mean in enumerate(means):
+        low, high = (mean["low"], mean["high"]) if mean else (None, None)
         recovers = any(later and later["value"] >= peak for later in means[index:])
-        falls.append(bounded and tokens["high"] < peak and not recovers)
-        peak = max(peak, tokens["low"]) if bounded else peak
+        falls.append(high is not None and high < peak and not recovers)
+        peak = max(peak, low or 0)
     return falls
 
 
-def candidates(replies: Columns) -> dict[str, Any] | None:
+def candidates(replies: Columns) -> Candidates | None:
     if not (traces := replies.present("candidates")):
         return None
     marks = np.frombuffer(b"".join(traces), dtype=np.uint8)
@@ -77,7 +78,7 @@ def candidates(replies: Columns) -> dict[str, Any] | None:
     }
 
 
-def moves(tally: Tally) -> dict[str, Any]:
+def moves(tally: Tally) -> Moves:
     replies = tally.replies
     steps, errors = replies.numbers("valid_steps"), replies.numbers("first_error")
     # A shortened or cut-off plan is not judged by its moves, so its moves say nothing here.
@@ -85,7 +86,7 @@ def moves(tally: Tally) -> dict[str, Any]:
     errors = errors[~np.isnan(errors)]
     optimal = tally.lengths[np.searchsorted(tally.indices, replies.items)]
     passing = replies.having(Outcome.SOLVED) & (optimal > 0)
-    distribution = None
+    distribution: FirstErrors | None = None
     if len(errors):
         distribution = {
             "count": len(errors),
@@ -99,18 +100,19 @@ def moves(tally: Tally) -> dict[str, Any]:
     }
 
 
-def metrics(replies: Columns) -> dict[str, Estimate | None]:
+def metrics(replies: Columns) -> dict[str, Estimate]:
     texts = replies.values("metrics")
     parsed = {text: json.loads(text or "{}") for text in set(texts)}
     means = {}
     for name in sorted({name for found in parsed.values() for name in found}):
         by_text = {text: found.get(name, math.nan) for text, found in parsed.items()}
         values = np.fromiter(map(by_text.__getitem__, texts), np.float64)
-        means[name] = replies.mean(values, ceiling=1.0 if np.nanmax(values) <= 1 else math.inf)
+        if mean := replies.mean(values, ceiling=1.0 if np.nanmax(values) <= 1 else math.inf):
+            means[name] = mean
     return means
 
 
-def search(attempts: Columns) -> dict[str, Any] | None:
+def search(attempts: Columns) -> Search | None:
     if not (digests := attempts.present("search")):
         return None
     *counts, depths = zip(*json.loads(f"[{','.join(digests)}]"), strict=True)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from unseen._results import Crossing
 from unseen.stats.intervals import Floats
 from unseen.stats.tally import Scores
 
@@ -14,7 +15,7 @@ TOLERANCE = 0.1
 """How far gaps may move a collapse level before it is undetermined: the precision we print."""
 
 _EPSILON = 1e-9
-_UNDETERMINED = {"status": "undetermined", "level": None, "low": None, "high": None}
+_UNDETERMINED: Crossing = {"status": "undetermined", "level": None, "low": None, "high": None}
 
 
 def generator() -> np.random.RandomState:
@@ -22,24 +23,28 @@ def generator() -> np.random.RandomState:
     return np.random.RandomState(0)
 
 
-def collapse(levels: Sequence[int], scores: Sequence[Scores]) -> dict[str, Any]:
+def collapse(levels: Sequence[int], scores: Sequence[Scores]) -> Crossing:
     """The status, level and interval for ascending `levels`."""
     if not levels:
-        return dict(_UNDETERMINED)
+        return _UNDETERMINED
     level, low, high = _estimate(levels, scores)
     if any(cell.gaps.any() for cell in scores):
         best, _, high = _estimate(levels, [cell.at_best() for cell in scores])
         if not (best == level or abs(best - level) <= TOLERANCE):
-            return dict(_UNDETERMINED)
+            return _UNDETERMINED
     # With one level there is no crossing to place, only a side of one half to be sure of.
     if math.isnan(level) or (len(levels) == 1 and low != high):
-        return dict(_UNDETERMINED)
-    status = {math.inf: "above", -math.inf: "below"}.get(level, "estimated")
-    numbers = {"level": level, "low": min(low, level), "high": max(high, level)}
-    return {"status": status} | {
-        name: round(number, 6) if math.isfinite(number) else None
-        for name, number in numbers.items()
+        return _UNDETERMINED
+    return {
+        "status": "estimated" if math.isfinite(level) else "above" if level > 0 else "below",
+        "level": _finite(level),
+        "low": _finite(min(low, level)),
+        "high": _finite(max(high, level)),
     }
+
+
+def _finite(number: float) -> float | None:
+    return round(number, 6) if math.isfinite(number) else None
 
 
 def isotonic(accuracy: Floats, weights: Floats) -> Floats:

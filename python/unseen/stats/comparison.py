@@ -9,6 +9,17 @@ from typing import Any
 
 import numpy as np
 
+from unseen._results import (
+    ComparedPoint,
+    Comparison,
+    CurveName,
+    Difference,
+    EqualBudget,
+    Leader,
+    Regime,
+    Side,
+    Span,
+)
 from unseen._types import InputError
 from unseen.stats import behaviour
 from unseen.stats.intervals import sign, wilson
@@ -17,13 +28,16 @@ from unseen.stats.records import Cell, Run
 from unseen.stats.summary import SCHEMA_VERSION, identity
 from unseen.stats.tally import Columns, Scores, Tally, curves, mean_accuracy
 
+_LEADERS: tuple[Leader, ...] = ("tie", "first", "second")
+"""By the sign of the difference."""
+
 Pair = tuple[Scores, Scores]
 _Partner = tuple[Tally, int]
 """A point of the second run, and the index of an item in it."""
 
 
-def compare(first: Run, second: Run) -> dict[str, Any]:
-    """The dict of a `Comparison`. InputError where the two have no item in common."""
+def compare(first: Run, second: Run) -> Comparison:
+    """InputError where the two have no item in common."""
     ours, theirs = Columns.of(first), Columns.of(second)
     # A file of replies doesn't say what parameters made its items.
     place = attrgetter("puzzle", "level") if first.imported or second.imported else _whole_cell
@@ -31,7 +45,9 @@ def compare(first: Run, second: Run) -> dict[str, Any]:
     for tally in (tally for curve in curves(second, theirs) for tally in curve.tried):
         for index, item in enumerate(tally.items):
             waiting[place(tally.cell), item.fingerprint].append((tally, index))
-    pairs, points, regimes = [], [], []
+    pairs: list[Pair] = []
+    points: list[ComparedPoint] = []
+    regimes: list[Span] = []
     for curve in curves(first, ours):
         own = []
         for tally in curve.tried:
@@ -40,9 +56,9 @@ def compare(first: Run, second: Run) -> dict[str, Any]:
             if matches := {index: queue.pop(0) for index, queue in enumerate(queues) if queue}:
                 pair, replies = _pair(tally, matches, theirs)
                 pairs.append(pair)
-                own.append(curve.name | _point(tally.cell.level, pair, tally.replies, replies))
+                own.append(_point(curve.name, tally.cell.level, pair, tally.replies, replies))
         points += own
-        regimes += [curve.name | span for span in _spans(own)]
+        regimes += _spans(curve.name, own)
     if not pairs:
         raise InputError(
             f"evaluations {first.evaluation} and {second.evaluation} have no item in common: "
@@ -60,8 +76,8 @@ def compare(first: Run, second: Run) -> dict[str, Any]:
     }
 
 
-def _side(run: Run, attempts: Columns) -> dict[str, Any]:
-    return identity(run) | {"thinks": behaviour.thinks(attempts), "strategy": run.strategy}
+def _side(run: Run, attempts: Columns) -> Side:
+    return {**identity(run), "thinks": behaviour.thinks(attempts), "strategy": run.strategy}
 
 
 def _whole_cell(cell: Cell) -> tuple[Any, ...]:
@@ -80,7 +96,7 @@ def _pair(first: Tally, matches: dict[int, _Partner], theirs: Columns) -> tuple[
     return (first.scores[np.array(list(matches))], Scores(*columns)), replies
 
 
-def _difference(pairs: Sequence[Pair]) -> dict[str, Any]:
+def _difference(pairs: Sequence[Pair]) -> Difference:
     estimate = differences(pairs).between(0, 1)
     extremes = ([(a.at_best(), b) for a, b in pairs], [(a, b.at_best()) for a, b in pairs])
     signs = {sign(estimate), *(sign(differences(case).between(0, 1)) for case in extremes)}
@@ -91,13 +107,14 @@ def _difference(pairs: Sequence[Pair]) -> dict[str, Any]:
         "difference": estimate["value"],
         "low": estimate["low"],
         "high": estimate["high"],
-        "leader": ("tie", "first", "second")[signs.pop()] if len(signs) == 1 else "undetermined",
+        "leader": _LEADERS[signs.pop()] if len(signs) == 1 else "undetermined",
     }
 
 
-def _point(level: int, pair: Pair, *replies: Columns) -> dict[str, Any]:
+def _point(curve: CurveName, level: int, pair: Pair, *replies: Columns) -> ComparedPoint:
     difference = _difference([pair])
     return {
+        **curve,
         "level": level,
         **difference,
         "regime": _regime(pair, difference["leader"]),
@@ -105,9 +122,9 @@ def _point(level: int, pair: Pair, *replies: Columns) -> dict[str, Any]:
     }
 
 
-def _regime(pair: Pair, leader: str) -> str:
+def _regime(pair: Pair, leader: Leader) -> Regime:
     if leader in ("first", "second"):
-        return f"{leader}_ahead"
+        return "first_ahead" if leader == "first" else "second_ahead"
     if leader == "tie" and all(wilson(side.accuracy, side.n)[0] > 0.5 for side in pair):
         return "both_solve"
     if leader == "tie" and all(wilson(side.at_best().accuracy, side.n)[1] < 0.5 for side in pair):
@@ -115,20 +132,26 @@ def _regime(pair: Pair, leader: str) -> str:
     return "unclear"
 
 
-def _equal_budget(pair: Pair, *replies: Columns) -> dict[str, Any] | None:
+def _equal_budget(pair: Pair, *replies: Columns) -> EqualBudget | None:
     means = [side.mean(side.numbers("output_tokens")) for side in replies]
     costs = [mean["value"] for mean in means if mean and mean["value"]]
     if len(costs) < 2:
         return None
-    budget: dict[str, Any] = {"output_tokens": max(costs)}
-    for name, side, cost in zip(("first", "second"), pair, costs, strict=True):
-        k = min(int(side.samples.min()), int(max(costs) / cost))
-        budget |= {f"{name}_k": k, name: side.pass_at(k)}
-    return budget
+    first_k, second_k = (
+        min(int(side.samples.min()), int(max(costs) / cost))
+        for side, cost in zip(pair, costs, strict=True)
+    )
+    return {
+        "output_tokens": max(costs),
+        "first_k": first_k,
+        "first": pair[0].pass_at(first_k),
+        "second_k": second_k,
+        "second": pair[1].pass_at(second_k),
+    }
 
 
-def _spans(points: Sequence[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+def _spans(curve: CurveName, points: Sequence[ComparedPoint]) -> Iterator[Span]:
     for regime, group in groupby(points, key=lambda point: point["regime"]):
         if regime != "unclear":
             levels = [point["level"] for point in group]
-            yield {"regime": regime, "lowest": levels[0], "highest": levels[-1]}
+            yield {**curve, "regime": regime, "lowest": levels[0], "highest": levels[-1]}

@@ -6,23 +6,17 @@ machine changes a digit: an audit must recompute the identical summary.
 
 import math
 from collections.abc import Sequence
-from typing import TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
+
+from unseen._results import Bounded, Estimate
 
 Z = 1.959963984540054
 DIGITS = 9
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
-
-
-class Estimate(TypedDict):
-    value: float
-    low: float | None
-    high: float | None
-    count: int
 
 
 def wilson(share: float, n: float) -> tuple[float, float]:
@@ -32,23 +26,23 @@ def wilson(share: float, n: float) -> tuple[float, float]:
     return min(max(0.0, low), share), max(min(1.0, high), share)
 
 
-def proportion(share: float, n: float, count: int) -> Estimate:
+def proportion(share: float, n: float, count: int) -> Bounded:
     """A share that rests on `n` independent observations."""
     low, high = wilson(share, n)
     return {"value": share, "low": low, "high": high, "count": count}
 
 
-def rate(events: int, trials: int) -> Estimate | None:
+def rate(events: int, trials: int) -> Bounded | None:
     return proportion(events / trials, trials, trials) if trials else None
 
 
-def mean_proportion(shares: Sequence[float], ns: Sequence[float], count: int) -> Estimate:
+def mean_proportion(shares: Sequence[float], ns: Sequence[float], count: int) -> Bounded:
     """The plain mean of several shares. Its n is their total when all rest on the same n."""
     effective = len(ns) ** 2 / math.fsum(1 / n for n in ns)
     return proportion(math.fsum(shares) / len(shares), effective, count)
 
 
-def independent_difference(first: Estimate, second: Estimate) -> Estimate:
+def independent_difference(first: Bounded, second: Bounded) -> Bounded:
     """Newcombe's interval, from the Wilson intervals of two unrelated shares."""
     (first_down, first_up), (second_down, second_up) = _margins(first), _margins(second)
     value = first["value"] - second["value"]
@@ -60,9 +54,9 @@ def independent_difference(first: Estimate, second: Estimate) -> Estimate:
     }
 
 
-def sign(estimate: Estimate) -> int:
+def sign(estimate: Bounded) -> int:
     """1 or -1 where the interval leaves out zero, else 0."""
-    return ((estimate["low"] or 0) > 0) - ((estimate["high"] or 0) < 0)
+    return (estimate["low"] > 0) - (estimate["high"] < 0)
 
 
 def total(values: Floats) -> float:
@@ -97,11 +91,8 @@ def mean(values: Floats, items: Ints, ceiling: float = math.inf) -> Estimate | N
     }
 
 
-def _margins(estimate: Estimate) -> tuple[float, float]:
-    value, low, high = estimate["value"], estimate["low"], estimate["high"]
-    assert low is not None
-    assert high is not None
-    return value - low, high - value
+def _margins(estimate: Bounded) -> tuple[float, float]:
+    return estimate["value"] - estimate["low"], estimate["high"] - estimate["value"]
 
 
 def _student(freedom: int) -> float:

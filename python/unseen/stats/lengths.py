@@ -5,18 +5,18 @@ An item's length is its proved optimum or, where it has none, its move limit.
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from unseen.stats.intervals import Estimate, independent_difference, mean, sign
+from unseen._results import Bounded, Estimate, Gap, LengthBin
+from unseen.stats.intervals import independent_difference, mean, sign
 from unseen.stats.tally import Scores, Tally, classic_tallies, mean_accuracy
 
 MOST_BINS = 16
 
 
-def by_length(tallies: Sequence[Tally]) -> list[dict[str, Any]]:
+def by_length(tallies: Sequence[Tally]) -> list[LengthBin]:
     """A bin for each length where they are few, else bins of equal ratio."""
     if not tallies:
         return []
@@ -47,7 +47,7 @@ def move_limit(tally: Tally) -> dict[str, Estimate]:
     return {"move_limit": found} if found else {}
 
 
-def generalisation(tallies: Sequence[Tally]) -> list[dict[str, Any]]:
+def generalisation(tallies: Sequence[Tally]) -> list[Gap]:
     """For each puzzle that has both: its classic item against fresh ones exactly as long."""
     pairs: dict[str, list[tuple[Tally, Scores]]] = defaultdict(list)
     for (puzzle, level), classic in classic_tallies(tallies).items():
@@ -67,7 +67,7 @@ def _stand_ins(fresh: Tally, classic: Tally) -> NDArray[np.bool_]:
     return np.asarray((fresh.lengths == classic.lengths[0]) & others)
 
 
-def _gap(puzzle: str, pairs: list[tuple[Tally, Scores]]) -> dict[str, Any]:
+def _gap(puzzle: str, pairs: list[tuple[Tally, Scores]]) -> Gap:
     classic = [tally.scores for tally, _ in pairs]
     fresh = [scores for _, scores in pairs]
     widest = _difference([scores.at_best() for scores in classic], fresh)
@@ -79,7 +79,7 @@ def _gap(puzzle: str, pairs: list[tuple[Tally, Scores]]) -> dict[str, Any]:
         "levels": [
             {
                 "level": tally.cell.level,
-                "optimal_length": tally.items[0].optimal_length,
+                "optimal_length": int(tally.lengths[0]),
                 "classic": tally.scores.estimate(),
                 "fresh": scores.estimate(),
                 "gap": _difference([tally.scores], [scores]),
@@ -89,7 +89,7 @@ def _gap(puzzle: str, pairs: list[tuple[Tally, Scores]]) -> dict[str, Any]:
     }
 
 
-def _difference(classic: Sequence[Scores], fresh: Sequence[Scores]) -> Estimate:
+def _difference(classic: Sequence[Scores], fresh: Sequence[Scores]) -> Bounded:
     return independent_difference(mean_accuracy(classic), mean_accuracy(fresh))
 
 

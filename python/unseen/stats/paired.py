@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from unseen.stats.intervals import DIGITS, Estimate, Floats, Z
+from unseen._results import Bounded
+from unseen.stats.intervals import DIGITS, Floats, Z
 from unseen.stats.tally import Scores
 
 
@@ -18,7 +19,7 @@ class Differences:
     high: Floats
     items: int
 
-    def between(self, a: int, b: int) -> Estimate:
+    def between(self, a: int, b: int) -> Bounded:
         value = round(float(self.value[a, b]), 12)
         return {
             "value": value,

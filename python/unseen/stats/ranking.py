@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
+from unseen._results import Identity, Place, Ranking
 from unseen._types import InputError
 from unseen.stats.collapse import generator
 from unseen.stats.intervals import Ints, sign
@@ -22,15 +22,15 @@ _MOST_WEIGHTS = 1_000_000
 
 @dataclass(frozen=True)
 class _Entrant:
-    identity: dict[str, Any]
+    identity: Identity
     items: int
     """A hash of the fingerprints, in order."""
     cells: list[Scores]
     puzzles: list[str]
 
 
-def rank(runs: Iterable[Run]) -> dict[str, Any]:
-    """The dict of a `Ranking` of runs on one item set. It holds one run's attempts at a time."""
+def rank(runs: Iterable[Run]) -> Ranking:
+    """Of runs on one item set. It holds one run's attempts at a time."""
     entrants = [_entrant(run) for run in runs]
     if len({entrant.items for entrant in entrants}) > 1:
         raise InputError("only evaluations of the same items can be ranked together")
@@ -40,14 +40,15 @@ def rank(runs: Iterable[Run]) -> dict[str, Any]:
     cells = list(zip(*(entrant.cells for entrant in entrants), strict=True))
     paired = differences(cells)
     best, worst = _rank_intervals(cells)
-    entries, head = [], 0
+    entries: list[Place] = []
+    head = 0
     for index, entrant in enumerate(entrants):
         if sign(paired.between(head, index)):
             head = index
         score = mean_accuracy(entrant.cells)
         entries.append(
-            entrant.identity
-            | {
+            {
+                **entrant.identity,
                 "rank": head + 1,
                 "rank_low": min(int(best[index]), head + 1),
                 "rank_high": max(int(worst[index]), head + 1),

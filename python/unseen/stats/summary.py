@@ -2,31 +2,28 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
 
+from unseen import _results
+from unseen._results import Identity, Point, Summary
 from unseen._types import Outcome
 from unseen.stats import behaviour, lengths
 from unseen.stats.collapse import collapse
 from unseen.stats.records import TOKENS_PER_STEP, Run
-from unseen.stats.tally import Columns, Curve, Tally, curves, mean_accuracy
+from unseen.stats.tally import Columns, Curve, curves, mean_accuracy
 
 SCHEMA_VERSION = 1
 ENUMERABLE_BELOW = 1_000_000
 EVERY_K_UP_TO = 100
 
 
-def summarize(run: Run, withhold_items: bool = False) -> dict[str, Any]:
-    """The dict of a `Summary`.
-
-    With `withhold_items`, the analyses by length are left out: a bin can be so narrow
-    that it gives away one item's verdicts.
-    """
+def summarize(run: Run, withhold_items: bool = False) -> Summary:
+    """`withhold_items` leaves out the analyses by length: a narrow bin gives away verdicts."""
     attempts = Columns.of(run)
     found = curves(run, attempts)
     tried = [tally for curve in found for tally in curve.tried]
-    points = [_points(run, curve, index) for index, curve in enumerate(found)]
+    points = [list(_points(run, curve, index)) for index, curve in enumerate(found)]
     return {
         "schema_version": SCHEMA_VERSION,
         **identity(run),
@@ -41,9 +38,11 @@ def summarize(run: Run, withhold_items: bool = False) -> dict[str, Any]:
         "overall": mean_accuracy([tally.scores for tally in tried]) if tried else None,
         "points": [point for curve in points for point in curve],
         "collapse": [
-            curve.name
-            | {"curve": index}
-            | collapse([t.cell.level for t in curve.tried], [t.scores for t in curve.tried])
+            {
+                **curve.name,
+                "curve": index,
+                **collapse([t.cell.level for t in curve.tried], [t.scores for t in curve.tried]),
+            }
             for index, curve in enumerate(found)
             if all(tally.cell.gets_harder for tally in curve.tallies)
         ],
@@ -57,7 +56,7 @@ def summarize(run: Run, withhold_items: bool = False) -> dict[str, Any]:
     }
 
 
-def identity(run: Run) -> dict[str, Any]:
+def identity(run: Run) -> Identity:
     return {
         "evaluation": run.evaluation,
         "model": run.model,
@@ -66,13 +65,36 @@ def identity(run: Run) -> dict[str, Any]:
     }
 
 
-def _points(run: Run, curve: Curve, index: int) -> list[dict[str, Any]]:
+def _points(run: Run, curve: Curve, index: int) -> Iterator[Point]:
     efforts = [behaviour.effort(tally.replies) for tally in curve.tallies]
-    falls = behaviour.effort_falls(efforts)
-    return [
-        _results(run, tally, index)
-        | effort
-        | {
+    falls, over_caps = behaviour.effort_falls(efforts), _over_cap(run, curve)
+    for tally, effort, fell, over_cap in zip(curve.tallies, efforts, falls, over_caps, strict=True):
+        cell, scores = tally.cell, tally.scores
+        estimate = scores.estimate()
+        outcomes = {outcome: int(tally.attempts.having(outcome).sum()) for outcome in Outcome}
+        outcomes[Outcome.MISSING] += int(scores.samples.sum()) - len(tally.attempts)
+        solvable = np.array([item.solvable for item in tally.items])
+        ks = _ks(int(scores.samples.min()))
+        size, exact = cell.size or (None, False)
+        yield {
+            **tally.name,
+            "curve": index,
+            "items": len(scores),
+            "samples": int(scores.samples.max()),
+            "repeats": sum(item.repeat for item in tally.items),
+            "accuracy": estimate["value"],
+            "low": estimate["low"],
+            "high": estimate["high"],
+            "pass_at_k": {str(k): scores.pass_at(k) for k in ks},
+            "pass_all_k": {str(k): scores.pass_all(k) for k in ks},
+            "outcomes": {outcome.value: count for outcome, count in outcomes.items() if count},
+            "skipped": cell.skipped,
+            "level_size": size,
+            "level_size_exact": exact,
+            "enumerable": size is not None and size < ENUMERABLE_BELOW,
+            "solvable": scores[solvable].estimate() if 0 < solvable.sum() < len(scores) else None,
+            "unsolvable": None if solvable.all() else scores[~solvable].estimate(),
+            **effort,
             "over_cap": over_cap,
             "effort_falls": fell and tally.cell.gets_harder,
             "candidates": behaviour.candidates(tally.replies),
@@ -82,39 +104,6 @@ def _points(run: Run, curve: Curve, index: int) -> list[dict[str, Any]]:
             "usage": behaviour.usage([tally.attempts]),
             "search": behaviour.search(tally.attempts),
         }
-        for tally, effort, fell, over_cap in zip(
-            curve.tallies, efforts, falls, _over_cap(run, curve), strict=True
-        )
-    ]
-
-
-def _results(run: Run, tally: Tally, curve: int) -> dict[str, Any]:
-    cell, scores = tally.cell, tally.scores
-    estimate = scores.estimate()
-    outcomes = {outcome: int(tally.attempts.having(outcome).sum()) for outcome in Outcome}
-    outcomes[Outcome.MISSING] += int(scores.samples.sum()) - len(tally.attempts)
-    solvable = np.array([item.solvable for item in tally.items])
-    ks = _ks(int(scores.samples.min()))
-    size, exact = cell.size or (None, False)
-    return {
-        **tally.name,
-        "curve": curve,
-        "items": len(scores),
-        "samples": int(scores.samples.max()),
-        "repeats": sum(item.repeat for item in tally.items),
-        "accuracy": estimate["value"],
-        "low": estimate["low"],
-        "high": estimate["high"],
-        "pass_at_k": {str(k): scores.pass_at(k) for k in ks},
-        "pass_all_k": {str(k): scores.pass_all(k) for k in ks},
-        "outcomes": {outcome.value: outcomes[outcome] for outcome in Outcome if outcomes[outcome]},
-        "skipped": cell.skipped,
-        "level_size": size,
-        "level_size_exact": exact,
-        "enumerable": size is not None and size < ENUMERABLE_BELOW,
-        "solvable": scores[solvable].estimate() if solvable.any() and not solvable.all() else None,
-        "unsolvable": None if solvable.all() else scores[~solvable].estimate(),
-    }
 
 
 def _over_cap(run: Run, curve: Curve) -> Iterator[int]:
@@ -139,20 +128,19 @@ def _ks(samples: int) -> list[int]:
     return sorted({*range(1, min(samples, EVERY_K_UP_TO) + 1), *doublings, samples})
 
 
-def _curve(curve: Curve, points: Sequence[dict[str, Any]], withhold: bool) -> dict[str, Any]:
+def _curve(curve: Curve, points: Sequence[Point], withhold: bool) -> _results.Curve:
     scores = [tally.scores for tally in curve.tried]
     tokens = [point["output_tokens"]["value"] for point in points if point["output_tokens"]]
     cost = math.fsum(tokens) / len(tokens) if tokens else None
-    return curve.name | {
+    return {
+        **curve.name,
         "accuracy": mean_accuracy(scores) if scores else None,
         "by_length": [] if withhold else lengths.by_length(curve.tried),
         "by_k": [
             {
                 "k": int(k),
-                **{
-                    name: mean_accuracy(scores, [point[name][k] for point in points], int(k))
-                    for name in ("pass_at_k", "pass_all_k")
-                },
+                "pass_at_k": mean_accuracy(scores, [p["pass_at_k"][k] for p in points], int(k)),
+                "pass_all_k": mean_accuracy(scores, [p["pass_all_k"][k] for p in points], int(k)),
                 "output_tokens": cost and cost * int(k),
             }
             for k in (points[0]["pass_at_k"] if points else ())

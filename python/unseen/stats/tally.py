@@ -13,8 +13,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from unseen import _results
+from unseen._results import Bounded, CurveName, Estimate
 from unseen._types import Outcome
-from unseen.stats.intervals import Estimate, Floats, Ints, mean, mean_proportion, proportion
+from unseen.stats.intervals import Floats, Ints, mean, mean_proportion, proportion
 from unseen.stats.records import Attempt, Cell, Item, Run
 
 _CODES = {outcome.value: code for code, outcome in enumerate(Outcome)}
@@ -50,7 +52,7 @@ class Scores:
         pairs, counts = np.unique(self.samples * base + self.solved, return_counts=True)
         return [(divmod(int(pair), base), int(n)) for pair, n in zip(pairs, counts, strict=True)]
 
-    def estimate(self) -> Estimate:
+    def estimate(self) -> Bounded:
         return proportion(self.accuracy, self.n, len(self))
 
     def at_best(self) -> "Scores":
@@ -72,7 +74,7 @@ class Scores:
         return sum(shares, Fraction())
 
 
-def mean_accuracy(cells: Sequence[Scores], shares: Sequence[float] = (), k: int = 1) -> Estimate:
+def mean_accuracy(cells: Sequence[Scores], shares: Sequence[float] = (), k: int = 1) -> Bounded:
     """The mean over cells of their accuracy, or of another share, measured on k samples at a time.
 
     A lone item's n samples hold only n / k independent sets of k.
@@ -146,7 +148,7 @@ class Tally:
     attempts: Columns
 
     @property
-    def name(self) -> dict[str, Any]:
+    def name(self) -> _results.Cell:
         puzzle, variant, level, parameters = self.cell[:4]
         return {
             "puzzle": puzzle,
@@ -176,7 +178,7 @@ class Tally:
 class Curve:
     """The levels of one puzzle, variant and parameters, ascending."""
 
-    name: dict[str, Any]
+    name: CurveName
     tallies: list[Tally]
 
     @property
