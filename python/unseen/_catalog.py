@@ -4,10 +4,12 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from unseen import _core
 from unseen._types import InputError
+
+VARIANTS = FRESH, CLASSIC = "fresh", "classic"
 
 
 @dataclass(frozen=True)
@@ -54,19 +56,55 @@ class Puzzle:
     """A method that serves for every item, which a puzzle with fixed rules has."""
 
 
-def _puzzle(entry: dict[str, Any]) -> Puzzle:
+class Variant(NamedTuple):
+    """One source of a puzzle's items."""
+
+    levels: range
+    famous: bool
+    """Its items are a paper's, so they are public and the ledger doesn't guard them."""
+    gets_harder: bool
+
+
+class Facts(NamedTuple):
+    """What a puzzle declares for the service, the runner and the strategies. It isn't public."""
+
+    variants: Mapping[str, Variant]
+    judged: bool
+    """A judge model may rate what the verifier can't check."""
+    planted: bool
+    """Items are built around a plan, since they may be past any solver."""
+    has_move_limit: bool
+    length_parameter: str | None
+    """The parameter that pins the length of the shortest solution."""
+    progress_metric: str | None
+    """The verdict's metric for the share of an answer that is right."""
+    private_table: str | None
+    """The parameter that takes private rows. Specs and bundles show only their digest."""
+
+
+def _parse(entry: dict[str, Any]) -> tuple[Puzzle, Facts]:
+    declared = entry.pop("facts")
     parsed: dict[str, Any] = {
         "levels": range(*entry["levels"]),
         "classic_levels": range(*entry["classic_levels"]),
         "parameters": tuple(Parameter(**parameter) for parameter in entry["parameters"]),
         "sizes": {level: LevelSize(*size) for level, *size in entry["sizes"]},
     }
-    return Puzzle(**entry | parsed)
+    puzzle = Puzzle(**entry | parsed)
+    variants = {FRESH: Variant(puzzle.levels, famous=False, gets_harder=True)}
+    if puzzle.classic_levels:
+        variants[CLASSIC] = Variant(puzzle.classic_levels, True, puzzle.classic_gets_harder)
+    return puzzle, Facts(variants, **declared)
+
+
+@cache
+def _entries() -> Mapping[str, tuple[Puzzle, Facts]]:
+    return {entry["name"]: _parse(entry) for entry in json.loads(_core.catalog())}
 
 
 @cache
 def by_name() -> Mapping[str, Puzzle]:
-    return {entry["name"]: _puzzle(entry) for entry in json.loads(_core.catalog())}
+    return {name: puzzle for name, (puzzle, _) in _entries().items()}
 
 
 def find_puzzle(name: str) -> Puzzle:
@@ -75,7 +113,14 @@ def find_puzzle(name: str) -> Puzzle:
     return by_name()[name]
 
 
-def may_be_impossible(item: _core.Item) -> bool:
-    """Whether the item's own prompt says so."""
-    # The key is written only when true, and finding it in the text is faster than parsing that.
-    return '"may_be_impossible":' in _core.instance_json(item)
+def facts(puzzle: str) -> Facts:
+    return _entries()[puzzle][1]
+
+
+def find_variant(puzzle: str, name: str) -> Variant:
+    variants = facts(puzzle).variants
+    if name not in VARIANTS:
+        raise InputError(f"variant must be {' or '.join(VARIANTS)}, not {name!r:.40}")
+    if name not in variants:
+        raise InputError(f"{puzzle} has no {name} variant, only {', '.join(variants)}")
+    return variants[name]

@@ -159,6 +159,12 @@ def broken_rule(state: State) -> int | None:
 def move_limit(item: Item) -> int | None:
     """The most steps that a right answer may have."""
 
+def may_be_impossible(item: Item) -> bool:
+    """Whether its prompt says that it may have no solution."""
+
+def reveals_part(item: Item) -> bool:
+    """Whether its prompt gives part of the answer away."""
+
 def has_goal(item: Item) -> bool:
     """False for a public view that keeps its goal secret."""
 

@@ -5,15 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from unseen import _core
-from unseen._catalog import by_name
 
 FindPlan = Callable[[str], str | None]
 """From an item's id to its planted plan, as a reply. None where that isn't to be had."""
-
-
-def may_be_planted(puzzle: str) -> bool:
-    """No solver is written for rules that are drawn, so such items come with a plan."""
-    return by_name()[puzzle].freshness == "rules"
 
 
 def derive(

@@ -4,11 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import unseen
-from unseen._catalog import Puzzle, by_name, find_puzzle
+from unseen._catalog import CLASSIC, FRESH, Puzzle, by_name, facts, find_puzzle, find_variant
 from unseen._levels import parse_levels
 from unseen._types import InputError
-
-_LENGTH = "length"
 
 
 class Cell(NamedTuple):
@@ -21,8 +19,8 @@ class Cell(NamedTuple):
     @classmethod
     def like(cls, stored: Any) -> "Cell":
         """A set's cell, less its tables, which come back only as digests."""
-        kinds = {it.name: it.kind for it in find_puzzle(stored.puzzle).parameters}
-        kept = {k: v for k, v in (stored.parameters or {}).items() if kinds.get(k) != "table"}
+        table = facts(find_puzzle(stored.puzzle).name).private_table
+        kept = {k: v for k, v in (stored.parameters or {}).items() if k != table}
         return cls(stored.puzzle, stored.variant, stored.level, kept, stored.items)
 
     def examples(self, count: int) -> list[unseen.Item]:
@@ -33,9 +31,7 @@ class Cell(NamedTuple):
 
 
 def levels_of(puzzle: Puzzle, variant: str | None) -> range:
-    if variant == "classic" and not puzzle.classic_levels:
-        raise InputError(f"{puzzle.name} has no classic variant, only fresh")
-    return puzzle.classic_levels if variant == "classic" else puzzle.levels
+    return find_variant(puzzle.name, variant or FRESH).levels
 
 
 def choose_levels(
@@ -79,13 +75,14 @@ def gap_cells(fresh: Sequence[Cell]) -> list[Cell]:
     """Each level's classic item, and fresh ones whose shortest solution is exactly as long."""
     cells = []
     for cell in fresh:
-        if _LENGTH not in _parameter_names(by_name()[cell.puzzle]):
-            able = (name for name, it in by_name().items() if _LENGTH in _parameter_names(it))
+        length = facts(cell.puzzle).length_parameter
+        if length is None:
+            able = (name for name in by_name() if facts(name).length_parameter)
             raise InputError(f"--gap is for {', '.join(able)}, not {cell.puzzle}")
-        if cell.variant != "fresh" or _LENGTH in cell.parameters:
-            raise InputError(f"--gap sets the variant and the parameter {_LENGTH} itself")
-        classic = cell._replace(variant="classic", parameters={}, items=1)
-        pinned = cell.parameters | {_LENGTH: classic.examples(1)[0].optimal_length}
+        if cell.variant != FRESH or length in cell.parameters:
+            raise InputError(f"--gap sets the variant and the parameter {length} itself")
+        classic = cell._replace(variant=CLASSIC, parameters={}, items=1)
+        pinned = cell.parameters | {length: classic.examples(1)[0].optimal_length}
         cells += [classic, cell._replace(parameters=pinned)]
     return cells
 

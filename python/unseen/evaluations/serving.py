@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from unseen import _core
-from unseen._catalog import may_be_impossible
 from unseen._types import InputError
 from unseen.evaluations import admission, lifecycle, pagination, sealing
 from unseen.evidence import limits
@@ -119,7 +118,7 @@ def _served(evaluation: Evaluation, stored: Item) -> item_set_pb2.Item:
             unsolvable=not stored.solvable,
         )
     # One kind runs out before the other, and then the flag would tell them apart.
-    hide_repeat = answer_key is None and may_be_impossible(public)
+    hide_repeat = answer_key is None and _core.may_be_impossible(public)
     return item_set_pb2.Item(
         id=f"{evaluation.item_set.id}.{stored.position}",
         cell=stored.cell,

@@ -3,7 +3,7 @@
 from sqlalchemy import Connection
 
 from unseen import _core
-from unseen._catalog import by_name
+from unseen._catalog import by_name, facts
 from unseen.evaluations import sealing
 from unseen.evidence.stats_input import STORED_OF_ITEM, assemble
 from unseen.stats import records
@@ -43,12 +43,12 @@ def read(call: Call, evaluation: Evaluation) -> records.Run:
 def _add_move_limits(
     connection: Connection, item_set: item_sets.ItemSet, items: list[records.Item]
 ) -> None:
-    """No column holds them, so they come from the instances. Only drawn rules set a limit."""
+    """No column holds them, so they come from the instances."""
     puzzles = [by_name()[cell["puzzle"]] for cell in item_set.cells]
     unproved = [
         position
         for position, item in enumerate(items)
-        if item.optimal_length is None and puzzles[item.cell].freshness == "rules"
+        if item.optimal_length is None and facts(puzzles[item.cell].name).has_move_limit
     ]
     for first in range(0, len(unproved), _INSTANCES_A_QUERY):
         some = unproved[first : first + _INSTANCES_A_QUERY]

@@ -4,7 +4,6 @@ import hashlib
 from typing import NamedTuple
 
 from unseen import _core
-from unseen._catalog import may_be_impossible
 from unseen.evidence.records import ItemRecord, pick
 
 LEXICON = "lexicon"
@@ -37,7 +36,7 @@ def item_record(
 
 def is_solvable(item: _core.Item) -> bool:
     # Only an item that says so can lack a solution, which spares solving all the others.
-    return not may_be_impossible(item) or _core.solve(item) is not None
+    return not _core.may_be_impossible(item) or _core.solve(item) is not None
 
 
 def is_reserved(fingerprint: str) -> bool:

@@ -5,8 +5,7 @@ import json
 from collections import Counter
 
 from unseen import _core, _search_trace
-from unseen._catalog import by_name
-from unseen._planted import may_be_planted
+from unseen._catalog import by_name, facts
 from unseen._search_trace import Trace
 from unseen._types import InputError
 from unseen.stats.records import SearchGrade
@@ -77,7 +76,7 @@ def _replay(
     path: list[str] = []
     returns = set()
     found = ["no"] * len(trace.nodes)
-    blind = may_be_planted(item.puzzle)
+    blind = facts(item.puzzle).planted
     solver = _Solver(_MOST_BLIND_CALLS if blind else _MOST_SOLVER_CALLS)
     deepest_unknown: list[tuple[int, int, _core.State]] = []
     pending = [(0, _core.start(item))]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from unseen import _core
-from unseen._catalog import by_name
+from unseen._catalog import by_name, facts
 from unseen.evidence.items import Item
 from unseen.evidence.records import Cell, EvaluationRecord, SetRecord
 from unseen.stats import records
@@ -52,7 +52,7 @@ def assemble(
 
 def _cell(cell: Cell, skipped: bool) -> records.Cell:
     puzzle = by_name()[cell["puzzle"]]
-    size = cell["level_size"]
+    size, variants = cell["level_size"], facts(puzzle.name).variants
     return records.Cell(
         puzzle=puzzle.name,
         variant=cell["variant"],
@@ -60,6 +60,6 @@ def _cell(cell: Cell, skipped: bool) -> records.Cell:
         parameters=json.dumps(cell["parameters"], sort_keys=True, separators=(",", ":")),
         size=None if size is None else (size, cell["level_size_exact"]),
         rankable=puzzle.rankable,
-        gets_harder=cell["variant"] != "classic" or puzzle.classic_gets_harder,
+        gets_harder=cell["variant"] in variants and variants[cell["variant"]].gets_harder,
         skipped=skipped,
     )

@@ -35,7 +35,7 @@ class Selection:
         return [
             {
                 "puzzle": puzzle.name,
-                "variant": self.variant or "fresh",
+                "variant": self.variant or _catalog.FRESH,
                 "level": level,
                 "parameters": self.parameters or {},
                 "items": _DEFAULT_ITEMS if self.items is None else self.items,
@@ -73,7 +73,7 @@ class Selection:
         allowed = levels_of(puzzle, self.variant)
         if self.levels is not None:
             return parse_levels(_joined(self.levels))
-        if self.variant == "classic":
+        if _catalog.find_variant(puzzle.name, self.variant or _catalog.FRESH).famous:
             return list(allowed[:_DEFAULT_LEVELS])
         tiny = {level for level, size in puzzle.sizes.items() if size.count < _LEAST_DEFAULT_SIZE}
         return [level for level in puzzle.levels if level not in tiny][:_DEFAULT_LEVELS]

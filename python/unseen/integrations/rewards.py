@@ -29,7 +29,6 @@ _Switch = bool | Sequence[bool]
 # Finishing must always be worth much more than nearly finishing.
 _MOST_PARTIAL_CREDIT = 0.5
 # Shares that only right content raises. A crossword's `letters` isn't one: a grid of Es earns it.
-_VERIFIED_SHARES = ("words", "endings")
 _THINKING_FIELDS = ("reasoning_content", "reasoning", "thinking")
 
 
@@ -145,10 +144,10 @@ def _reward(item: _core.Item, reply: str, partial_credit: bool, include_unrankab
 
 def _progress(item: _core.Item, reply: str, metrics: Mapping[str, float]) -> float:
     """From 0 to 1. Steps count by how much nearer the goal they end, never by their number."""
-    for share in _VERIFIED_SHARES:
-        if share in metrics:
-            # Where the prompt shows part of the answer, copying it would raise the share.
-            return 0.0 if "pattern" in item.instance else metrics[share]
+    share = _catalog.facts(item.puzzle).progress_metric
+    if share is not None and share in metrics:
+        # Where the prompt shows part of the answer, copying it would raise the share.
+        return 0.0 if _core.reveals_part(item) else metrics[share]
     reached = _core.replay(item, reply) if _catalog.by_name()[item.puzzle].stepwise else None
     if reached is None:
         return 0.0
@@ -164,20 +163,20 @@ def _progress(item: _core.Item, reply: str, metrics: Mapping[str, float]) -> flo
     return gained / whole * gained / max(gained, len(_core.steps_taken(reached)))
 
 
-def _draws_rules(item: _core.Item) -> bool:
+def _is_planted(item: _core.Item) -> bool:
     """Such items are built to be past the solver, so a reward never waits for a full search."""
-    return _catalog.by_name()[item.puzzle].freshness == "rules"
+    return _catalog.facts(item.puzzle).planted
 
 
 # Trainers score many replies to one item in a row.
 @lru_cache(maxsize=256)
 def _distance(item: _core.Item) -> int | None:
     """Steps from the start to the goal, where they are known."""
-    if _draws_rules(item):
+    if _is_planted(item):
         return item.optimal_length
     plan = _core.plan(_core.start(item))
     return None if plan is None else len(plan)
 
 
 def _is_worth_solving(item: _core.Item, reached: _core.State) -> bool:
-    return not _draws_rules(item) or _core.solvable(reached) == "yes"
+    return not _is_planted(item) or _core.solvable(reached) == "yes"

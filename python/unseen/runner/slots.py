@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, zip_longest
 from typing import NamedTuple
 
-from unseen._catalog import by_name
+from unseen._catalog import find_variant
 from unseen.client import AsyncEvaluation, Record
 
 _ZEROS_IN_A_ROW = 2
@@ -78,7 +78,7 @@ class Slots:
         skipped: set[int] = set()
         for ladder in self.ladders():
             first = self.cells[ladder[0][0]]
-            if first.variant == "classic" and not by_name()[first.puzzle].classic_gets_harder:
+            if not find_variant(first.puzzle, first.variant).gets_harder:
                 continue
             zeros = 0
             for level in ladder:

@@ -12,17 +12,15 @@ import grpc
 import prometheus_client
 
 from unseen import _core
-from unseen._catalog import by_name
+from unseen._catalog import FRESH, by_name, facts
 from unseen._files import read_table
 from unseen._types import UnseenError
-from unseen.evidence.items import LEXICON
 from unseen.server.access import Access
 from unseen.server.dispatch import Dispatcher
 from unseen.server.grpc_server import serving
 from unseen.server.listening import Address
 from unseen.server.telemetry import Telemetry
 from unseen.store import Database, keys
-from unseen.supply import new_items
 
 # A short call wins the GIL back many times, and at Python's 5 ms a long one would hold it up.
 _SWITCH_SECONDS = 0.0005
@@ -32,9 +30,9 @@ def read_lexicon(path: Path) -> list[list[str]]:
     """The file's rows, tried on the lowest level of each puzzle that takes a lexicon."""
     rows = read_table(path)
     for puzzle in by_name().values():
-        if new_items.takes_lexicon(puzzle.name):
-            parameters = json.dumps({LEXICON: rows})
-            _core.Generator(puzzle.name, "fresh", puzzle.levels[0], parameters, "")
+        if table := facts(puzzle.name).private_table:
+            parameters = json.dumps({table: rows})
+            _core.Generator(puzzle.name, FRESH, puzzle.levels[0], parameters, "")
     return rows
 
 

@@ -3,7 +3,6 @@
 from collections import deque
 
 from unseen import _core
-from unseen._catalog import may_be_impossible
 from unseen.models.base import Message
 from unseen.models.intents import Continue
 from unseen.strategies import reading
@@ -34,14 +33,14 @@ class Dialogue(Strategy):
     async def answer(self, item: _core.Item, model: Meter) -> Answer:
         state = _core.start(item)
         rules = [self.statement(item), f"{_HOW} {_core.step_format(item)}"]
-        rules += [IMPOSSIBLE] * may_be_impossible(item)
+        rules += [IMPOSSIBLE] * _core.may_be_impossible(item)
         opening = Message("user", "\n\n".join([*rules, position(state)]))
         recent: deque[Message] = deque(maxlen=2 * _REMEMBERED_TURNS)
         seen, idle = {state.key}, 0
         for _ in range(self.options.max_calls or _TURNS):
             if (reply := await model.ask([opening, *recent], Continue(item, state))) is None:
                 break
-            if may_be_impossible(item) and reading.claims_impossible(item, reply):
+            if _core.may_be_impossible(item) and reading.claims_impossible(item, reply):
                 return Answer.of(reply)
             steps = [step for step, _ in reading.steps(item, reply)]
             before, state = state, _core.advance(state, steps)

@@ -4,7 +4,7 @@ import asyncio
 from statistics import fmean
 
 from unseen import _core
-from unseen._catalog import by_name
+from unseen._catalog import facts
 from unseen.models.base import Model, ModelError
 from unseen.models.intents import Rate
 from unseen.strategies import reading
@@ -20,8 +20,7 @@ _QUESTION = (
 
 
 def is_rated(puzzle: str) -> bool:
-    """Where filler passes the verifier, only a reader can tell it from the real thing."""
-    return not by_name()[puzzle].rankable
+    return facts(puzzle).judged
 
 
 class Rater:

@@ -12,7 +12,6 @@ from itertools import chain, count, cycle, islice
 from typing import NamedTuple
 
 from unseen import _core
-from unseen._catalog import may_be_impossible
 from unseen.evidence.items import is_reserved, is_solvable
 
 # Draws are independent, so a level counts as used up after a long enough run of useless ones.
@@ -86,7 +85,7 @@ def choose(
     result is empty if all that is left of a kind belongs to a live shared set.
     """
     opening = list(islice(draws, wanted))
-    kind_of = cache(is_solvable) if may_be_impossible(opening[0].item) else lambda _: True
+    kind_of = cache(is_solvable) if _core.may_be_impossible(opening[0].item) else lambda _: True
     kinds = [kind_of(draw.item) for draw in opening]
     pools = {kind: _Pool(places) for kind, places in Counter(kinds).items()}
     draws = chain(opening, draws)

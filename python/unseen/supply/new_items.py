@@ -8,10 +8,10 @@ from functools import partial
 from itertools import islice
 
 from unseen import _core
-from unseen._catalog import by_name
+from unseen._catalog import FRESH, VARIANTS, by_name, facts, find_variant
 from unseen._types import InputError
 from unseen.evidence import limits
-from unseen.evidence.items import LEXICON, Item, is_reserved, item_record
+from unseen.evidence.items import Item, is_reserved, item_record
 from unseen.evidence.limits import LIMITS
 from unseen.evidence.records import Cell
 from unseen.evidence.refusals import Refusal
@@ -68,7 +68,8 @@ def generate(call: Call, spec: item_set_pb2.Spec, samples: int, *, shared: bool)
         puzzle, level = cell["puzzle"], cell["level"]
         left = allowance.left(puzzle, level)
         section = _ledger_section(call, cell)
-        if cell["variant"] == "fresh" and not seeded:
+        famous = find_variant(cell["puzzle"], cell["variant"]).famous
+        if not famous and not seeded:
             draws = ledger.choose(
                 ledger.each_draw(generator, call.check_wanted),
                 wanted,
@@ -92,7 +93,7 @@ def generate(call: Call, spec: item_set_pb2.Spec, samples: int, *, shared: bool)
                 )
         else:
             draws = ledger.first(generator, wanted, call.check_wanted)
-            fresh = {draw.item.fingerprint for draw in draws if cell["variant"] == "fresh"}
+            fresh = {draw.item.fingerprint for draw in draws if not famous}
             new = _unclaimed(call, section, fresh - drawn.fingerprints, shared, left)
         drawn.cells.append(cell)
         for draw in draws:
@@ -121,8 +122,8 @@ def take(call: Call, imported: Sequence[evaluation_pb2.ImportedItem], samples: i
             _core.verify(item, "")
         except InputError as error:
             raise InputError(f"imported item {position}: {error}") from None
-        variant = entry.variant or "fresh"
-        if variant not in ("fresh", "classic"):
+        variant = entry.variant or FRESH
+        if variant not in VARIANTS:
             raise InputError(f"imported item {position}: variant must be fresh or classic")
         place = (item.puzzle, variant, item.level)
         if place not in places:
@@ -138,11 +139,6 @@ def check_size(items: int, slots: int) -> None:
     limits.at_most("the evaluation", slots, LIMITS.evaluation_slots, "items times samples")
 
 
-def takes_lexicon(name: str) -> bool:
-    puzzle = by_name().get(name)
-    return puzzle is not None and any(each.name == LEXICON for each in puzzle.parameters)
-
-
 def _plan(
     call: Call, requested: Sequence[item_set_pb2.Cell], seed: str
 ) -> list[tuple[Cell, _core.Generator, int]]:
@@ -153,7 +149,7 @@ def _plan(
     plans = {}
     for cell in requested:
         call.check_wanted()
-        place = (cell.puzzle, cell.variant or "fresh", cell.level)
+        place = (cell.puzzle, cell.variant or FRESH, cell.level)
         generator = _core.Generator(*place, _parameters(call, cell), seed)
         if cell.items < 1:
             raise InputError(f"items must be at least 1, not {cell.items}")
@@ -170,8 +166,9 @@ def _plan(
 def _parameters(call: Call, cell: item_set_pb2.Cell) -> str:
     parameters = limits.json_object("parameters", cell.parameters_json)
     # Never for an entrant, who could harvest its clues and words by practising.
-    if call.lexicon is not None and call.caller.operator and takes_lexicon(cell.puzzle):
-        parameters.setdefault(LEXICON, call.lexicon)
+    table = facts(cell.puzzle).private_table if cell.puzzle in by_name() else None
+    if table and call.lexicon is not None and call.caller.operator:
+        parameters.setdefault(table, call.lexicon)
     return json.dumps(parameters)
 
 
@@ -204,7 +201,8 @@ def _ledger_section(call: Call, cell: Cell) -> str:
     A lexicon can be made to give one chosen solution. Finding that in the ledger would confirm a
     guess at a sealed item.
     """
-    lexicon = None if call.caller.operator else cell["parameters"].get(LEXICON)
+    table = facts(cell["puzzle"]).private_table
+    lexicon = cell["parameters"].get(table) if table and not call.caller.operator else None
     return f"{cell['puzzle']} {lexicon}" if lexicon else cell["puzzle"]
 
 

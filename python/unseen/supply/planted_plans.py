@@ -1,7 +1,7 @@
 """The planted plan of a stored item, from its set's seed. `sealing` says when it may be served."""
 
 from unseen import _planted
-from unseen._catalog import by_name
+from unseen._catalog import by_name, facts
 from unseen.evidence.items import Item
 from unseen.store.item_sets import ItemSet
 
@@ -10,7 +10,7 @@ def is_derivable(item_set: ItemSet, stored: Item) -> bool:
     """An imported item has no draw, and another generator would draw another item."""
     puzzle = item_set.cells[stored.cell]["puzzle"]
     return (
-        _planted.may_be_planted(puzzle)
+        facts(puzzle).planted
         and stored.draw is not None
         and item_set.versions[f"{puzzle}.generator"] == by_name()[puzzle].generator_version
     )

@@ -139,6 +139,16 @@ pub fn has_goal(item: &Item) -> bool {
 }
 
 #[pyfunction]
+pub fn may_be_impossible(item: &Item) -> bool {
+    item.0.may_be_impossible()
+}
+
+#[pyfunction]
+pub fn reveals_part(item: &Item) -> bool {
+    item.0.reveals_part()
+}
+
+#[pyfunction]
 pub fn statement(item: &Item) -> String {
     item.0.statement()
 }

@@ -17,7 +17,8 @@ mod _core {
     #[pymodule_export]
     use crate::item::{
         Item, Solution, algorithm_prompt, answer_format, canonical_answer, drawn_rules, has_goal,
-        instance_json, load, move_limit, planted, public_view, solve, statement, with_planted,
+        instance_json, load, may_be_impossible, move_limit, planted, public_view, reveals_part,
+        solve, statement, with_planted,
     };
     #[pymodule_export]
     use crate::state::{

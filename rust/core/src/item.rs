@@ -33,6 +33,8 @@ pub(crate) trait AnyPuzzle: Any + Send + Sync {
     fn solution(&self) -> Result<Option<Solution>>;
     fn optimum(&self) -> Option<u32>;
     fn has_goal(&self) -> bool;
+    fn may_be_impossible(&self) -> bool;
+    fn reveals_part(&self) -> bool;
     fn grade(&self, reply: &Reply) -> Result<Verdict>;
     fn grade_trace(&self, thinking: &str) -> Result<Vec<(f64, Verdict)>>;
     fn canonical_answer(&self, reply: &str) -> Option<String>;
@@ -82,6 +84,12 @@ impl<P: Puzzle> AnyPuzzle for P {
     }
     fn has_goal(&self) -> bool {
         self.can_check().is_ok()
+    }
+    fn may_be_impossible(&self) -> bool {
+        self.warns_of_impossible()
+    }
+    fn reveals_part(&self) -> bool {
+        Puzzle::reveals_part(self)
     }
     fn grade(&self, reply: &Reply) -> Result<Verdict> {
         grade::reply(self, reply)
@@ -187,6 +195,14 @@ impl Item {
     /// False for a public view that keeps its goal secret.
     pub fn has_goal(&self) -> bool {
         self.puzzle.has_goal()
+    }
+
+    pub fn may_be_impossible(&self) -> bool {
+        self.puzzle.may_be_impossible()
+    }
+
+    pub fn reveals_part(&self) -> bool {
+        self.puzzle.reveals_part()
     }
 
     /// An error is about the item, never about the reply.

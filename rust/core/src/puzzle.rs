@@ -21,9 +21,7 @@ pub struct Info {
     pub classic_levels: Option<RangeInclusive<u32>>,
     pub parameters: &'static [Parameter],
     pub freshness: Freshness,
-    /// False where filler passes.
-    pub rankable: bool,
-    pub classic_gets_harder: bool,
+    pub facts: Facts,
     /// Raise it when a seed gives other items.
     pub generator_version: u32,
     pub prompt_version: u32,
@@ -31,6 +29,34 @@ pub struct Info {
     pub grader_version: u32,
     /// How to solve any instance, for the prompt that gives the algorithm away.
     pub algorithm: Option<&'static str>,
+}
+
+/// What callers must know to serve, play and score a puzzle. They infer none of it.
+pub struct Facts {
+    /// False where filler passes.
+    pub rankable: bool,
+    /// A judge model may rate what the verifier can't check.
+    pub judged: bool,
+    pub classic_gets_harder: bool,
+    /// Items are built around a plan, since they may be past any solver.
+    pub planted: bool,
+    pub has_move_limit: bool,
+    /// The parameter that pins the length of the shortest solution.
+    pub length_parameter: Option<&'static str>,
+    /// The metric that gives the share of an answer that is right.
+    pub progress_metric: Option<&'static str>,
+}
+
+impl Facts {
+    pub const USUAL: Self = Self {
+        rankable: true,
+        judged: false,
+        classic_gets_harder: true,
+        planted: false,
+        has_move_limit: false,
+        length_parameter: None,
+        progress_metric: None,
+    };
 }
 
 /// What is new in a fresh item.
@@ -103,6 +129,11 @@ pub trait Puzzle: Answers + Send + Sync + 'static {
         None
     }
 
+    /// Whether the prompt gives part of the answer away.
+    fn reveals_part(&self) -> bool {
+        false
+    }
+
     /// The plan that it was built around, which its JSON never holds.
     fn planted(&self) -> Option<Self::Answer> {
         None
@@ -162,6 +193,11 @@ pub trait Answers: Sized {
     /// The most steps that a right answer may have.
     fn move_limit(&self) -> Option<u32> {
         None
+    }
+
+    /// Whether the prompt warns that there may be no solution.
+    fn warns_of_impossible(&self) -> bool {
+        false
     }
 
     /// An error where answers can't be checked, as for a public view.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use crate::cell::Cell;
+use crate::cell::{Cell, Kind};
 use crate::error::{Error, Result, quoted};
 use crate::fields::Fields;
 use crate::item::{AnyPuzzle, Item};
@@ -51,7 +51,7 @@ impl Entry {
     }
 
     fn describe(&self) -> Value {
-        let info = &self.info;
+        let (info, facts) = (&self.info, &self.info.facts);
         let parameters = info.parameters.iter().map(|parameter| {
             let (name, kind) = (parameter.name, parameter.kind.name());
             json!({"name": name, "kind": kind, "description": parameter.description})
@@ -65,6 +65,7 @@ impl Entry {
             Freshness::Instance { recipe } => ("instance", Some(recipe)),
             Freshness::Rules => ("rules", None),
         };
+        let table = info.parameters.iter().find(|it| matches!(it.kind, Kind::Table(_)));
         json!({
             "name": info.name,
             "description": info.description,
@@ -73,13 +74,21 @@ impl Entry {
             "parameters": parameters.collect::<Value>(),
             "sizes": sizes.collect::<Value>(),
             "stepwise": self.start.is_some(),
-            "rankable": info.rankable,
-            "classic_gets_harder": info.classic_gets_harder,
+            "rankable": facts.rankable,
+            "classic_gets_harder": facts.classic_gets_harder && info.classic_levels.is_some(),
             "generator_version": info.generator_version,
             "prompt_version": info.prompt_version,
             "grader_version": info.grader_version,
             "freshness": freshness,
             "recipe": recipe,
+            "facts": {
+                "judged": facts.judged,
+                "planted": facts.planted,
+                "has_move_limit": facts.has_move_limit,
+                "length_parameter": facts.length_parameter,
+                "progress_metric": facts.progress_metric,
+                "private_table": table.map(|parameter| parameter.name),
+            },
         })
     }
 }

@@ -6,7 +6,7 @@ To swap a part, subclass `Breadth` or `Depth` and override the method that makes
 from abc import abstractmethod
 
 from unseen import _core
-from unseen._catalog import by_name, may_be_impossible
+from unseen._catalog import by_name
 from unseen.models.intents import Solve
 from unseen.strategies import reading
 from unseen.strategies.base import Answer, Strategy
@@ -56,7 +56,7 @@ class TreeOfThoughts(Strategy):
         trace = tree.trace(best).dumps()
         limit_hit = model.limit_hit if tree.visits_left > 0 else OUT_OF_BUDGET
         reached = Answer.at(best.state, limit_hit, trace)
-        if end is None and may_be_impossible(item):
+        if end is None and _core.may_be_impossible(item):
             # A failed search proves nothing, so the claim has to be the model's own.
             news = f"A search for a solution found none, but it may have missed one. {IMPOSSIBLE}"
             last = await model.ask(f"{self.statement(item)}\n\n{news}", Solve(item))

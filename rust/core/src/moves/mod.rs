@@ -94,7 +94,7 @@ pub trait MovePuzzle: Sized {
     /// The proved optimum from the start. Verdicts ask, so keep it once it is known.
     fn optimum(&self) -> Option<u32>;
 
-    /// Whether the prompt warns that there may be no solution.
+    /// As [`Answers::warns_of_impossible`].
     fn may_be_impossible(&self) -> bool {
         false
     }
@@ -165,6 +165,10 @@ impl<P: MovePuzzle> Answers for P {
 
     fn move_limit(&self) -> Option<u32> {
         self.most_moves()
+    }
+
+    fn warns_of_impossible(&self) -> bool {
+        self.may_be_impossible()
     }
 
     fn read(&self, text: &str) -> Vec<Candidate<Self::Answer>> {

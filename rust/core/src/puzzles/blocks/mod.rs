@@ -13,7 +13,7 @@ use crate::cell::{Cell, Variant};
 use crate::error::Result;
 use crate::fields::{Fields, invalid};
 use crate::moves::MovePuzzle;
-use crate::puzzle::{Freshness, Info, Puzzle, Sampler, Size};
+use crate::puzzle::{Facts, Freshness, Info, Puzzle, Sampler, Size};
 use name::Name;
 
 const MAX_BLOCKS: usize = 40;
@@ -65,8 +65,7 @@ impl Puzzle for Blocks {
         freshness: Freshness::Instance {
             recipe: "Build each goal stack from the bottom, digging out one block at a time.",
         },
-        rankable: true,
-        classic_gets_harder: true,
+        facts: Facts::USUAL,
         generator_version: 1,
         prompt_version: 1,
         grader_version: 2,

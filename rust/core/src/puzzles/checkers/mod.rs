@@ -16,7 +16,7 @@ use crate::cell::{Cell, Variant};
 use crate::error::Result;
 use crate::fields::{Fields, invalid};
 use crate::moves::MovePuzzle;
-use crate::puzzle::{Freshness, Info, Puzzle, Sampler, Size};
+use crate::puzzle::{Facts, Freshness, Info, Puzzle, Sampler, Size};
 use row::Row;
 
 const MAX_CHECKERS: u32 = 15;
@@ -47,8 +47,7 @@ impl Puzzle for Checkers {
         freshness: Freshness::Instance {
             recipe: "Jump where that blocks nothing, and otherwise slide; back up at a dead end.",
         },
-        rankable: true,
-        classic_gets_harder: true,
+        facts: Facts::USUAL,
         generator_version: 1,
         prompt_version: 1,
         grader_version: 2,

@@ -19,7 +19,7 @@ use serde_json::{Value, json};
 use crate::cell::{Cell, Kind, Parameter};
 use crate::error::{Error, Result};
 use crate::fields::{Fields, invalid};
-use crate::puzzle::{Freshness, Info, Puzzle, Sampler, Size};
+use crate::puzzle::{Facts, Freshness, Info, Puzzle, Sampler, Size};
 use grid::{BLOCK, Direction, EMPTY, Entry, Grid, MAX_SIDE, MIN_SIDE};
 
 /// This keeps the largest instance within the limit on instances.
@@ -58,8 +58,7 @@ impl Puzzle for Crossword {
             },
         ],
         freshness: Freshness::Instance { recipe: "Learn the public clues, and look each one up." },
-        rankable: true,
-        classic_gets_harder: true,
+        facts: Facts { progress_metric: Some("words"), ..Facts::USUAL },
         generator_version: 1,
         prompt_version: 1,
         grader_version: 1,
@@ -113,7 +112,7 @@ impl Puzzle for Crossword {
         if let Some(solution) = self.solution {
             json["solution"] = solution.rows().into();
         }
-        if self.solution.is_none() || self.reveals_letters() {
+        if self.solution.is_none() || self.reveals_part() {
             json["pattern"] = self.pattern.rows().into();
         }
         json
@@ -121,6 +120,10 @@ impl Puzzle for Crossword {
 
     fn public_view(&self) -> Option<Self> {
         Some(Self { solution: None, ..self.clone() })
+    }
+
+    fn reveals_part(&self) -> bool {
+        self.pattern != self.pattern.without_letters()
     }
 
     fn level(&self) -> u32 {
@@ -133,7 +136,7 @@ impl Puzzle for Crossword {
         if self.pattern.cells().contains(&BLOCK) {
             key.push_str(" Each # is a block, which stays as it is.");
         }
-        if self.reveals_letters() {
+        if self.reveals_part() {
             key.push_str(" The letters that are shown are right.");
         }
         let list = |direction| {
@@ -179,10 +182,6 @@ impl Crossword {
     fn clued(&self, direction: Direction) -> impl Iterator<Item = (&Entry, &str)> {
         let all = self.entries.iter().zip(self.clues.iter().map(String::as_str));
         all.filter(move |(entry, _)| entry.label.direction == direction)
-    }
-
-    fn reveals_letters(&self) -> bool {
-        self.pattern != self.pattern.without_letters()
     }
 }
 

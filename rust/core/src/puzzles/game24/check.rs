@@ -97,6 +97,10 @@ impl Game24 {
 impl Answers for Game24 {
     type Answer = Answer;
 
+    fn warns_of_impossible(&self) -> bool {
+        self.may_be_impossible
+    }
+
     fn answer_format(&self) -> String {
         let format = "End your reply with one line in this form:\n\nAnswer: <expression>";
         if self.may_be_impossible {

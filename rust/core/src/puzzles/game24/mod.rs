@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 use crate::cell::Cell;
 use crate::error::Result;
 use crate::fields::{Fields, invalid};
-use crate::puzzle::{Freshness, Info, Puzzle, Sampler, Size};
+use crate::puzzle::{Facts, Freshness, Info, Puzzle, Sampler, Size};
 use ratio::Ratio;
 use solve::Solver;
 
@@ -60,8 +60,7 @@ impl Puzzle for Game24 {
         freshness: Freshness::Instance {
             recipe: "Combine two numbers at a time, working back from the factors of the target.",
         },
-        rankable: true,
-        classic_gets_harder: true,
+        facts: Facts::USUAL,
         generator_version: 1,
         prompt_version: 1,
         grader_version: 1,

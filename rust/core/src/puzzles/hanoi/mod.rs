@@ -10,7 +10,7 @@ use crate::cell::{Cell, Kind, Parameter, Variant};
 use crate::error::{Error, Result};
 use crate::fields::{Fields, invalid};
 use crate::moves::MovePuzzle;
-use crate::puzzle::{Freshness, Info, Puzzle, Sampler, Size};
+use crate::puzzle::{Facts, Freshness, Info, Puzzle, Sampler, Size};
 use generate::Pairs;
 
 const MAX_DISKS: u32 = 20;
@@ -41,8 +41,7 @@ impl Puzzle for Hanoi {
         freshness: Freshness::Instance {
             recipe: "Move the largest misplaced disk, having gathered the smaller ones on the spare peg.",
         },
-        rankable: true,
-        classic_gets_harder: true,
+        facts: Facts { length_parameter: Some("length"), ..Facts::USUAL },
         generator_version: 1,
         prompt_version: 1,
         grader_version: 2,

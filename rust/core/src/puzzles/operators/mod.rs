@@ -15,7 +15,7 @@ use crate::cell::Cell;
 use crate::error::{Result, quoted};
 use crate::fields::{Fields, invalid};
 use crate::moves::listed;
-use crate::puzzle::{Freshness, Info, Puzzle, Sampler, Size};
+use crate::puzzle::{Facts, Freshness, Info, Puzzle, Sampler, Size};
 use formula::Formula;
 use rules::Move;
 
@@ -66,8 +66,7 @@ impl Puzzle for Operators {
         classic_levels: None,
         parameters: &[],
         freshness: Freshness::Rules,
-        rankable: true,
-        classic_gets_harder: true,
+        facts: Facts { planted: true, ..Facts::USUAL },
         generator_version: 1,
         prompt_version: 1,
         grader_version: 1,

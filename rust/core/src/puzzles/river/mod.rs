@@ -17,7 +17,7 @@ use crate::cell::{Cell, Kind, Parameter, Share, Variant};
 use crate::error::{Error, Result};
 use crate::fields::Fields;
 use crate::moves::{MovePuzzle, listed};
-use crate::puzzle::{Freshness, Info, Puzzle, Sampler, Size};
+use crate::puzzle::{Facts, Freshness, Info, Puzzle, Sampler, Size};
 use generate::Recipe;
 use people::{Group, Pairs, Person};
 use solve::Solver;
@@ -134,8 +134,7 @@ impl Puzzle for River {
             },
         ],
         freshness: Freshness::Instance { recipe: "Search the few legal boatloads, bank by bank." },
-        rankable: true,
-        classic_gets_harder: false,
+        facts: Facts { classic_gets_harder: false, ..Facts::USUAL },
         generator_version: 1,
         prompt_version: 1,
         grader_version: 2,

@@ -23,7 +23,7 @@ use serde_json::Value;
 use crate::cell::{Cell, Kind, Parameter};
 use crate::error::Result;
 use crate::fields::Fields;
-use crate::puzzle::{Freshness, Info, Puzzle, Sampler, Size};
+use crate::puzzle::{Facts, Freshness, Info, Puzzle, Sampler, Size};
 use board::{Board, Route};
 use book::Book;
 use compose::Split;
@@ -68,8 +68,7 @@ impl Puzzle for Rulebook {
             },
         ],
         freshness: Freshness::Rules,
-        rankable: true,
-        classic_gets_harder: false,
+        facts: Facts { planted: true, has_move_limit: true, ..Facts::USUAL },
         generator_version: 1,
         prompt_version: 1,
         grader_version: 1,

@@ -15,7 +15,7 @@ use crate::cell::Cell;
 use crate::error::Result;
 use crate::fields::{Fields, invalid};
 use crate::grade::{self, Reply};
-use crate::puzzle::{Answers, Freshness, Info, Puzzle, Sampler, Size};
+use crate::puzzle::{Answers, Facts, Freshness, Info, Puzzle, Sampler, Size};
 use crate::reading::fold;
 
 const LEVELS: RangeInclusive<u32> = 2..=12;
@@ -65,8 +65,12 @@ impl Puzzle for Writing {
         freshness: Freshness::Instance {
             recipe: "End each paragraph of any filler with its sentence.",
         },
-        rankable: false,
-        classic_gets_harder: true,
+        facts: Facts {
+            rankable: false,
+            judged: true,
+            progress_metric: Some("endings"),
+            ..Facts::USUAL
+        },
         generator_version: 1,
         prompt_version: 1,
         grader_version: 1,
