@@ -113,6 +113,11 @@ def find_puzzle(name: str) -> Puzzle:
     return by_name()[name]
 
 
+def overall_grader_version() -> int:
+    """Rises whenever any puzzle's grader version does, and not when a puzzle is added."""
+    return 1 + sum(puzzle.grader_version - 1 for puzzle in by_name().values())
+
+
 def facts(puzzle: str) -> Facts:
     return _entries()[puzzle][1]
 

@@ -196,7 +196,10 @@ def test_lengths_are_binned_without_losing_an_item():
 
 def gap_run(fresh):
     classic = {Cell("toy", "classic", n): ["1" * 10] for n in (3, 4)}
-    pinned = {Cell("toy", "fresh", n, json.dumps({"length": 2**n - 1})): fresh for n in (3, 4)}
+    pinned = {
+        Cell("toy", "fresh", n, json.dumps({"length": 2**n - 1}), length_parameter="length"): fresh
+        for n in (3, 4)
+    }
     return run_of(classic | pinned)
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from unseen._catalog import FRESH, VARIANTS
 from unseen._spec import build_cells, choose_levels
 from unseen.cli import _connect
 from unseen.cli._parameters import parameter_option
@@ -39,9 +40,7 @@ def command() -> None:
 @click.option("--levels", metavar="LEVELS", help="Such as 3, 3-10 or 3,5,8.")
 @click.option("--items", type=_COUNT, default=20, show_default=True, help="Items a level.")
 @click.option("--samples", type=_COUNT, default=1, show_default=True, help="Replies to each item.")
-@click.option(
-    "--variant", type=click.Choice(["fresh", "classic"]), default="fresh", show_default=True
-)
+@click.option("--variant", type=click.Choice(VARIANTS), default=FRESH, show_default=True)
 @parameter_option
 @click.option("--seed", help="Makes the items reproducible, in place of new.")
 @click.option(

@@ -62,4 +62,5 @@ def _cell(cell: Cell, skipped: bool) -> records.Cell:
         rankable=puzzle.rankable,
         gets_harder=cell["variant"] in variants and variants[cell["variant"]].gets_harder,
         skipped=skipped,
+        length_parameter=facts(puzzle.name).length_parameter,
     )

@@ -28,6 +28,8 @@ class Cell(NamedTuple):
     gets_harder: bool = True
     """False where difficulty doesn't rise with the level, so that there is no collapse."""
     skipped: bool = False
+    length_parameter: str | None = None
+    """The puzzle's parameter that pins the optimal length, if it has one."""
 
 
 class Item(NamedTuple):

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unseen import _results
+from unseen._catalog import CLASSIC
 from unseen._results import Bounded, CurveName, Estimate
 from unseen._types import Outcome
 from unseen.stats.intervals import Floats, Ints, mean, mean_proportion, proportion
@@ -199,8 +200,8 @@ def curves(run: Run, attempts: Columns) -> list[Curve]:
         # Cells that each pin their level's classic length are one curve, not one curve each.
         if twin and levels[cell.puzzle, cell.variant, cell.parameters] == 1:
             length = twin.items[0].optimal_length
-            if (tally.lengths == length).all():
-                parameters = {k: "classic" if v == length else v for k, v in parameters.items()}
+            if cell.length_parameter in parameters and (tally.lengths == length).all():
+                parameters[cell.length_parameter] = CLASSIC
         grouped[cell.puzzle, cell.variant, json.dumps(parameters, sort_keys=True)].append(tally)
     return [
         Curve(
@@ -216,7 +217,7 @@ def classic_tallies(tallies: Sequence[Tally]) -> dict[tuple[str, int], Tally]:
     return {
         (tally.cell.puzzle, tally.cell.level): tally
         for tally in tallies
-        if tally.cell.variant == "classic" and len(tally.items) == 1
+        if tally.cell.variant == CLASSIC and len(tally.items) == 1
     }
 
 

@@ -75,7 +75,7 @@ impl Entry {
             "sizes": sizes.collect::<Value>(),
             "stepwise": self.start.is_some(),
             "rankable": facts.rankable,
-            "classic_gets_harder": facts.classic_gets_harder && info.classic_levels.is_some(),
+            "classic_gets_harder": facts.classic_gets_harder,
             "generator_version": info.generator_version,
             "prompt_version": info.prompt_version,
             "grader_version": info.grader_version,

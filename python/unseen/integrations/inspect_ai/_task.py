@@ -7,6 +7,7 @@ from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
 
 from unseen import _core
+from unseen._catalog import overall_grader_version
 from unseen._types import InputError
 from unseen.integrations import _selection
 from unseen.integrations.inspect_ai import _scoring
@@ -35,7 +36,7 @@ def puzzles(
 ) -> Task:
     """Freshly generated reasoning puzzles, verified exactly. See docs/integrations/inspect.md."""
     selection = _selection.Selection(puzzle, levels, items, variant, parameters, seed)
-    common: dict[str, Any] = {"epochs": epochs, "version": _core.GRADER_VERSION}
+    common: dict[str, Any] = {"epochs": epochs, "version": overall_grader_version()}
     try:
         if server is None:
             if item_set or label or sealed or tls or ca_file:

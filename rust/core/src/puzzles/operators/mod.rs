@@ -66,7 +66,7 @@ impl Puzzle for Operators {
         classic_levels: None,
         parameters: &[],
         freshness: Freshness::Rules,
-        facts: Facts { planted: true, ..Facts::USUAL },
+        facts: Facts { planted: true, has_move_limit: true, ..Facts::USUAL },
         generator_version: 1,
         prompt_version: 1,
         grader_version: 1,

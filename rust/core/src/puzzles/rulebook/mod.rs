@@ -68,7 +68,12 @@ impl Puzzle for Rulebook {
             },
         ],
         freshness: Freshness::Rules,
-        facts: Facts { planted: true, has_move_limit: true, ..Facts::USUAL },
+        facts: Facts {
+            classic_gets_harder: false,
+            planted: true,
+            has_move_limit: true,
+            ..Facts::USUAL
+        },
         generator_version: 1,
         prompt_version: 1,
         grader_version: 1,
