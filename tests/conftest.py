@@ -32,7 +32,7 @@ def _no_real_model(tmp_path_factory):
             patch.delenv(f"{vendor}_API_KEY", raising=False)
             patch.setenv(f"{vendor}_BASE_URL", "none://")
         patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
-        patch.setattr("unseen.models.patient.FIRST_PAUSE", 0.001)
+        patch.setattr("unseen.models.retrying.FIRST_PAUSE", 0.001)
         yield
 
 

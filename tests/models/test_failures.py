@@ -19,7 +19,7 @@ from tests.support.scripted_model import (
     failure,
 )
 from unseen._types import InputError
-from unseen.models import endpoint, patient
+from unseen.models import endpoint, retrying
 from unseen.models.access import Access
 from unseen.models.base import (
     Completion,
@@ -85,7 +85,7 @@ def test_a_lasting_failure_is_not_retried_and_hides_the_key(monkeypatch, respons
 
 
 def test_a_wrong_address_stops_at_once_and_hides_its_secrets(monkeypatch):
-    monkeypatch.setattr(patient, "FIRST_PAUSE", 10_000)
+    monkeypatch.setattr(retrying, "FIRST_PAUSE", 10_000)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{deaf.getsockname()[1]}"
@@ -137,9 +137,9 @@ def pauses_of(monkeypatch, model, tell=print):
     async def sleep(seconds):
         pauses.append(seconds)
 
-    monkeypatch.setattr(patient, "FIRST_PAUSE", 1)
+    monkeypatch.setattr(retrying, "FIRST_PAUSE", 1)
     monkeypatch.setattr(asyncio, "sleep", sleep)
-    asyncio.run(patient.Patient(model, Connection(), tell).complete(request()))
+    asyncio.run(retrying.Retrying(model, Connection(), tell).complete(request()))
     return pauses
 
 

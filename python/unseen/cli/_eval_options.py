@@ -10,12 +10,10 @@ import click
 from unseen.cli._parameters import parameter_option
 from unseen.cli._strategy_options import TUNING
 from unseen.models.settings import MIN_THINKING_BUDGET, Connection
-from unseen.runner.presets import PRESETS
+from unseen.runner.presets import DEFAULT_ITEMS, GAP_SAMPLES, PRESETS
 from unseen.strategies import STRATEGIES
 
 LATEST = "latest"
-DEFAULT_ITEMS = 10
-GAP_SAMPLES = 10
 
 
 def _finite(context: click.Context, parameter: click.Parameter, value: float | None) -> Any:

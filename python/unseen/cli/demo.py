@@ -26,15 +26,18 @@ def command(connection: _connect.Connection, as_json: bool) -> None:
 
 
 async def _show(service: _connect.Connection, as_json: bool) -> None:
-    from unseen.cli._evaluating import print_result
+    from unseen.cli._eval_output import print_result
     from unseen.cli._progress import ProgressBar
     from unseen.runner import demo
+    from unseen.runner.run import Runner
 
-    async with service.for_playing() as (client, find_plan):
-        with ProgressBar() as bar:
+    bar = ProgressBar()
+    async with Runner(service, bar) as runner:
+        with bar:
             bar.tell(
                 f"A simulated player that slips on {demo.SLIP:.0%} of its steps is solving fresh "
                 "puzzles over gRPC. No real model is involved."
             )
-            run = await demo.play(client, bar, find_plan)
-        print_result(await run.summary(), as_json)
+            driver = await runner.start(demo.plan())
+            await driver.play()
+        print_result(await driver.run.summary(), as_json)

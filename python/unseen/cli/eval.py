@@ -18,8 +18,8 @@ def command(context: click.Context, /, connection: _connect.Connection, **flags:
       unseen eval --model simulated:0.02 --puzzle hanoi --levels 3-7
       unseen eval --model NAME --base-url http://127.0.0.1:8000/v1 --preset quick
     """
-    from unseen.cli._eval_request import EvalRequest
-    from unseen.cli._evaluating import evaluate
+    from unseen.cli._eval_flags import EvalFlags
+    from unseen.cli._eval_output import evaluate
 
     typed = {
         option.name: option.opts[0]
@@ -27,4 +27,4 @@ def command(context: click.Context, /, connection: _connect.Connection, **flags:
         if option.name
         and context.get_parameter_source(option.name) is click.core.ParameterSource.COMMANDLINE
     }
-    context.exit(evaluate(EvalRequest(flags, typed, connection)))
+    context.exit(evaluate(EvalFlags(flags, typed, connection)))

@@ -1,11 +1,9 @@
 """`unseen import`."""
 
 import json
-from pathlib import Path
 
 import click
 
-from unseen import InputError, UnseenError
 from unseen.cli import _connect
 
 
@@ -39,24 +37,11 @@ def command(
     FILE is as for `unseen verify`, or - for standard input. Each value in its model column gets an
     evaluation, and rows with the same instance become samples of one item.
     """
-    from unseen._files import read_rows
-    from unseen.cli._importing import Entry, read_entry, store
     from unseen.cli._tables import print_line, print_summary
+    from unseen.runner.importing import ImportPlan, read_entries, store
 
-    by_model: dict[str, list[Entry]] = {}
-    bad = 0
-    for row in read_rows(file):
-        try:
-            entry = read_entry(row, model, variant, starts_in_thinking)
-        except UnseenError as error:
-            click.echo(f"line {row.line}: {error}", err=True)
-            bad += 1
-        else:
-            by_model.setdefault(entry.model or Path(file).stem, []).append(entry)
-    if not by_model:
-        raise InputError(f"{file} has no row that can be imported")
-    if bad and not skip_bad_rows:
-        raise InputError("nothing was imported: mend the rows above, or give --skip-bad-rows")
+    plan = ImportPlan(file, model, variant, starts_in_thinking, skip_bad_rows)
+    by_model = read_entries(plan, lambda problem: click.echo(problem, err=True))
     with connection.client() as client:
         for name, entries in by_model.items():
             summary = store(client, name, label, entries).summary().to_dict()

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from unseen._extras import require
 from unseen.models.access import Access
 from unseen.models.base import Model
-from unseen.models.patient import Patient
+from unseen.models.retrying import Retrying
 from unseen.models.settings import Connection, Sampling
 
 
@@ -30,4 +30,4 @@ def connect(sampling: Sampling, connection: Connection, tell: Callable[[str], No
         from unseen.models.openai_compatible import OpenAICompatible
 
         model = OpenAICompatible(sampling, access, connection.stream)
-    return Patient(model, connection, tell)
+    return Retrying(model, connection, tell)

@@ -53,7 +53,7 @@ def _root_cause(error: BaseException) -> str:
 
 
 class Endpoint(ABC):
-    """A model behind a vendor's SDK. Retries and the deadline are `Patient`'s job.
+    """A model behind a vendor's SDK. Retries and the deadline are `Retrying`'s job.
 
     The SDK sends the request, and we read the bytes: its typed replies drop or trip over the
     ways in which compatible servers differ, and it would buffer an endless body.

@@ -1,1 +1,1 @@
-"""Drives a model through an evaluation, by way of the client alone."""
+"""Carries out runs: `plan` says what to do, and `run.Runner` does it through the client."""

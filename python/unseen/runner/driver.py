@@ -5,9 +5,9 @@ import time
 from collections.abc import Iterator
 from enum import Enum, auto
 from itertools import chain, zip_longest
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
-from unseen import _core, strategies
+from unseen import _core
 from unseen._catalog import by_name
 from unseen._planted import FindPlan
 from unseen.client import AsyncEvaluation, Attempt, ServiceError
@@ -15,8 +15,8 @@ from unseen.models.base import Model, ModelError
 from unseen.models.simulated import Simulated
 from unseen.runner.journal import Journal
 from unseen.runner.outbox import Outbox
+from unseen.runner.plan import Setup
 from unseen.runner.planted_plans import PlantedPlans
-from unseen.runner.setup import Setup
 from unseen.runner.slots import Slot, Slots
 from unseen.strategies.base import Answer
 from unseen.strategies.meter import Caps, Meter, Usage
@@ -38,6 +38,15 @@ class Watcher(Protocol):
     def progress(self, slots: Slots) -> None: ...
 
 
+class Player(NamedTuple):
+    """A run's models, connected, with the limits on calling them."""
+
+    model: Model
+    judge: Rater | None
+    concurrency: int
+    max_total_tokens: int | None
+
+
 class Driver:
     slots: Slots
 
@@ -45,18 +54,19 @@ class Driver:
         self,
         run: AsyncEvaluation,
         setup: Setup,
+        player: Player | None,
         watcher: Watcher,
         seed: str | None = None,
-        rater: Rater | None = None,
         find_plan: FindPlan | None = None,
     ) -> None:
         """A `seed` makes the simulated player repeatable. It, or `find_plan`, gives it plans."""
-        self._run = run
-        self._setup = setup
+        self.run = run
+        self.setup = setup
         self._watcher = watcher
-        self._rater = rater
+        self.judge = player.judge if player else None
+        self._player = player
         self._plans = PlantedPlans(run.item_set, seed, find_plan)
-        self._strategy = strategies.build(setup.options)
+        self._strategy = setup.strategy
         self._caps = Caps(setup.options.max_calls, setup.options.max_item_tokens)
         free = setup.sampling.backend == "simulated"
         self._outbox = Outbox(run, None if free else Journal(run.id, watcher.tell), self._stored)
@@ -64,8 +74,10 @@ class Driver:
         self._tokens_left = float("inf")
         self._failures = 0
 
-    async def play(self, model: Model, concurrency: int, max_tokens: int | None = None) -> Ending:
-        """Make no new sample once `max_tokens` are spent. However it ends, no reply is lost."""
+    async def play(self) -> Ending:
+        """Make no new sample once the tokens are spent. However it ends, no reply is lost."""
+        assert self._player, "a driver without a player can only finalise"
+        model, _, concurrency, max_tokens = self._player
         self._tokens_left = max_tokens or float("inf")
         self._check_prompts()
         await self._catch_up()
@@ -76,35 +88,35 @@ class Driver:
                 return Ending.OUT_OF_TOKENS if self._tokens_left <= 0 else Ending.KEPT_FAILING
         if self.slots.errors:
             return Ending.ERRORS_LEFT
-        await self._run.finalize(skipped_cells=self._skipped())
+        await self.run.finalize(skipped_cells=self._skipped())
         return Ending.FINALISED
 
     async def finalize(self) -> None:
         """Close the evaluation as it stands."""
         await self._catch_up()
-        await self._run.finalize(skipped_cells=self._skipped())
+        await self.run.finalize(skipped_cells=self._skipped())
 
     def _check_prompts(self) -> None:
         """Strategies write their prompts here, while the evaluation names the service's version."""
-        for name in {cell.puzzle for cell in self._run.item_set.cells}:
+        for name in {cell.puzzle for cell in self.run.item_set.cells}:
             ours = by_name()[name].prompt_version
-            if (theirs := self._run.item_set.versions[f"{name}.prompt"]) != ours:
+            if (theirs := self.run.item_set.versions[f"{name}.prompt"]) != ours:
                 self._watcher.tell(
                     f"warning: the items use version {theirs} of the {name} prompt, and this "
                     f"release of unseen sends version {ours}"
                 )
 
     async def _catch_up(self) -> None:
-        self.slots = await Slots.read(self._run)
+        self.slots = await Slots.read(self.run)
         await self._outbox.flush()
         self._watcher.progress(self.slots)
 
     def _skipped(self) -> list[int]:
-        return sorted(self.slots.above_collapse()) if self._setup.stop_after_collapse else []
+        return sorted(self.slots.above_collapse()) if self.setup.stop_after_collapse else []
 
     def _waves(self) -> Iterator[list[int]]:
         """The cells to play together: all at once, or one level of each curve at a time."""
-        if not self._setup.stop_after_collapse:
+        if not self.setup.stop_after_collapse:
             yield list(range(len(self.slots.cells)))
             return
         for levels in zip_longest(*self.slots.ladders(), fillvalue=[]):
@@ -137,8 +149,8 @@ class Driver:
             key = f"{self._key}/{slot.position}/{slot.sample}"
             attempt = await self._attempt(slot, item, Meter(model, key, self._caps))
             try:
-                if self._rater:
-                    rating, spent = await self._rater.rate(item, attempt.reply or "", key)
+                if self.judge:
+                    rating, spent = await self.judge.rate(item, attempt.reply or "", key)
                     attempt = attempt._replace(rating=rating)
                     self._tokens_left -= spent
             finally:

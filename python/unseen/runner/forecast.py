@@ -8,6 +8,7 @@ import unseen
 from unseen import _core
 from unseen._spec import Cell
 from unseen.models.tokens import estimate_tokens
+from unseen.runner.plan import Setup
 from unseen.stats.records import TOKENS_PER_STEP
 from unseen.strategies.base import Strategy
 from unseen.strategies.rating import RATINGS, is_rated
@@ -33,11 +34,12 @@ class Forecast:
     most_output_tokens: int | None
     """With every call at the cap."""
     over_cap: str | None
-    """The cap that some shortest answer can't fit, in words."""
+    """Which answer can't fit which cap, in words."""
 
 
-def forecast(cell: Cell, samples: int, strategy: Strategy, cap: int | None) -> Forecast:
+def forecast(cell: Cell, samples: int, setup: Setup) -> Forecast:
     """For `samples` of each item. Raises InputError if the cell can't be made or played."""
+    strategy, cap = setup.strategy, setup.sampling.token_cap
     examples = cell.examples(_EXAMPLES)
     public = _core.public_view(examples[0])
     strategy.check(public)
@@ -47,6 +49,10 @@ def forecast(cell: Cell, samples: int, strategy: Strategy, cap: int | None) -> F
     calls = samples * (strategy.calls(public) + ratings)
     prompts = [estimate_tokens(strategy.prompt(item)) for item in examples]
     steps = [_steps(item) for item in examples]
+    longest = examples[steps.index(max(steps))]
+    only_a_limit = longest.optimal_length is None and _core.move_limit(longest) is not None
+    answer = "an answer as long as the move limit" if only_a_limit else "the shortest answer"
+    passed = _cap_passed(strategy, public, max(steps), cap)
     return Forecast(
         puzzle=cell.puzzle,
         variant=cell.variant,
@@ -56,7 +62,7 @@ def forecast(cell: Cell, samples: int, strategy: Strategy, cap: int | None) -> F
         input_tokens=round(calls * fmean(prompts)),
         least_output_tokens=max(calls, round(samples * fmean(steps) * TOKENS_PER_STEP)),
         most_output_tokens=cap and calls * cap,
-        over_cap=_cap_passed(strategy, public, max(steps), cap),
+        over_cap=passed and f"{answer} can't fit {passed}",
     )
 
 
@@ -67,9 +73,8 @@ def cap_warnings(forecasts: Sequence[Forecast]) -> list[str]:
         if found.over_cap:
             levels.setdefault((found.puzzle, found.over_cap), set()).add(found.level)
     return [
-        f"{puzzle} level{'s' * (len(over) > 1)} {', '.join(map(str, sorted(over)))}: "
-        f"the shortest answer can't fit {cap}"
-        for (puzzle, cap), over in levels.items()
+        f"{puzzle} level{'s' * (len(over) > 1)} {', '.join(map(str, sorted(over)))}: {why}"
+        for (puzzle, why), over in levels.items()
     ]
 
 

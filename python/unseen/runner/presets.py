@@ -1,14 +1,16 @@
 """Named settings for `unseen eval`, and the levels that the demo plays."""
 
 from dataclasses import dataclass
-from typing import Any
+
+DEFAULT_ITEMS = 10
+GAP_SAMPLES = 10
 
 
 @dataclass(frozen=True)
 class Preset:
     levels: dict[str, str]
     """The puzzles to run, each with its levels."""
-    flags: dict[str, Any]
+    flags: dict[str, str | float]
     """Defaults for other flags, by their Python names."""
 
 

@@ -1,13 +1,15 @@
 """Turns rows of past replies into the items and attempts of an evaluation."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cache
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import NamedTuple
 
-from unseen import InputError, _core
+from unseen import InputError, UnseenError, _core
 from unseen._catalog import by_name
-from unseen._files import Row
+from unseen._files import Row, read_rows
 from unseen._files.replies import past_reply, text_field
 from unseen._spec import levels_of
 from unseen._types import Outcome
@@ -28,11 +30,40 @@ class Entry(NamedTuple):
     model: str
     item: _core.Item
     variant: str
-    details: dict[str, Any] | None
-    """The fields of its `Attempt`, or None for a sample that is missing."""
+    attempt: Attempt | None
+    """Not yet tied to an item or a sample. None for a sample that is missing."""
 
 
-def read_entry(row: Row, model: str | None, variant: str | None, starts_in_thinking: bool) -> Entry:
+@dataclass(frozen=True)
+class ImportPlan:
+    file: str
+    model: str | None = None
+    variant: str | None = None
+    """For rows that don't say."""
+    starts_in_thinking: bool = False
+    skip_bad_rows: bool = False
+
+
+def read_entries(plan: ImportPlan, tell: Callable[[str], None]) -> dict[str, list[Entry]]:
+    """Each model's entries. `tell` hears of every bad row."""
+    by_model: dict[str, list[Entry]] = {}
+    bad = 0
+    for row in read_rows(plan.file):
+        try:
+            entry = _entry(row, plan)
+        except UnseenError as error:
+            tell(f"line {row.line}: {error}")
+            bad += 1
+        else:
+            by_model.setdefault(entry.model or Path(plan.file).stem, []).append(entry)
+    if not by_model:
+        raise InputError(f"{plan.file} has no row that can be imported")
+    if bad and not plan.skip_bad_rows:
+        raise InputError("nothing was imported: mend the rows above, or give --skip-bad-rows")
+    return by_model
+
+
+def _entry(row: Row, plan: ImportPlan) -> Entry:
     """Raises InputError, whose message leaves the line number to the caller."""
     reply = past_reply(row)
     item, fields = reply.item, reply.fields
@@ -42,27 +73,28 @@ def read_entry(row: Row, model: str | None, variant: str | None, starts_in_think
         (text_field(fields, name) or "").strip() for name in ("model", "variant", "error")
     )
     famous = _famous(item.puzzle, item.level) == item.fingerprint
-    variant = stated.lower() or variant or ("classic" if famous else "fresh")
+    variant = stated.lower() or plan.variant or ("classic" if famous else "fresh")
     if variant not in ("fresh", "classic"):
         raise InputError(f"variant must be fresh or classic, not {variant!r:.40}")
     levels_of(by_name()[item.puzzle], variant)  # Refuses a variant that the puzzle lacks.
-    model = model or limits.name("model", text(named))
+    model = plan.model or limits.name("model", text(named))
     if not reply.response and str(fields.get("outcome")).strip().lower() == Outcome.MISSING:
         return Entry(model, item, variant, None)
-    details: dict[str, Any] = {name: _count(name, fields.get(name)) for name in _TOKEN_COUNTS}
+    read, written, thought = (_count(name, fields.get(name)) for name in _TOKEN_COUNTS)
+    attempt = Attempt("", 0, input_tokens=read, output_tokens=written, thinking_tokens=thought)
     if error and not reply.response:
-        details["error"] = error
+        attempt = attempt._replace(error=error)
     else:
-        details |= {
-            "reply": reply.response,
-            "thinking": reply.thinking,
-            "finish_reason": reply.finish_reason,
-            "starts_in_thinking": starts_in_thinking or reply.starts_in_thinking,
-        }
+        attempt = attempt._replace(
+            reply=reply.response,
+            thinking=reply.thinking,
+            finish_reason=reply.finish_reason,
+            starts_in_thinking=plan.starts_in_thinking or reply.starts_in_thinking,
+        )
     # What the service would refuse must show now, before an evaluation is made and left unfilled.
     room = limits.LIMITS.request_bytes - _SPARE_BYTES
-    grading.check(message_of(Attempt("", 0, **details), room)[0])
-    return Entry(model, item, variant, details)
+    grading.check(message_of(attempt, room)[0])
+    return Entry(model, item, variant, attempt)
 
 
 def store(client: Client, model: str, label: str | None, entries: Sequence[Entry]) -> Evaluation:
@@ -81,10 +113,10 @@ def store(client: Client, model: str, label: str | None, entries: Sequence[Entry
     )
     run.submit_many(
         [
-            Attempt(item.id, sample, **entry.details)
+            entry.attempt._replace(item_id=item.id, sample=sample)
             for item, own in zip(run.items(), by_item.values(), strict=True)
             for sample, entry in enumerate(own)
-            if entry.details is not None
+            if entry.attempt is not None
         ]
     )
     run.finalize()

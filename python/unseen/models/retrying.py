@@ -21,7 +21,7 @@ _LONGEST_PAUSE = 60.0
 _PAUSE_WORTH_TELLING = 10.0
 
 
-class Patient:
+class Retrying:
     def __init__(self, model: Model, connection: Connection, tell: Callable[[str], None]) -> None:
         self._model = model
         self._connection = connection
@@ -32,13 +32,13 @@ class Patient:
     async def complete(self, request: Request) -> Completion:
         failed: list[Completion] = []
         try:
-            completion = await self._retrying(request, failed)
+            completion = await self._try_until_done(request, failed)
         except ModelError as error:
             error.failed_tries = tuple(failed)
             raise
         return replace(completion, failed_tries=tuple(failed)) if failed else completion
 
-    async def _retrying(self, request: Request, failed: list[Completion]) -> Completion:
+    async def _try_until_done(self, request: Request, failed: list[Completion]) -> Completion:
         # The slot is held through the pauses, so an overloaded server gets fewer calls.
         async with self._slots:
             retries = timeouts = 0

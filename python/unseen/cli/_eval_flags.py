@@ -1,0 +1,114 @@
+"""Turns the flags of `unseen eval` into a plan, and refuses those that don't go together."""
+
+import shlex
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from unseen import strategies
+from unseen._types import InputError
+from unseen.cli._eval_options import LATEST
+from unseen.client import AsyncEvaluation
+from unseen.models.access import public_url
+from unseen.models.settings import Connection
+from unseen.runner import plan
+from unseen.runner.plan import from_fields
+from unseen.runner.presets import DEFAULT_ITEMS, GAP_SAMPLES
+from unseen.runner.service import Service
+from unseen.strategies.base import Options
+
+_RECIPE = ("puzzle", "levels", "items", "variant", "parameters", "gap", "seed", "require_unseen")
+_SETS = ("item_set", "same_items_as")
+_JUDGE_ACCESS = ("judge_base_url", "judge_api_key_env")
+
+
+@dataclass(frozen=True)
+class EvalFlags:
+    flags: Mapping[str, Any] = field(repr=False)
+    """Every flag's value, with the defaults and the preset filled in."""
+    typed: dict[str, str]
+    """The spelling of those that were on the command line."""
+    service: Service
+
+    def __post_init__(self) -> None:
+        # An unset shell variable must not turn into a default, such as a new run or another host.
+        for name, flag in self.typed.items():
+            if self.flags.get(name) == "" and name not in ("label", "judge"):
+                raise InputError(f"{flag} is empty")
+        if self.flags["finalize"] and not self.flags["resume"]:
+            raise InputError("--finalize needs --resume")
+        sets, recipe = self._typed_among(*_SETS), self._typed_among(*_RECIPE)
+        if sets and len(sets + recipe) > 1:
+            raise InputError(f"{sets[0]} fixes the items, so it can't go with {(sets + recipe)[1]}")
+        if self.flags["resume"]:
+            return
+        strategy = strategies.build(from_fields(Options, self.flags))
+        if idle := self._typed_among(*sorted(strategies.unread(strategy))):
+            raise InputError(f"{idle[0]} does nothing for --strategy {self.flags['strategy']}")
+        if (idle := self._typed_among(*_JUDGE_ACCESS)) and not self.flags["judge"]:
+            raise InputError(f"{idle[0]} needs --judge")
+        if "judge" in self.typed and not self.flags["judge"].removeprefix("anthropic:").strip():
+            raise InputError("--judge needs a name")
+
+    def run_plan(self) -> plan.RunPlan:
+        flags, setup = self.flags, plan.Setup.from_settings(self.flags)
+        # A classic level is one item, so its interval rests on the samples alone.
+        samples = flags["samples"] or (GAP_SAMPLES if flags["gap"] else None)
+        parts = {"setup": setup, "items": self._items(setup), "calling": self.calling()}
+        return from_fields(plan.RunPlan, {**flags, **parts, "samples": samples})
+
+    def _items(self, setup: plan.Setup) -> plan.Items:
+        flags = self.flags
+        if flags["item_set"]:
+            return plan.SharedItems(flags["item_set"])
+        if flags["same_items_as"]:
+            return plan.SameItemsAs(flags["same_items_as"])
+        recipe = from_fields(plan.Recipe, flags)
+        # A classic preset's variant and its one item can't stand for a fresh level.
+        if recipe.gap and "variant" not in self.typed:
+            recipe = replace(recipe, variant="fresh")
+        if recipe.gap and "items" not in self.typed:
+            recipe = replace(recipe, items=DEFAULT_ITEMS)
+        return plan.NewItems(recipe.cells(setup.strategy), flags["seed"], flags["require_unseen"])
+
+    def calling(self) -> plan.Calling:
+        connection = from_fields(Connection, self.flags)
+        return from_fields(plan.Calling, {**self.flags, "connection": connection})
+
+    def run_to_resume(self) -> str | plan.RunFilter:
+        named: str = self.flags["resume"]
+        return from_fields(plan.RunFilter, self.flags) if named == LATEST else named
+
+    def refuse_changes(self, run: AsyncEvaluation, setup: plan.Setup) -> None:
+        """Settings other than a stored run's own would mix two experiments in one score."""
+        marks = {"label": run.label, "entrant": run.entrant, "samples": run.samples}
+        fixed = setup.settings() | marks
+        for name, flag in self.typed.items():
+            if name in fixed and self.flags[name] != fixed[name]:
+                was = "without it" if fixed[name] in (None, "") else f"with {fixed[name]!r}"
+                raise InputError(f"{flag} can't change in a resumed run, which began {was}")
+
+    def ignored_on_resume(self) -> list[str]:
+        return self._typed_among(*_RECIPE, *_SETS)
+
+    def resume_command(self, run: AsyncEvaluation) -> str:
+        """Holds no secret: a database URL or an address with one is left for the user to fill."""
+        service = self.service
+        words = ["unseen", "eval", "--resume", run.id]
+        if service.server:
+            words += ["--server", service.server, *["--tls"] * bool(service.tls)]
+            words += ["--ca-file", service.ca_file] if service.ca_file else []
+        elif "db" in self.typed:
+            words += ["--db", "URL" if "://" in service.db else service.db]
+        for name in ("base_url", "judge_base_url"):
+            if url := self.flags[name]:
+                words += [f"--{name.replace('_', '-')}", url if url == public_url(url) else "URL"]
+        if variable := self.flags["judge_api_key_env"]:
+            words += ["--judge-api-key-env", variable]
+        for name in ("api_key_env", "concurrency", "retries", "timeout"):
+            if self.flags[name] != getattr(Connection, name):
+                words += [f"--{name.replace('_', '-')}", str(self.flags[name]).removesuffix(".0")]
+        return shlex.join(words + ["--stream"] * self.flags["stream"])
+
+    def _typed_among(self, *names: str) -> list[str]:
+        return [self.typed[name] for name in names if name in self.typed]

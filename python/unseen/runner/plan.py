@@ -1,0 +1,129 @@
+"""What a run is to do, as typed values. Any front end builds these, and `Runner` takes them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, fields
+from typing import Any, Self, TypeVar
+
+from unseen import strategies
+from unseen._spec import Cell, build_cells, choose_levels, gap_cells
+from unseen._types import InputError
+from unseen.models.settings import Connection, Sampling
+from unseen.runner.presets import DEFAULT_ITEMS, PRESETS
+from unseen.strategies.base import Options, Strategy
+
+T = TypeVar("T")
+
+
+def from_fields(kind: type[T], values: Mapping[str, object]) -> T:
+    """The dataclass `kind`, made from those of `values` that it has a field for."""
+    names = (field.name for field in fields(kind))  # type: ignore[arg-type]
+    return kind(**{name: values[name] for name in names if values.get(name) is not None})
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Who answers, and how. The evaluation stores it, and a resumed run can't change it."""
+
+    sampling: Sampling
+    options: Options = field(default_factory=Options)
+    stop_after_collapse: bool = False
+
+    @classmethod
+    def from_settings(cls, settings: Mapping[str, object]) -> Self:
+        if settings.get("model") is None:
+            raise InputError("give --model, such as simulated:0.01 or a name at --base-url")
+        stop = bool(settings.get("stop_after_collapse"))
+        return cls(from_fields(Sampling, settings), from_fields(Options, settings), stop)
+
+    @property
+    def strategy(self) -> Strategy:
+        return strategies.build(self.options)
+
+    def settings(self) -> dict[str, object]:
+        stop = {"stop_after_collapse": self.stop_after_collapse}
+        return asdict(self.sampling) | asdict(self.options) | stop
+
+    def stored_settings(self, base_url: str | None) -> dict[str, object]:
+        """Only those that are set, and that the strategy reads."""
+        unread = strategies.unread(self.strategy)
+        return {
+            name: value
+            for name, value in (self.settings() | {"base_url": base_url}).items()
+            if name not in unread and value is not None and value is not False and value != {}
+        }
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Puzzles as a user names them."""
+
+    puzzle: Sequence[str] = ()
+    """Each is `NAME` or `NAME:LEVELS`. With none, the preset's."""
+    levels: str | None = None
+    preset: str | None = None
+    items: int = DEFAULT_ITEMS
+    variant: str = "fresh"
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+    gap: bool = False
+
+    def cells(self, strategy: Strategy) -> list[Cell]:
+        preset = PRESETS[self.preset].levels if self.preset else {}
+        if not self.puzzle:
+            preset = {name: its for name, its in preset.items() if strategy.plays(name)}
+        levels = choose_levels(self.puzzle, self.levels, preset, self.variant)
+        cells = build_cells(levels, self.variant, self.parameters, self.items)
+        return gap_cells(cells) if self.gap else cells
+
+
+@dataclass(frozen=True)
+class NewItems:
+    cells: Sequence[Cell]
+    seed: str | None = None
+    require_unseen: bool = False
+
+
+@dataclass(frozen=True)
+class SharedItems:
+    item_set: str
+
+
+@dataclass(frozen=True)
+class SameItemsAs:
+    evaluation: str
+
+
+Items = NewItems | SharedItems | SameItemsAs
+
+
+@dataclass(frozen=True)
+class Calling:
+    """How the models are reached and how much may be spent. A resumed run may change it."""
+
+    connection: Connection = field(default_factory=Connection)
+    judge_base_url: str | None = None
+    judge_api_key_env: str | None = None
+    max_total_tokens: int | None = None
+
+
+@dataclass(frozen=True)
+class RunPlan:
+    """One model on one set of items, which makes one evaluation."""
+
+    setup: Setup
+    items: Items
+    calling: Calling = field(default_factory=Calling)
+    samples: int | None = None
+    """Replies to each item. By default 1, or as many as an existing set asks for."""
+    label: str | None = None
+    entrant: str | None = None
+    sealed: bool = False
+
+
+@dataclass(frozen=True)
+class RunFilter:
+    """Picks among unfinished runs. A field that is None fits any."""
+
+    model: str | None = None
+    label: str | None = None
+    entrant: str | None = None
+    item_set: str | None = None

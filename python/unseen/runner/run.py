@@ -1,0 +1,183 @@
+"""Carries out a plan: checks it, creates or finds its evaluation, and connects its models."""
+
+from contextlib import AsyncExitStack, suppress
+from dataclasses import replace
+from urllib.parse import urlsplit
+
+from unseen import models
+from unseen._planted import FindPlan
+from unseen._spec import Cell
+from unseen._types import InputError
+from unseen.client import AsyncClient, AsyncEvaluation
+from unseen.models.access import endpoint_url, public_url
+from unseen.models.base import Model
+from unseen.models.settings import Connection, Sampling
+from unseen.runner.driver import Driver, Player, Watcher
+from unseen.runner.forecast import Forecast, cap_warnings, forecast
+from unseen.runner.plan import (
+    Calling,
+    NewItems,
+    RunFilter,
+    RunPlan,
+    SameItemsAs,
+    Setup,
+    SharedItems,
+)
+from unseen.runner.service import Service
+from unseen.runner.slots import Slots
+from unseen.strategies.rating import Rater, is_rated
+
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+class Runner(AsyncExitStack):
+    """Serves any number of runs. It opens the service on first need, and closes all on exit."""
+
+    def __init__(self, service: Service, watcher: Watcher) -> None:
+        super().__init__()
+        self._service = service
+        self._watcher = watcher
+        self._client: AsyncClient | None = None
+        self._find_plan: FindPlan | None = None
+
+    async def check(self, plan: RunPlan) -> list[Forecast]:
+        """What the plan would cost, or InputError. It makes no database, item or call."""
+        setup, items = plan.setup, plan.items
+        if isinstance(items, NewItems):
+            cells, samples, sealed = items.cells, 1, False
+        else:
+            client = await self._open()
+            if isinstance(items, SharedItems):
+                item_set = await client.get_item_set(items.item_set)
+            else:
+                item_set = (await client.get_evaluation(items.evaluation)).item_set
+            cells, samples = [Cell.like(cell) for cell in item_set.cells], item_set.samples
+            sealed = item_set.sealed and item_set.retire_time is None
+        if setup.stop_after_collapse and (sealed or plan.sealed):
+            raise InputError("--stop-after-collapse needs verdicts, which a sealed run withholds")
+        forecasts = [forecast(cell, plan.samples or samples, setup) for cell in cells]
+        if setup.options.judge and not any(is_rated(each.puzzle) for each in forecasts):
+            raise InputError("--judge rates passages, and no puzzle of this run asks for one")
+        return self._warn_of_caps(forecasts)
+
+    async def start(self, plan: RunPlan) -> Driver:
+        """A new evaluation, ready to play. All that can be checked is, before it is made."""
+        await self.check(plan)
+        setup, items, strategy = plan.setup, plan.items, plan.setup.strategy
+        player = self._connect(setup, plan.calling)
+        new = items if isinstance(items, NewItems) else None
+        seed = new.seed if new else None
+        run = await (await self._open(create=True)).create_evaluation(
+            setup.sampling.model,
+            spec=[cell._asdict() for cell in new.cells] if new else None,
+            seed=seed,
+            require_unseen=bool(new and new.require_unseen),
+            item_set=items.item_set if isinstance(items, SharedItems) else None,
+            same_items_as=items.evaluation if isinstance(items, SameItemsAs) else None,
+            samples=plan.samples,
+            label=plan.label,
+            entrant=plan.entrant,
+            sealed=plan.sealed,
+            simulated=setup.sampling.backend == "simulated",
+            settings=setup.stored_settings(_address(setup, plan.calling.connection)),
+            method={
+                "track": strategy.track,
+                "strategy": setup.options.strategy,
+                "prompt_style": setup.options.prompt,
+                "assisted": strategy.assisted,
+                "judge": setup.options.judge or "",
+                "token_cap": setup.sampling.token_cap,
+                "stop_after_collapse": setup.stop_after_collapse,
+            },
+        )
+        return Driver(run, setup, player, self._watcher, seed, self._find_plan)
+
+    async def find(self, which: str | RunFilter) -> AsyncEvaluation:
+        """An evaluation by its id, or the caller's latest unfinished one that fits."""
+        client = await self._open()
+        if isinstance(which, str):
+            return await client.get_evaluation(which)
+        operator = (await client.server_info()).operator
+        async for run in client.list_evaluations(model=which.model):
+            ours = run.operator_run == operator and "model" in (run.settings or {})
+            wanted = which.label, which.entrant, which.item_set
+            pairs = zip(wanted, (run.label, run.entrant, run.item_set.id), strict=True)
+            if ours and run.finalize_time is None and all(a in (None, b) for a, b in pairs):
+                return run
+        raise InputError("there is no unfinished run to resume; see unseen list")
+
+    async def forecast_rest(self, run: AsyncEvaluation) -> list[Forecast]:
+        slots, setup = await Slots.read(run), stored_setup(run)
+        left = (sum(1 for _ in slots.open([index])) for index in range(len(slots.cells)))
+        cells = (Cell.like(cell)._replace(items=1) for cell in slots.cells)
+        pairs = zip(cells, left, strict=True)
+        return self._warn_of_caps([forecast(*pair, setup) for pair in pairs])
+
+    def resume(self, run: AsyncEvaluation, calling: Calling, seed: str | None = None) -> Driver:
+        """As `start`, for an open evaluation. The `seed` is for the simulated player."""
+        setup, connection = stored_setup(run), calling.connection
+        if before := run.settings.get("base_url"):
+            if not connection.base_url:
+                connection = self._back_to(before, run, connection)
+            if before != (now := _address(setup, connection)):
+                self._watcher.tell(f"warning: this run began at {before!r}, and goes on at {now!r}")
+        player = self._connect(setup, replace(calling, connection=connection))
+        return Driver(run, setup, player, self._watcher, seed, self._find_plan)
+
+    async def finalize(self, run: AsyncEvaluation) -> None:
+        """Close an evaluation as it stands, with no more calls."""
+        await Driver(run, stored_setup(run), None, self._watcher).finalize()
+
+    def _back_to(self, url: str, run: AsyncEvaluation, given: Connection) -> Connection:
+        with suppress(InputError):
+            if url == _address(stored_setup(run), given):
+                return given
+        # Whoever made the evaluation chose this address, and the key would be sent there.
+        ours = self._service.server is None and run.operator_run
+        if not (ours or urlsplit(url).hostname in _LOOPBACK):
+            raise InputError(f"give --base-url again; the service has {url!r} for this run")
+        return replace(given, base_url=url)
+
+    async def _open(self, create: bool = False) -> AsyncClient:
+        if self._client is None:
+            opening = self._service.for_playing(create=create)
+            self._client, self._find_plan = await self.enter_async_context(opening)
+        return self._client
+
+    def _connect(self, setup: Setup, calling: Calling) -> Player:
+        """Connects to the judge too, so that its bad address or missing key shows as early."""
+        connection, rater = calling.connection, None
+        model = self._model(setup.sampling, connection)
+        if setup.options.judge:
+            judge = Sampling(setup.options.judge, max_tokens=setup.sampling.max_tokens)
+            if judge.backend == "simulated" != setup.sampling.backend:
+                raise InputError("--judge is simulated and rates at random, so --model must be too")
+            # The judge shares the model's endpoint and key, unless it is elsewhere.
+            url, variable = calling.judge_base_url, calling.judge_api_key_env
+            if url is None and setup.sampling.backend in (judge.backend, "simulated"):
+                url, variable = connection.base_url, variable or connection.api_key_env
+            elsewhere = replace(connection, base_url=url, api_key_env=variable)
+            rater = Rater(self._model(judge, elsewhere))
+        return Player(model, rater, connection.concurrency, calling.max_total_tokens)
+
+    def _model(self, sampling: Sampling, connection: Connection) -> Model:
+        model = models.connect(sampling, connection, self._watcher.tell)
+        self.push_async_callback(model.close)
+        return model
+
+    def _warn_of_caps(self, forecasts: list[Forecast]) -> list[Forecast]:
+        for warning in cap_warnings(forecasts):
+            self._watcher.tell(f"warning: {warning}")
+        return forecasts
+
+
+def stored_setup(run: AsyncEvaluation) -> Setup:
+    if (run.settings or {}).get("model") != run.model:
+        raise InputError(f"evaluation {run.id} wasn't started by unseen eval")
+    return Setup.from_settings(run.settings)
+
+
+def _address(setup: Setup, connection: Connection) -> str | None:
+    """The model's endpoint, as it is stored."""
+    backend = setup.sampling.backend
+    return None if backend == "simulated" else public_url(endpoint_url(backend, connection))
