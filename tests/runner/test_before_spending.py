@@ -65,6 +65,11 @@ def test_the_warning_and_the_summary_mark_the_same_levels_as_over_the_cap(evals)
     assert [p["level"] for p in evals.summary(flags)["points"] if p["over_cap"]] == [5, 6]
 
 
+def test_the_warning_claims_no_shortest_answer_where_only_a_move_limit_is_known(evals):
+    warning = evals.run("--model m --puzzle rulebook:24 --max-tokens 96 --dry-run").stderr
+    assert "level 24: an answer as long as the move limit can't fit the cap of 96" in warning
+
+
 @pytest.mark.parametrize(
     ("flags", "cap"),
     [

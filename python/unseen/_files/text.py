@@ -1,4 +1,4 @@
-"""Opens a file as text, in the encoding that it turns out to have."""
+"""Opens a file as text, in the encoding that chardet finds."""
 
 import codecs
 import io
@@ -6,18 +6,14 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from typing import TextIO
+from typing import Any, TextIO
 
 from unseen._types import InputError
 
 Source = str | os.PathLike[str]
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ("ascii", "cp1252", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_LONGEST_PIECE = 1 << 20
 _NOT_TEXT = {
     b"PK\x03\x04": "a spreadsheet or a zip archive: save it as CSV",
     b"\xd0\xcf\x11\xe0": "a spreadsheet: save it as CSV",
@@ -26,23 +22,42 @@ _NOT_TEXT = {
 }
 
 
-def _as_windows_text(error: UnicodeError) -> tuple[str, int]:
-    """Bytes that aren't UTF-8 nearly always come from Excel, which saves Windows-1252."""
-    if not isinstance(error, UnicodeDecodeError):
-        raise error
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+def _encoding(sample: bytes) -> str:
+    import chardet
+
+    found = chardet.detect(
+        sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS, compat_names=False
+    )
+    return found["encoding"] or "cp1252"  # It names none for text with control characters.
 
 
-codecs.register_error("unseen.cp1252", _as_windows_text)
+class _AsUtf8(io.RawIOBase):
+    """Recodes a stream as it is read, since its first accented letter can come at any point."""
 
+    def __init__(self, raw: io.BufferedReader, head: bytes) -> None:
+        self._raw = raw
+        self._use(_encoding(head))
+        self._ready = io.BytesIO()
 
-def _encoding(head: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if head.startswith(mark):
-            return encoding
-    if len(head) > 1 and (head[0] == 0) != (head[1] == 0):
-        return "utf-16-le" if head[0] else "utf-16-be"
-    return "utf-8-sig"
+    def _use(self, encoding: str) -> None:
+        self._settled = encoding.startswith("utf")
+        self._decoder = codecs.getincrementaldecoder(encoding)()
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        while not (count := self._ready.readinto(buffer)):
+            line = self._raw.readline(_LONGEST_PIECE)
+            if not (self._settled or line.isascii()):
+                # A long line is cut anywhere, even within a letter. The space keeps a line that
+                # starts like a file's signature from being taken for one.
+                rest = b"" if line.endswith(b"\n") else self._raw.peek()
+                self._use(_encoding(b" " + line + rest))
+            self._ready = io.BytesIO(self._decoder.decode(line, final=not line).encode())
+            if not line:
+                break
+        return count
 
 
 @contextmanager
@@ -52,12 +67,17 @@ def open_text(source: Source) -> Iterator[TextIO]:
         try:
             raw = sys.stdin.buffer if source == "-" else stack.enter_context(open(source, "rb"))
             buffered = io.BufferedReader(raw)  # type: ignore[type-var]
-            head = buffered.peek(4)[:4]
+            head = buffered.peek()
         except OSError as error:
             raise InputError(f"can't read {source}: {error.strerror}") from error
         for magic, kind in _NOT_TEXT.items():
             if head.startswith(magic):
                 raise InputError(f"{source} is {kind}")
-        encoding = _encoding(head)
-        errors = "unseen.cp1252" if encoding == "utf-8-sig" else "replace"
-        yield stack.enter_context(io.TextIOWrapper(buffered, encoding, errors, newline=""))
+        recoded = io.BufferedReader(_AsUtf8(stack.enter_context(buffered), head))
+        try:
+            yield io.TextIOWrapper(recoded, "utf-8", newline="")
+        except UnicodeDecodeError as error:
+            near = error.object[max(error.start - 20, 0) : error.end + 20]
+            raise InputError(
+                f"{source} mixes encodings, or is cut off, near {near!r}: save it all as UTF-8"
+            ) from error
