@@ -5,7 +5,7 @@ from unittest.mock import Mock
 
 from unseen.models.settings import Sampling
 from unseen.runner.driver import Ending
-from unseen.runner.plan import NewItems, Recipe, RunPlan, SameItemsAs, Setup
+from unseen.runner.plan import NewItems, Recipe, RunPlan, Setup, StoredItems
 from unseen.runner.run import Runner
 from unseen.runner.service import Service
 
@@ -17,7 +17,7 @@ def test_one_runner_plays_two_models_on_the_same_items(tmp_path):
         async with Runner(Service(str(tmp_path / "runs.db")), Mock()) as runner:
             first = await runner.start(RunPlan(perfect, NewItems(cells)))
             assert await first.play() is Ending.FINALISED
-            second = await runner.start(RunPlan(hopeless, SameItemsAs(first.run.id)))
+            second = await runner.start(RunPlan(hopeless, StoredItems(same_items_as=first.run.id)))
             assert await second.play() is Ending.FINALISED
         return first, second
 

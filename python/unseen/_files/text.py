@@ -34,7 +34,7 @@ def _encoding(sample: bytes) -> str:
 class _AsUtf8(io.RawIOBase):
     """Recodes a stream as it is read, since its first accented letter can come at any point."""
 
-    def __init__(self, raw: io.BufferedReader, head: bytes) -> None:
+    def __init__(self, raw: "io.BufferedReader[Any]", head: bytes) -> None:
         self._raw = raw
         self._use(_encoding(head))
         self._ready = io.BytesIO()
@@ -73,7 +73,7 @@ def open_text(source: Source) -> Iterator[TextIO]:
         for magic, kind in _NOT_TEXT.items():
             if head.startswith(magic):
                 raise InputError(f"{source} is {kind}")
-        recoded = io.BufferedReader(_AsUtf8(stack.enter_context(buffered), head))
+        recoded = io.BufferedReader(_AsUtf8(buffered, head))
         try:
             yield io.TextIOWrapper(recoded, "utf-8", newline="")
         except UnicodeDecodeError as error:

@@ -57,12 +57,10 @@ class EvalFlags:
         parts = {"setup": setup, "items": self._items(setup), "calling": self.calling()}
         return from_fields(plan.RunPlan, {**flags, **parts, "samples": samples})
 
-    def _items(self, setup: plan.Setup) -> plan.Items:
+    def _items(self, setup: plan.Setup) -> plan.NewItems | plan.StoredItems:
         flags = self.flags
-        if flags["item_set"]:
-            return plan.SharedItems(flags["item_set"])
-        if flags["same_items_as"]:
-            return plan.SameItemsAs(flags["same_items_as"])
+        if self._typed_among(*_SETS):
+            return from_fields(plan.StoredItems, flags)
         recipe = from_fields(plan.Recipe, flags)
         # A classic preset's variant and its one item can't stand for a fresh level.
         if recipe.gap and "variant" not in self.typed:

@@ -83,16 +83,11 @@ class NewItems:
 
 
 @dataclass(frozen=True)
-class SharedItems:
-    item_set: str
+class StoredItems:
+    """Those of a shared set, or else those of an earlier evaluation."""
 
-
-@dataclass(frozen=True)
-class SameItemsAs:
-    evaluation: str
-
-
-Items = NewItems | SharedItems | SameItemsAs
+    item_set: str | None = None
+    same_items_as: str | None = None
 
 
 @dataclass(frozen=True)
@@ -110,7 +105,7 @@ class RunPlan:
     """One model on one set of items, which makes one evaluation."""
 
     setup: Setup
-    items: Items
+    items: NewItems | StoredItems
     calling: Calling = field(default_factory=Calling)
     samples: int | None = None
     """Replies to each item. By default 1, or as many as an existing set asks for."""

@@ -14,15 +14,7 @@ from unseen.models.base import Model
 from unseen.models.settings import Connection, Sampling
 from unseen.runner.driver import Driver, Player, Watcher
 from unseen.runner.forecast import Forecast, cap_warnings, forecast
-from unseen.runner.plan import (
-    Calling,
-    NewItems,
-    RunFilter,
-    RunPlan,
-    SameItemsAs,
-    Setup,
-    SharedItems,
-)
+from unseen.runner.plan import Calling, NewItems, RunFilter, RunPlan, Setup, StoredItems
 from unseen.runner.service import Service
 from unseen.runner.slots import Slots
 from unseen.strategies.rating import Rater, is_rated
@@ -47,10 +39,10 @@ class Runner(AsyncExitStack):
             cells, samples, sealed = items.cells, 1, False
         else:
             client = await self._open()
-            if isinstance(items, SharedItems):
+            if items.item_set:
                 item_set = await client.get_item_set(items.item_set)
             else:
-                item_set = (await client.get_evaluation(items.evaluation)).item_set
+                item_set = (await client.get_evaluation(items.same_items_as or "")).item_set
             cells, samples = [Cell.like(cell) for cell in item_set.cells], item_set.samples
             sealed = item_set.sealed and item_set.retire_time is None
         if setup.stop_after_collapse and (sealed or plan.sealed):
@@ -65,15 +57,15 @@ class Runner(AsyncExitStack):
         await self.check(plan)
         setup, items, strategy = plan.setup, plan.items, plan.setup.strategy
         player = self._connect(setup, plan.calling)
-        new = items if isinstance(items, NewItems) else None
+        new, stored = (items, StoredItems()) if isinstance(items, NewItems) else (None, items)
         seed = new.seed if new else None
         run = await (await self._open(create=True)).create_evaluation(
             setup.sampling.model,
             spec=[cell._asdict() for cell in new.cells] if new else None,
             seed=seed,
             require_unseen=bool(new and new.require_unseen),
-            item_set=items.item_set if isinstance(items, SharedItems) else None,
-            same_items_as=items.evaluation if isinstance(items, SameItemsAs) else None,
+            item_set=stored.item_set,
+            same_items_as=stored.same_items_as,
             samples=plan.samples,
             label=plan.label,
             entrant=plan.entrant,
