@@ -268,6 +268,24 @@ def test_the_order_of_rules_changes_a_fingerprint_only_if_it_matters(one, other,
     assert differs == order_matters
 
 
+@pytest.mark.parametrize(
+    ("ban", "order_matters"),
+    [
+        (rule("forbid", piece="red"), False),
+        (rule("forbid", piece="red", to=[0], covered=2), False),
+        (rule("forbid", to_holds=1), False),
+        (rule("forbid", to_holds=2), True),
+        (rule("forbid", from_=[1]), True),
+        (rule("forbid", covered=1), True),
+        (rule("forbid", uncovered=1), True),
+    ],
+)
+def test_two_rules_that_meet_only_on_forbidden_moves_may_change_places(ban, order_matters):
+    one, other = rule("sink", piece="red", covered=2), rule("carry", onto="odd", to=[0])
+    differs = load(book(one, other, ban)).fingerprint != load(book(ban, other, one)).fingerprint
+    assert differs == order_matters
+
+
 def test_instances_that_share_a_fingerprint_after_a_shuffle_of_the_rules_play_alike():
     rng, shared = random.Random(0), 0
     for _ in range(300):

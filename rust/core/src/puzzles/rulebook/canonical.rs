@@ -1,21 +1,20 @@
 //! One encoding for all instances that are the same puzzle.
 //!
 //! It ignores the order of the stacks (a mirrored board is one case), swapped colours, whatever no
-//! rule asks about a piece, and the order of rules that never compete for a move.
+//! rule asks about a piece, and the order of rules that never compete for an allowed move.
 
 use super::Rulebook;
 use super::board::{MAX_PIECES, MAX_STACKS};
 use super::book::Book;
-use super::condition::{Condition, Quality, qualities};
+use super::condition::{Condition, Quality};
+use super::facts::Sight;
 use super::rule::{Action, Rule};
 
 pub fn encode(puzzle: &Rulebook) -> Vec<u8> {
     let book = &puzzle.book;
-    let rules = &book.rules;
+    let (rules, sights) = (&book.rules, Sight::all(puzzle.pieces(), book.colours));
     let must_follow = |(later, rule)| {
-        (0..later)
-            .filter(|&earlier| compete(book, &rules[earlier], rule, puzzle.pieces()))
-            .collect()
+        (0..later).filter(|&earlier| compete(book, &rules[earlier], rule, &sights)).collect()
     };
     let must_follow: Vec<Vec<_>> = rules.iter().enumerate().map(must_follow).collect();
     let orders = (0..MAX_STACKS.pow(book.stacks as u32)).filter_map(|code| {
@@ -25,33 +24,18 @@ pub fn encode(puzzle: &Rulebook) -> Vec<u8> {
     orders.map(|it| in_order(puzzle, &it[..book.stacks], &must_follow)).min().unwrap_or_default()
 }
 
-/// Whether two rules may both match a move and do different things, so that their order counts.
-fn compete(book: &Book, first: &Rule, second: &Rule, pieces: u8) -> bool {
-    let both = || first.conditions.iter().chain(&second.conditions).copied();
-    let fits = |kind: fn(Quality) -> Condition, piece, mover| {
-        let asked = both().filter_map(|it| it.quality().filter(|&quality| it == kind(quality)));
-        asked.into_iter().all(|quality| quality.bit() & qualities(piece, mover, book.colours) != 0)
-    };
-    let can_move = |mover| {
-        let others = || (1..=pieces).filter(|&piece| piece != mover).map(Some).chain([None]);
-        let needs_a_target = both().any(|it| matches!(it, Condition::ToHolds(1..)));
-        let targets = others().filter(|piece| piece.is_some() || !needs_a_target);
-        fits(Condition::Piece, Some(mover), mover)
-            && others().any(|piece| fits(Condition::Off, piece, mover))
-            && targets.into_iter().any(|piece| fits(Condition::Onto, piece, mover))
-    };
-    let is_contrary = |condition| match condition {
-        Condition::Covered(piece) => both().any(|other| other == Condition::Uncovered(piece)),
-        _ => false,
+/// Whether two rules may both match an allowed move and do different things, so that their order
+/// counts.
+fn compete(book: &Book, first: &Rule, second: &Rule, sights: &[Sight]) -> bool {
+    let both = first.filter.and(&second.filter);
+    let bans = || book.rules.iter().filter(|rule| rule.action == Action::Forbid);
+    let may_be_allowed = |route| {
+        let mut moves = sights.iter().filter_map(|&sight| both.least_match(route, sight));
+        moves.any(|facts| !bans().any(|ban| ban.filter.follows_from(&both, &facts)))
     };
     first.action != second.action
         && ![first.action, second.action].contains(&Action::Forbid)
-        && book
-            .routes()
-            .iter()
-            .any(|&route| first.filter.allows(route) && second.filter.allows(route))
-        && !both().any(is_contrary)
-        && (1..=pieces).any(can_move)
+        && book.routes().iter().any(|&route| both.allows(route) && may_be_allowed(route))
 }
 
 /// The encoding with the stacks in this order. Pieces are named by their place in the start, and

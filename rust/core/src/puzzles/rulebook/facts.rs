@@ -1,7 +1,9 @@
 //! What conditions can ask about a move, as bits. Searches spend most of their time matching rules.
 
+use std::collections::BTreeSet;
+
 use super::board::{Board, MAX_STACKS, Route};
-use super::condition::{Colours, Condition, qualities};
+use super::condition::{Colours, Condition, Quality, qualities};
 
 /// Where the qualities of the target's top piece, and of the one beneath the mover, start.
 const ONTO: u32 = 9;
@@ -33,6 +35,27 @@ impl Facts {
             target_height: target.len() as u8,
             tops: board.tops(),
         }
+    }
+}
+
+/// The qualities of a moving piece, of the one that it goes onto and of the one that it comes off.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Sight(u32);
+
+impl Sight {
+    /// Every sight that these pieces can give, and perhaps a few more.
+    pub fn all(pieces: u8, colours: Colours) -> Vec<Self> {
+        let mut sights = BTreeSet::new();
+        for mover in 1..=pieces {
+            let of = |piece| qualities(piece, mover, colours);
+            let others = (1..=pieces).filter(|&piece| piece != mover).map(Some).chain([None]);
+            let others: BTreeSet<_> = others.map(of).collect();
+            for onto in &others {
+                let sight = |off| Self(of(Some(mover)) | onto << ONTO | off << OFF);
+                sights.extend(others.iter().copied().map(sight));
+            }
+        }
+        sights.into_iter().collect()
     }
 }
 
@@ -70,6 +93,31 @@ impl Filter {
             }
         }
         filter
+    }
+
+    pub fn and(&self, other: &Self) -> Self {
+        Self {
+            qualities: self.qualities | other.qualities,
+            barred_routes: self.barred_routes | other.barred_routes,
+            target_height: self.target_height.max(other.target_height),
+            covered: self.covered | other.covered,
+            uncovered: self.uncovered | other.uncovered,
+        }
+    }
+
+    /// Of the moves with this route and sight that match, the one with the lowest target and the
+    /// fewest top pieces.
+    pub fn least_match(&self, route: Route, Sight(qualities): Sight) -> Option<Facts> {
+        let is_empty = qualities & Quality::Nothing.bit() << ONTO != 0;
+        let target_height = if is_empty { 0 } else { self.target_height.max(1) };
+        let facts =
+            Facts { qualities, route: route_bit(route), target_height, tops: self.uncovered };
+        self.matches(&facts).then_some(facts)
+    }
+
+    /// Whether it matches all the moves that a least match of `other` stands for.
+    pub fn follows_from(&self, other: &Self, least: &Facts) -> bool {
+        self.matches(least) && self.covered & !other.covered == 0
     }
 
     /// False only where the route alone rules a match out.
