@@ -135,6 +135,9 @@ def analyze_trace(item: Item, thinking: str | None) -> list[Candidate]: ...
 def split_thinking(reply: str, starts_in_thinking: bool = False) -> tuple[str, str]:
     """(the thinking, the rest)."""
 
+def usual_finish_reason(finish_reason: str) -> str:
+    """Every word for a cap becomes "length", and every word for a filter "content_filter"."""
+
 def encode_grading(
     verdict: Verdict, candidates: Sequence[Candidate], search_json: str
 ) -> tuple[bytes, bytes]:

@@ -27,3 +27,4 @@ class Outcome(StrEnum):
     NO_ANSWER = "no_answer"
     MISSING = "missing"
     ERROR = "error"
+    REFUSED = "refused"

@@ -139,3 +139,21 @@ unseen.verify_many([item] * len(replies), replies)
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=120)
     assert run.returncode == -signal.SIGINT
     assert "verify_many" in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("finish_reason", "outcome"),
+    [
+        ("model_length", "truncated"),
+        ("MAX_TOKENS", "truncated"),
+        ("content_filter", "refused"),
+        ("content_filter: RECITATION", "refused"),
+        ("refusal", "refused"),
+        ("SAFETY", "refused"),
+        ("end_turn", "no_answer"),
+    ],
+)
+def test_a_reply_that_the_provider_stopped_is_not_the_models_failure(finish_reason, outcome):
+    (item,) = unseen.generate("hanoi", level=3, seed=1)
+    assert unseen.verify(item, "Let me see.", finish_reason).outcome == outcome
+    assert unseen.verify(item, unseen.solve(item).text, finish_reason).solved

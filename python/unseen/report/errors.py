@@ -17,6 +17,7 @@ OUTCOME_COLORS = {
     "truncated": "#4c9bd4",
     "malformed": "#8c6d46",
     "no_answer": "#59616e",
+    "refused": "#d98cb3",
     "error": "#1c2330",
     "missing": "#b8bec8",
     "skipped": FAINT,

@@ -28,7 +28,11 @@ def of_summary(summary: Summary) -> list[str]:
 
 def caveats(summary: Summary) -> Iterator[str]:
     """What limits the findings."""
-    if missing := sum(map(say.gaps, summary["points"])):
+    refused = sum(map(say.refusals, summary["points"]))
+    if refused:
+        samples = say.counted(refused, "sample")
+        yield f"The provider's filter stopped {samples}, scored as unsolved."
+    if missing := sum(map(say.gaps, summary["points"])) - refused:
         samples = say.counted(missing, "sample")
         yield f"Unfinished: {samples} missing or errored, scored as unsolved."
     if where := _where(summary, lambda point: point["skipped"]):
@@ -62,7 +66,7 @@ def generalisation(summary: Summary) -> Iterator[str]:
     for found in summary["generalisation"]:
         gap = found["gap"]
         if found["undetermined"]:
-            meaning = "missing or errored samples leave it undetermined"
+            meaning = "missing, errored or refused samples leave it undetermined"
         elif gap["low"] > 0:
             meaning = "the famous instance goes better"
         elif gap["high"] < 0:
@@ -81,7 +85,7 @@ def of_comparison(comparison: Comparison, first: str, second: str) -> list[str]:
         "first": f"{first} is ahead of {second}",
         "second": f"{first} is behind {second}",
         "tie": f"The data can't tell {first} from {second}",
-        "undetermined": f"Missing or errored samples leave {first} against {second} undetermined",
+        "undetermined": f"Samples without an answer leave {first} against {second} undetermined",
     }[overall["leader"]]
     sentences = [
         f"{verdict}: {say.percent(overall['first'])} against {say.percent(overall['second'])} on "

@@ -140,9 +140,13 @@ def points_of(summary: Summary, curve: int) -> list[Point]:
 
 
 def gaps(point: Point) -> int:
-    """Missing and errored samples, unless the level was skipped."""
+    """Missing, errored and refused samples, unless the level was skipped."""
     outcomes = {} if point["skipped"] else point["outcomes"]
-    return outcomes.get("missing", 0) + outcomes.get("error", 0)
+    return outcomes.get("missing", 0) + outcomes.get("error", 0) + refusals(point)
+
+
+def refusals(point: Point) -> int:
+    return 0 if point["skipped"] else point["outcomes"].get("refused", 0)
 
 
 def collapse(summary: Summary, curve: int) -> str:
@@ -165,7 +169,8 @@ def collapse(summary: Summary, curve: int) -> str:
         doubt = ", on too little data to be sure" * (points[0]["high"] > 0.5)
         return f"already under 50% at level {points[0]['level']}{doubt}"
     if missing := sum(map(gaps, points)):
-        return f"collapse undetermined: {counted(missing, 'sample')} missing or errored"
+        how = "missing, errored or refused" if any(map(refusals, points)) else "missing or errored"
+        return f"collapse undetermined: {counted(missing, 'sample')} {how}"
     return f"collapse undetermined: {'only one level' if len(points) == 1 else 'too little data'}"
 
 

@@ -57,7 +57,7 @@ class Scores:
         return proportion(self.accuracy, self.n, len(self))
 
     def at_best(self) -> "Scores":
-        """As if every missing and errored sample had been solved."""
+        """As if every missing, errored and refused sample had been solved."""
         return replace(self, solved=self.solved + self.gaps)
 
     def pass_at(self, k: int) -> float:
@@ -133,6 +133,11 @@ class Columns:
     def having(self, outcome: Outcome) -> NDArray[np.bool_]:
         return np.asarray(self.table.outcomes[self.rows] == _CODES[outcome])
 
+    @property
+    def answered(self) -> NDArray[np.bool_]:
+        """A provider's error or filter says nothing of the model."""
+        return ~(self.having(Outcome.ERROR) | self.having(Outcome.REFUSED))
+
     def mean(self, values: Floats, ceiling: float = math.inf) -> Estimate | None:
         return mean(values, self.items, ceiling)
 
@@ -160,8 +165,8 @@ class Tally:
 
     @cached_property
     def replies(self) -> Columns:
-        """The attempts that aren't provider errors."""
-        return self.attempts[~self.attempts.having(Outcome.ERROR)]
+        """The attempts that the provider neither failed nor refused."""
+        return self.attempts[self.attempts.answered]
 
     @cached_property
     def lengths(self) -> Floats:
@@ -228,7 +233,7 @@ def _tallies(run: Run, attempts: Columns) -> Iterator[Tally]:
     cell_of = np.array([merged[item.cell] for item in run.items], dtype=np.int64)
     size = len(cell_of)
     solved = np.bincount(attempts.items[attempts.having(Outcome.SOLVED)], minlength=size)
-    answered = np.bincount(attempts.items[~attempts.having(Outcome.ERROR)], minlength=size)
+    answered = np.bincount(attempts.items[attempts.answered], minlength=size)
     samples = np.array([item.samples or run.samples for item in run.items], dtype=np.int64)
     scores = Scores(samples, solved, samples - answered)
     cell_of_attempt = cell_of[attempts.items]

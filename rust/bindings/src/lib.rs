@@ -27,7 +27,9 @@ mod _core {
         stray_step,
     };
     #[pymodule_export]
-    use crate::verdict::{Candidate, Verdict, analyze_trace, split_thinking, verify, verify_many};
+    use crate::verdict::{
+        Candidate, Verdict, analyze_trace, split_thinking, usual_finish_reason, verify, verify_many,
+    };
     #[pymodule_export]
     use crate::wire::encode_grading;
 

@@ -25,7 +25,7 @@ impl Verdict {
     #[getter]
     fn outcome<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         // Calling the enum takes longer than grading a short reply.
-        static MEMBERS: [PyOnceLock<Py<PyAny>>; 7] = [const { PyOnceLock::new() }; 7];
+        static MEMBERS: [PyOnceLock<Py<PyAny>>; 8] = [const { PyOnceLock::new() }; 8];
         let member = MEMBERS[self.0.outcome as usize].get_or_try_init(py, || {
             let outcomes = py.import("unseen._types")?.getattr("Outcome")?;
             outcomes.call1((self.0.outcome.name(),)).map(Bound::unbind)
@@ -158,4 +158,11 @@ pub fn analyze_trace(
 pub fn split_thinking(reply: Text, starts_in_thinking: bool) -> (String, String) {
     let split = thinking::split(&reply, starts_in_thinking);
     (split.thinking.join("\n"), split.visible.into_owned())
+}
+
+#[pyfunction]
+pub fn usual_finish_reason(finish_reason: Text) -> String {
+    unseen_core::finish::Stop::of(&finish_reason)
+        .map_or(&*finish_reason, |stop| stop.finish_reason())
+        .to_owned()
 }

@@ -5,9 +5,10 @@ use std::borrow::Cow;
 use rustc_hash::FxHashSet;
 
 use crate::error::{Error, Result};
+use crate::finish::Stop;
 use crate::puzzle::Answers;
 use crate::reading::{
-    Candidate, Rank, Reading, impossible, is_among, markers, plain, thinking, without_end_token,
+    Candidate, Rank, Reading, impossible, markers, plain, thinking, without_end_token,
 };
 use crate::verdict::{Metric, Outcome, Verdict};
 
@@ -25,13 +26,9 @@ pub struct Reply<'a> {
 }
 
 impl Reply<'_> {
-    /// The reason code and the message, if the finish reason says that it was cut off.
-    fn limit_hit(&self) -> Option<(&'static str, &'static str)> {
-        let caps = ["length", "max_tokens", "max_output_tokens", "model_context_window_exceeded"];
-        match self.finish_reason? {
-            "budget" => Some(("budget_spent", "the strategy used up its calls, tokens or states")),
-            why => is_among(why, &caps).then_some(("token_cap", "the reply hit the token cap")),
-        }
+    /// The outcome, reason code and message, if the finish reason says that it was stopped.
+    fn limit_hit(&self) -> Option<(Outcome, &'static str, &'static str)> {
+        Stop::of(self.finish_reason?).map(Stop::finding)
     }
 }
 
@@ -95,8 +92,8 @@ pub(crate) fn reply<P: Answers>(puzzle: &P, reply: &Reply) -> Result<Verdict> {
         None => Verdict::new(Outcome::NoAnswer, "no_answer", "the reply holds no answer"),
     };
     if !verdict.is_solved() {
-        if let Some((reason, message)) = reply.limit_hit() {
-            verdict = rename(verdict, Outcome::Truncated, reason, message);
+        if let Some((outcome, reason, message)) = reply.limit_hit() {
+            verdict = rename(verdict, outcome, reason, message);
         }
         puzzle.diagnose(text, &mut verdict);
     }

@@ -7,6 +7,7 @@ pub mod cell;
 pub mod drawing;
 pub mod error;
 pub mod fields;
+pub mod finish;
 mod generator;
 mod grade;
 mod item;

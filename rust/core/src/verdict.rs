@@ -11,6 +11,7 @@ pub enum Outcome {
     Truncated,
     Malformed,
     NoAnswer,
+    Refused,
 }
 
 impl Outcome {
@@ -23,6 +24,7 @@ impl Outcome {
             Self::Truncated => "truncated",
             Self::Malformed => "malformed",
             Self::NoAnswer => "no_answer",
+            Self::Refused => "refused",
         }
     }
 }

@@ -23,6 +23,7 @@ from inspect_ai.scorer import (
 from inspect_ai.solver import TaskState
 
 import unseen
+from unseen import _core
 from unseen.integrations._selection import group
 
 PROVIDER_ERROR = "the model gave no reply"
@@ -43,11 +44,10 @@ def sample(sample_id: str, item: Any, instance_json: str) -> Sample:
 def reply(output: ModelOutput, starts_in_thinking: bool) -> dict[str, Any]:
     """The fields of an attempt that grading reads."""
     parts = [part for part in output.message.content if isinstance(part, ContentReasoning)]
-    cut_off = output.stop_reason in ("max_tokens", "model_length")
     return {
         "reply": output.completion,
         "thinking": "\n".join((p.summary or "") if p.redacted else p.reasoning for p in parts),
-        "finish_reason": "length" if cut_off else output.stop_reason,
+        "finish_reason": _core.usual_finish_reason(output.stop_reason),
         # Where the thinking has been taken out of the reply, its closing tag has gone with it.
         "starts_in_thinking": starts_in_thinking and not parts,
     }
