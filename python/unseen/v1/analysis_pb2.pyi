@@ -777,7 +777,7 @@ class Summary(google.protobuf.message.Message):
     imported: builtins.bool
     """The items came from a file. So did the replies, unless it reused another evaluation's items."""
     complete: builtins.bool
-    """No sample is missing or errored, skipped levels aside."""
+    """No sample is missing, errored or refused, skipped levels aside."""
     item_set: builtins.str
     """The id of the item set."""
     strategy: builtins.str
@@ -1241,7 +1241,7 @@ class Ranking(google.protobuf.message.Message):
         high: builtins.float
         """Its upper bound."""
         gaps: builtins.int
-        """Missing and errored samples, which count as unsolved."""
+        """Missing, errored and refused samples, which count as unsolved."""
         @property
         def behind_leader(self) -> global___Estimate:
             """The paired difference to the first entry, which has none."""

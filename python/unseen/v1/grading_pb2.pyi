@@ -44,7 +44,7 @@ class Verdict(google.protobuf.message.Message):
     solved: builtins.bool
     """The reply passes."""
     outcome: builtins.str
-    """"solved", "illegal", "wrong", "abbreviated", "truncated", "malformed" or "no_answer";
+    """"solved", "illegal", "wrong", "abbreviated", "truncated", "malformed", "no_answer", "refused";
     "error" for an attempt that reports a provider's failure.
     """
     first_error: builtins.int
