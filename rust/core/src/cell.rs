@@ -7,38 +7,13 @@ use serde_json::{Map, Value};
 
 use crate::error::{Error, Result, quoted};
 use crate::fields::Fields;
-use crate::puzzle::Info;
+use crate::info::{Info, Kind, Parameter, Table};
 use crate::seed::Rng;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Variant {
     Classic,
     Fresh,
-}
-
-pub type Table = Vec<Vec<String>>;
-
-pub struct Parameter {
-    pub name: &'static str,
-    pub kind: Kind,
-    pub description: &'static str,
-}
-
-#[derive(Clone, Copy)]
-pub enum Kind {
-    /// Between the two bounds, inclusive.
-    Integer(u32, u32),
-    /// From 0, the default, to the bound.
-    Count(u32),
-    /// One of these words. The first is the default.
-    Choice(&'static [&'static str]),
-    /// From 0, the default, to 1.
-    Share,
-    /// Off by default.
-    Flag,
-    /// Rows of text, such as a lexicon. It is private: specs show only its digest. The function
-    /// checks the rows and tidies them, so that the digest is the same however they were saved.
-    Table(fn(Table) -> Result<Table>),
 }
 
 /// A share in millionths, which keeps floats out of generation.
@@ -212,18 +187,6 @@ impl Parameter {
                 .map_err(|_| refuse("rows of text"))
                 .and_then(tidy)
                 .map(|rows| Some(Setting::Table(rows))),
-        }
-    }
-}
-
-impl Kind {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Integer(..) | Self::Count(_) => "integer",
-            Self::Choice(_) => "choice",
-            Self::Share => "share",
-            Self::Flag => "flag",
-            Self::Table(_) => "table",
         }
     }
 }

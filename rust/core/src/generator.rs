@@ -6,7 +6,7 @@ use crate::cell::{Cell, Variant};
 use crate::error::{Error, Result};
 use crate::item::{Fingerprint, Item};
 use crate::puzzle::Size;
-use crate::registry::{AnySampler, Entry};
+use crate::registry::{self, AnySampler, Entry};
 use crate::seed::Stream;
 
 pub struct Generator {
@@ -26,7 +26,7 @@ impl Generator {
         parameters: &str,
         seed: &str,
     ) -> Result<Self> {
-        let entry = Entry::find(puzzle)?;
+        let entry = registry::find(puzzle)?;
         let cell = Cell::new(&entry.info, variant, level, parameters)?;
         let mut sampler = (entry.sampler)(&cell)?;
         if cell.variant == Variant::Fresh && !cell.has_parameters() {

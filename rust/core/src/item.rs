@@ -1,15 +1,13 @@
 //! An instance of any puzzle.
 
-use std::any::Any;
 use std::sync::Arc;
 
-use serde_json::Value;
-
+use crate::any_puzzle::AnyPuzzle;
 use crate::error::{Error, Result};
 use crate::fields::Fields;
-use crate::grade::{self, Claim, Reply};
-use crate::puzzle::{Puzzle, Solution};
-use crate::registry::Entry;
+use crate::grade::Reply;
+use crate::puzzle::Solution;
+use crate::registry::{self, Entry};
 use crate::state::State;
 use crate::verdict::Verdict;
 
@@ -17,90 +15,6 @@ pub const MAX_INSTANCE_BYTES: usize = 64 << 10;
 
 /// Shared by all instances that differ only by a symmetry.
 pub type Fingerprint = u128;
-
-/// The object-safe face of [`Puzzle`].
-pub(crate) trait AnyPuzzle: Any + Send + Sync {
-    fn json(&self) -> Value;
-    fn public(&self) -> Option<Arc<dyn AnyPuzzle>>;
-    fn planted_reply(&self) -> Option<String>;
-    fn planted_from(&self, reply: &str) -> Option<Arc<dyn AnyPuzzle>>;
-    fn rules(&self) -> Vec<String>;
-    fn limit(&self) -> Option<u32>;
-    fn level(&self) -> u32;
-    fn statement(&self) -> String;
-    fn format(&self) -> String;
-    fn canonical(&self) -> Vec<u8>;
-    fn solution(&self) -> Result<Option<Solution>>;
-    fn optimum(&self) -> Option<u32>;
-    fn has_goal(&self) -> bool;
-    fn may_be_impossible(&self) -> bool;
-    fn reveals_part(&self) -> bool;
-    fn grade(&self, reply: &Reply) -> Result<Verdict>;
-    fn grade_trace(&self, thinking: &str) -> Result<Vec<(f64, Verdict)>>;
-    fn canonical_answer(&self, reply: &str) -> Option<String>;
-}
-
-impl<P: Puzzle> AnyPuzzle for P {
-    fn json(&self) -> Value {
-        self.to_json()
-    }
-    fn public(&self) -> Option<Arc<dyn AnyPuzzle>> {
-        Some(Arc::new(self.public_view()?))
-    }
-    fn planted_reply(&self) -> Option<String> {
-        Some(self.write(&self.planted()?))
-    }
-    fn planted_from(&self, reply: &str) -> Option<Arc<dyn AnyPuzzle>> {
-        match grade::chosen(self, reply)? {
-            Claim::Answer(plan) if self.check(&plan).is_solved() => {
-                Some(Arc::new(self.with_planted(plan)?))
-            }
-            _ => None,
-        }
-    }
-    fn rules(&self) -> Vec<String> {
-        self.drawn_rules()
-    }
-    fn limit(&self) -> Option<u32> {
-        self.move_limit()
-    }
-    fn level(&self) -> u32 {
-        Puzzle::level(self)
-    }
-    fn statement(&self) -> String {
-        Puzzle::statement(self)
-    }
-    fn format(&self) -> String {
-        self.answer_format()
-    }
-    fn canonical(&self) -> Vec<u8> {
-        Puzzle::canonical(self)
-    }
-    fn solution(&self) -> Result<Option<Solution>> {
-        self.solve()
-    }
-    fn optimum(&self) -> Option<u32> {
-        self.optimal_length()
-    }
-    fn has_goal(&self) -> bool {
-        self.can_check().is_ok()
-    }
-    fn may_be_impossible(&self) -> bool {
-        self.warns_of_impossible()
-    }
-    fn reveals_part(&self) -> bool {
-        Puzzle::reveals_part(self)
-    }
-    fn grade(&self, reply: &Reply) -> Result<Verdict> {
-        grade::reply(self, reply)
-    }
-    fn grade_trace(&self, thinking: &str) -> Result<Vec<(f64, Verdict)>> {
-        grade::trace(self, thinking)
-    }
-    fn canonical_answer(&self, reply: &str) -> Option<String> {
-        Some(grade::chosen(self, reply)?.write(self))
-    }
-}
 
 #[derive(Clone)]
 pub struct Item {
@@ -110,7 +24,7 @@ pub struct Item {
 
 impl Item {
     pub fn load(puzzle: &str, instance: &str) -> Result<Self> {
-        let entry = Entry::find(puzzle)?;
+        let entry = registry::find(puzzle)?;
         if instance.len() > MAX_INSTANCE_BYTES {
             return Err(Error::input(format!(
                 "instance is {} bytes long; the limit is {MAX_INSTANCE_BYTES}",
@@ -224,6 +138,6 @@ impl Item {
         let start = self.entry.start.ok_or_else(|| {
             Error::input(format!("puzzle {} has no steps to simulate", self.name()))
         })?;
-        Ok(start(self))
+        Ok(start(self.puzzle.clone()))
     }
 }

@@ -3,21 +3,24 @@
 //! A puzzle implements the traits in [`puzzle`]. Callers see it only through the type-erased
 //! [`Item`], [`State`] and [`Generator`].
 
+mod any_puzzle;
 pub mod cell;
-pub mod drawing;
 pub mod error;
 pub mod fields;
 pub mod finish;
 mod generator;
 mod grade;
+pub mod info;
 mod item;
 pub mod moves;
+pub mod picture;
 pub mod puzzle;
 mod puzzles;
 pub mod reading;
 mod registry;
 pub mod seed;
 mod state;
+mod text;
 pub mod verdict;
 
 pub use error::{Error, Result};

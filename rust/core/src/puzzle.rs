@@ -1,72 +1,15 @@
 //! What a puzzle implements. The implementing type is an instance, and one that exists is valid.
 
-use std::ops::RangeInclusive;
-
 use serde_json::Value;
 
-use crate::cell::{Cell, Parameter};
-use crate::drawing::Shape;
+use crate::cell::Cell;
 use crate::error::Result;
 use crate::fields::Fields;
+use crate::info::Info;
+use crate::picture::Shape;
 use crate::reading::Candidate;
 use crate::seed::Rng;
 use crate::verdict::{Metrics, Verdict, Violation};
-
-/// A puzzle's entry in the catalogue.
-pub struct Info {
-    pub name: &'static str,
-    pub description: &'static str,
-    pub levels: RangeInclusive<u32>,
-    /// None for a puzzle that no paper made famous.
-    pub classic_levels: Option<RangeInclusive<u32>>,
-    pub parameters: &'static [Parameter],
-    pub freshness: Freshness,
-    pub facts: Facts,
-    /// Raise it when a seed gives other items.
-    pub generator_version: u32,
-    pub prompt_version: u32,
-    /// Raise it when some reply gets another verdict, other than in its wording.
-    pub grader_version: u32,
-    /// How to solve any instance, for the prompt that gives the algorithm away.
-    pub algorithm: Option<&'static str>,
-}
-
-/// What callers must know to serve, play and score a puzzle. They infer none of it.
-pub struct Facts {
-    /// False where filler passes.
-    pub rankable: bool,
-    /// A judge model may rate what the verifier can't check.
-    pub judged: bool,
-    pub classic_gets_harder: bool,
-    /// Items are built around a plan, since they may be past any solver.
-    pub planted: bool,
-    pub has_move_limit: bool,
-    /// The parameter that pins the length of the shortest solution.
-    pub length_parameter: Option<&'static str>,
-    /// The metric that gives the share of an answer that is right.
-    pub progress_metric: Option<&'static str>,
-}
-
-impl Facts {
-    pub const USUAL: Self = Self {
-        rankable: true,
-        judged: false,
-        classic_gets_harder: true,
-        planted: false,
-        has_move_limit: false,
-        length_parameter: None,
-        progress_metric: None,
-    };
-}
-
-/// What is new in a fresh item.
-#[derive(Clone, Copy)]
-pub enum Freshness {
-    /// The rules are famous, so one method, learnt once, serves for every item.
-    Instance { recipe: &'static str },
-    /// The rules are drawn for each item.
-    Rules,
-}
 
 /// How many distinct items there are, up to symmetry.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -4,13 +4,30 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use crate::cell::{Cell, Kind};
+use crate::any_puzzle::AnyPuzzle;
+use crate::cell::Cell;
 use crate::error::{Error, Result, quoted};
 use crate::fields::Fields;
-use crate::item::{AnyPuzzle, Item};
-use crate::puzzle::{Freshness, Info, Puzzle, Sampler, Size, Stepwise};
-use crate::puzzles::REGISTRY;
-use crate::state::State;
+use crate::info::{Freshness, Info, Kind};
+use crate::puzzle::{Puzzle, Sampler, Size, Stepwise};
+use crate::puzzles::{
+    blocks, checkers, crossword, game24, hanoi, operators, river, rulebook, writing,
+};
+use crate::state::{AnyInstance, State};
+
+static REGISTRY: &[Entry] = &[
+    // In the order of the two papers.
+    Entry::stepwise::<hanoi::Hanoi>(),
+    Entry::stepwise::<checkers::Checkers>(),
+    Entry::stepwise::<river::River>(),
+    Entry::stepwise::<blocks::Blocks>(),
+    Entry::stepwise::<game24::Game24>(),
+    Entry::stepwise::<crossword::Crossword>(),
+    Entry::whole::<writing::Writing>(),
+    // Their rules are drawn too.
+    Entry::stepwise::<rulebook::Rulebook>(),
+    Entry::stepwise::<operators::Operators>(),
+];
 
 pub(crate) type AnySampler = Sampler<Arc<dyn AnyPuzzle>>;
 
@@ -20,7 +37,7 @@ pub(crate) struct Entry {
     pub load: fn(&Fields) -> Result<Arc<dyn AnyPuzzle>>,
     pub sampler: fn(&Cell) -> Result<AnySampler>,
     pub fresh_size: fn(u32) -> Size,
-    pub start: Option<fn(&Item) -> State>,
+    pub start: Option<fn(AnyInstance) -> State>,
 }
 
 impl Entry {
@@ -41,56 +58,56 @@ impl Entry {
     pub const fn stepwise<P: Stepwise>() -> Self {
         Self { start: Some(State::start::<P>), ..Self::whole::<P>() }
     }
+}
 
-    pub fn find(name: &str) -> Result<&'static Self> {
-        REGISTRY.iter().find(|entry| entry.info.name == name).ok_or_else(|| {
-            let names: Vec<_> = REGISTRY.iter().map(|entry| entry.info.name).collect();
-            let (name, names) = (quoted(name), names.join(", "));
-            Error::input(format!("unknown puzzle {name}; the puzzles are {names}"))
-        })
-    }
+pub(crate) fn find(name: &str) -> Result<&'static Entry> {
+    REGISTRY.iter().find(|entry| entry.info.name == name).ok_or_else(|| {
+        let names: Vec<_> = REGISTRY.iter().map(|entry| entry.info.name).collect();
+        let (name, names) = (quoted(name), names.join(", "));
+        Error::input(format!("unknown puzzle {name}; the puzzles are {names}"))
+    })
+}
 
-    fn describe(&self) -> Value {
-        let (info, facts) = (&self.info, &self.info.facts);
-        let parameters = info.parameters.iter().map(|parameter| {
-            let (name, kind) = (parameter.name, parameter.kind.name());
-            json!({"name": name, "kind": kind, "description": parameter.description})
-        });
-        let sizes = info.levels.clone().map(|level| {
-            let (count, exact) = (self.fresh_size)(level).parts();
-            json!([level, count, exact])
-        });
-        let classic = info.classic_levels.as_ref().map_or([0, 0], |it| [*it.start(), it.end() + 1]);
-        let (freshness, recipe) = match info.freshness {
-            Freshness::Instance { recipe } => ("instance", Some(recipe)),
-            Freshness::Rules => ("rules", None),
-        };
-        let table = info.parameters.iter().find(|it| matches!(it.kind, Kind::Table(_)));
-        json!({
-            "name": info.name,
-            "description": info.description,
-            "levels": [info.levels.start(), info.levels.end() + 1],
-            "classic_levels": classic,
-            "parameters": parameters.collect::<Value>(),
-            "sizes": sizes.collect::<Value>(),
-            "stepwise": self.start.is_some(),
-            "rankable": facts.rankable,
-            "classic_gets_harder": facts.classic_gets_harder,
-            "generator_version": info.generator_version,
-            "prompt_version": info.prompt_version,
-            "grader_version": info.grader_version,
-            "freshness": freshness,
-            "recipe": recipe,
-            "facts": {
-                "judged": facts.judged,
-                "planted": facts.planted,
-                "has_move_limit": facts.has_move_limit,
-                "length_parameter": facts.length_parameter,
-                "progress_metric": facts.progress_metric,
-                "private_table": table.map(|parameter| parameter.name),
-            },
-        })
-    }
+fn describe(entry: &Entry) -> Value {
+    let (info, facts) = (&entry.info, &entry.info.facts);
+    let parameters = info.parameters.iter().map(|parameter| {
+        let (name, kind) = (parameter.name, parameter.kind.name());
+        json!({"name": name, "kind": kind, "description": parameter.description})
+    });
+    let sizes = info.levels.clone().map(|level| {
+        let (count, exact) = (entry.fresh_size)(level).parts();
+        json!([level, count, exact])
+    });
+    let classic = info.classic_levels.as_ref().map_or([0, 0], |it| [*it.start(), it.end() + 1]);
+    let (freshness, recipe) = match info.freshness {
+        Freshness::Instance { recipe } => ("instance", Some(recipe)),
+        Freshness::Rules => ("rules", None),
+    };
+    let table = info.parameters.iter().find(|it| matches!(it.kind, Kind::Table(_)));
+    json!({
+        "name": info.name,
+        "description": info.description,
+        "levels": [info.levels.start(), info.levels.end() + 1],
+        "classic_levels": classic,
+        "parameters": parameters.collect::<Value>(),
+        "sizes": sizes.collect::<Value>(),
+        "stepwise": entry.start.is_some(),
+        "rankable": facts.rankable,
+        "classic_gets_harder": facts.classic_gets_harder,
+        "generator_version": info.generator_version,
+        "prompt_version": info.prompt_version,
+        "grader_version": info.grader_version,
+        "freshness": freshness,
+        "recipe": recipe,
+        "facts": {
+            "judged": facts.judged,
+            "planted": facts.planted,
+            "has_move_limit": facts.has_move_limit,
+            "length_parameter": facts.length_parameter,
+            "progress_metric": facts.progress_metric,
+            "private_table": table.map(|parameter| parameter.name),
+        },
+    })
 }
 
 impl Size {
@@ -105,5 +122,5 @@ impl Size {
 
 /// The catalogue as a JSON array. Level ranges leave out their end.
 pub fn catalog() -> String {
-    REGISTRY.iter().map(Entry::describe).collect::<Value>().to_string()
+    REGISTRY.iter().map(describe).collect::<Value>().to_string()
 }

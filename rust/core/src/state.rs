@@ -4,21 +4,21 @@ use std::any::Any;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use crate::drawing::Shape;
 use crate::error::{Result, quoted};
 use crate::grade::{self, Claim};
-use crate::item::Item;
+use crate::picture::Shape;
 use crate::puzzle::Stepwise;
 use crate::reading::fold;
 use crate::seed::Rng;
 use crate::verdict::{Metrics, Violation};
 
+pub(crate) type AnyInstance = Arc<dyn Any + Send + Sync>;
+
 #[derive(Clone)]
 pub struct State(Arc<dyn Position>);
 
 impl State {
-    pub(crate) fn start<P: Stepwise>(item: &Item) -> Self {
-        let any: Arc<dyn Any + Send + Sync> = item.puzzle.clone();
+    pub(crate) fn start<P: Stepwise>(any: AnyInstance) -> Self {
         let puzzle: Arc<P> = any.downcast().expect("an entry holds items of its own type");
         Self(Arc::new(Play { state: puzzle.start(), puzzle, taken: Vec::new(), violation: None }))
     }

@@ -1,27 +1,11 @@
 //! One folder a puzzle.
 
-mod blocks;
-mod checkers;
-mod crossword;
-mod game24;
-mod hanoi;
-mod operators;
-mod river;
-mod rulebook;
-mod writing;
-
-use crate::registry::Entry;
-
-pub(crate) static REGISTRY: &[Entry] = &[
-    // In the order of the two papers.
-    Entry::stepwise::<hanoi::Hanoi>(),
-    Entry::stepwise::<checkers::Checkers>(),
-    Entry::stepwise::<river::River>(),
-    Entry::stepwise::<blocks::Blocks>(),
-    Entry::stepwise::<game24::Game24>(),
-    Entry::stepwise::<crossword::Crossword>(),
-    Entry::whole::<writing::Writing>(),
-    // Their rules are drawn too.
-    Entry::stepwise::<rulebook::Rulebook>(),
-    Entry::stepwise::<operators::Operators>(),
-];
+pub mod blocks;
+pub mod checkers;
+pub mod crossword;
+pub mod game24;
+pub mod hanoi;
+pub mod operators;
+pub mod river;
+pub mod rulebook;
+pub mod writing;

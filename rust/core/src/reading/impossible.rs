@@ -1,7 +1,8 @@
 //! Finds claims that a puzzle has no solution.
 
+use super::candidate::{Candidate, Rank, Reading};
 use super::markers::{self, Marker};
-use super::{Candidate, Rank, Reading, is_among, line_end, occurrences};
+use crate::text::{is_among, line_end, occurrences};
 
 pub const REPLY: &str = "Answer: impossible";
 

@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use super::{
-    Candidate, Rank, Reading, has_at, is_among, line_end, occurrences, skip, words_before,
-};
+use super::candidate::{Candidate, Rank, Reading};
+use crate::text::{has_at, is_among, line_end, occurrences, skip, words_before};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {

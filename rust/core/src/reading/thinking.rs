@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::has_at;
+use crate::text::has_at;
 
 pub struct Split<'a> {
     pub thinking: Vec<&'a str>,

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::row::is_opener;
-use super::wording::words;
-use crate::reading::{has_at, is_among, is_denied, skip, words_before};
+use crate::moves::row::is_opener;
+use crate::moves::wording::words;
+use crate::text::{has_at, is_among, is_denied, skip, words_before};
 
 const REORDERING_CALLS: &[&str] = &["reversed", "sorted", "shuffle", "shuffled"];
 

@@ -1,12 +1,21 @@
 //! Reads a list of moves in brackets.
 
-use super::Found;
 use super::context::{self, Lead};
-use super::row::{self, Bracket, Field, is_closer, is_opener};
-use super::wording::{is_omission, stands_for_more};
 use crate::error::quoted;
-use crate::moves::MovePuzzle;
-use crate::reading::{Rank, Reading, has_at, line_end, skip};
+use crate::moves::row::{self, Bracket, Field, is_closer, is_opener};
+use crate::moves::rules::MovePuzzle;
+use crate::moves::wording::{is_omission, stands_for_more};
+use crate::reading::{Rank, Reading};
+use crate::text::{has_at, line_end, skip};
+
+/// A candidate, before the markers that all puzzles share have had their say.
+pub struct Found<M> {
+    pub start: usize,
+    /// None where it counts only if a marker announces it.
+    pub rank: Option<Rank>,
+    pub end: usize,
+    pub reading: Reading<Vec<M>>,
+}
 
 /// What may stand between two moves, beside commas and spaces.
 const LINKS: &[&str] = &["->", "<br>", "<br/>", "<br />", "&nbsp;"];

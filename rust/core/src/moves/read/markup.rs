@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::reading::{has_at, skip};
+use crate::text::{has_at, skip};
 
 /// What is removed comes back as spaces at the next word boundary, so offsets still hold.
 pub fn strip(text: &str) -> Cow<'_, str> {

@@ -5,31 +5,19 @@
 mod context;
 mod list;
 mod markup;
-mod row;
 mod run;
 mod scan;
 mod sentence;
 mod table;
-mod wording;
 mod yaml;
 
-pub use row::Field;
-pub use wording::leaves_steps_out;
-
-use super::MovePuzzle;
+use super::rules::MovePuzzle;
+use super::wording;
 use crate::reading::markers::{self, Kind};
 use crate::reading::{Candidate, Rank, Reading, impossible};
+use list::Found;
 use run::Runs;
 use scan::{Event, scan};
-
-/// A candidate, before the markers that all puzzles share have had their say.
-struct Found<M> {
-    start: usize,
-    /// None where it counts only if a marker announces it.
-    rank: Option<Rank>,
-    end: usize,
-    reading: Reading<Vec<M>>,
-}
 
 pub fn candidates<P: MovePuzzle>(puzzle: &P, original: &str) -> Vec<Candidate<Vec<P::Move>>> {
     let text = markup::strip(original);

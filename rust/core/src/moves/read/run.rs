@@ -1,12 +1,12 @@
 //! Joins lone steps into runs, each of which is a candidate.
 
 use super::context::{self, Brackets, Lead};
-use super::list::Draft;
+use super::list::{Draft, Found};
 use super::scan::{Event, Form, Step};
-use super::wording::{
+use super::{sentence, table};
+use crate::moves::wording::{
     goes_on, is_aside, is_glue, is_omission, is_remark, names_the_end, starts_over,
 };
-use super::{Found, sentence, table};
 use crate::reading::{Rank, Reading};
 
 /// Prose with more steps than this is no remark. Each is looked up in the run, so this also keeps

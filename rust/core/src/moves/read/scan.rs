@@ -3,11 +3,13 @@
 use std::ops::Range;
 
 use super::context::{self, Brackets, Lead};
-use super::row::{self, Bracket, Field, is_opener};
+use super::list::Found;
 use super::table::{self, Columns, Header};
-use super::{Found, list, sentence, wording, yaml};
-use crate::moves::MovePuzzle;
-use crate::reading::{has_at, line_end, skip};
+use super::{list, sentence, yaml};
+use crate::moves::row::{self, Bracket, Field, is_opener};
+use crate::moves::rules::MovePuzzle;
+use crate::moves::wording;
+use crate::text::{has_at, line_end, skip};
 
 /// A longer line is prose, unless semicolons part its rows.
 const LONGEST_TABLE_LINE: usize = 600;

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::row::Field;
-use super::wording::{is_noun, is_piece, is_place, words};
-use crate::reading::{has_at, is_among, skip};
+use crate::moves::row::Field;
+use crate::moves::wording::{is_noun, is_piece, is_place, words};
+use crate::text::{has_at, is_among, skip};
 
 pub fn is_verb(word: &str) -> bool {
     is_among(word, &["move", "slide", "jump", "transfer"])

@@ -1,8 +1,8 @@
 //! Reads lines of delimited fields, such as CSV or a Markdown table, and the labels of lines.
 
-use super::row::{self, Field};
-use super::wording::{is_piece, slot_of, words};
-use crate::reading::{has_at, is_among, skip};
+use crate::moves::row::{self, Field};
+use crate::moves::wording::{is_piece, slot_of, words};
+use crate::text::{has_at, is_among, skip};
 
 /// Passes over a line's bullet, marker and step number. Gives where the rest starts, and the number.
 pub fn label(line: &str) -> (usize, Option<u32>) {

@@ -1,8 +1,8 @@
 //! Reads a move that a YAML block writes with one field to a line.
 
-use super::row::{self, Field};
-use super::wording::{is_piece, slot_of, words};
-use crate::reading::line_end;
+use crate::moves::row::{self, Field};
+use crate::moves::wording::{is_piece, slot_of, words};
+use crate::text::line_end;
 
 /// No move has more fields, and the bound keeps the reading linear.
 const MOST_FIELDS: usize = 64;

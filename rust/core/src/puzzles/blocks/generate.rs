@@ -1,6 +1,6 @@
 //! Fresh items: a uniformly random start and goal in which every block has to move.
 
-use super::{Blocks, Stacks};
+use super::instance::{Blocks, Stacks};
 use crate::puzzle::{Puzzle, Size};
 use crate::seed::Rng;
 

@@ -1,6 +1,7 @@
 //! Blocks World on three stacks.
 
 mod generate;
+mod instance;
 mod name;
 mod rules;
 mod solve;
@@ -12,27 +13,12 @@ use serde_json::{Value, json};
 use crate::cell::{Cell, Variant};
 use crate::error::Result;
 use crate::fields::{Fields, invalid};
+use crate::info::{Facts, Freshness, Info};
 use crate::moves::MovePuzzle;
-use crate::puzzle::{Facts, Freshness, Info, Puzzle, Sampler, Size};
+use crate::puzzle::{Puzzle, Sampler, Size};
+pub use instance::Blocks;
+use instance::{MAX_BLOCKS, Route, Stacks};
 use name::Name;
-
-const MAX_BLOCKS: usize = 40;
-
-/// Indices into the names, bottom to top.
-type Stacks = [Vec<u8>; 3];
-
-#[derive(Clone)]
-pub struct Blocks {
-    names: Vec<Name>,
-    start: Stacks,
-    goal: Stacks,
-    optimum: OnceLock<Option<u32>>,
-}
-
-fn shift(stacks: &mut Stacks, (from, to): solve::Route) {
-    let block = stacks[from].pop();
-    stacks[to].extend(block);
-}
 
 impl Blocks {
     fn lettered(start: Stacks, goal: Stacks) -> Self {
@@ -147,7 +133,7 @@ impl Puzzle for Blocks {
 
     /// Under the best order of the stacks: the start's heights, and where each block ends.
     fn canonical(&self) -> Vec<u8> {
-        let encode = |(first, second): solve::Route| {
+        let encode = |(first, second): Route| {
             let order = [first, second, 3 - first - second];
             let mut renamed = [0; MAX_BLOCKS];
             for (name, &block) in (0..).zip(order.iter().flat_map(|&stack| &self.start[stack])) {

@@ -2,11 +2,12 @@
 
 use std::fmt::Write;
 
-use super::solve::{self, ROUTES, Route};
-use super::{Blocks, Name, Stacks, shift};
-use crate::drawing::{Shape, Tone};
+use super::instance::{Blocks, Route, Stacks, shift};
+use super::name::Name;
+use super::solve::{self, ROUTES};
 use crate::error::Result;
 use crate::moves::{Field, MovePuzzle, listed};
+use crate::picture::{Shape, Tone};
 use crate::verdict::Violation;
 
 #[derive(Clone, Copy, PartialEq)]

@@ -3,7 +3,7 @@
 //! A block that is in place, with all below it in place, never needs to move again. So the solver
 //! leaves such blocks out, and a block vanishes as it is put in place.
 
-use super::Stacks;
+use super::instance::{MAX_BLOCKS, Route, Stacks, shift};
 use crate::error::Result;
 use crate::moves::search::shortest_path;
 
@@ -12,9 +12,6 @@ const MOST_PROVED: usize = 10;
 const BUDGET: usize = 4_000_000;
 /// How many moves ahead a plan for more blocks looks before it trusts the greedy rule.
 const LOOKAHEAD: u32 = 2;
-
-/// A move, as the stack it leaves and the stack it goes to.
-pub type Route = (usize, usize);
 
 pub const ROUTES: [Route; 6] = [(0, 1), (0, 2), (1, 0), (1, 2), (2, 0), (2, 1)];
 
@@ -53,10 +50,10 @@ pub fn optimum(start: &Stacks, goal: &Stacks) -> Option<u32> {
 pub fn plan(start: &Stacks, goal: &Stacks) -> Result<Vec<Route>> {
     let (mut stacks, mut plan) = (start.clone(), Vec::new());
     while misplaced(&stacks, goal) > MOST_PROVED {
-        let yard = Yard::<{ super::MAX_BLOCKS }>::new(&stacks, goal);
+        let yard = Yard::<MAX_BLOCKS>::new(&stacks, goal);
         let best = yard.moves().min_by_key(|(_, next)| next.outlook(LOOKAHEAD - 1));
         let (route, _) = best.expect("a block that is out of place can be moved");
-        super::shift(&mut stacks, route);
+        shift(&mut stacks, route);
         plan.push(route);
     }
     plan.extend(shortest(&stacks, goal)?);
@@ -77,7 +74,7 @@ fn shortest(start: &Stacks, goal: &Stacks) -> Result<Vec<Route>> {
 
 impl<const N: usize> Yard<N> {
     fn new(stacks: &Stacks, goal: &Stacks) -> Self {
-        let mut places = [0; super::MAX_BLOCKS];
+        let mut places = [0; MAX_BLOCKS];
         for (first, stack) in [0, 64, 128].into_iter().zip(goal) {
             for (height, &block) in stack.iter().enumerate() {
                 places[usize::from(block)] = first + height as Place;

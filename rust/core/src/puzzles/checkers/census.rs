@@ -7,9 +7,37 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
 
-use super::generate::{MAX_GAPS, fewest_gaps, is_jammed, onward, shortest};
-use super::{Checkers, Row};
+use super::instance::Checkers;
+use super::row::Row;
 use crate::moves::search::bits;
+
+pub const MAX_GAPS: u32 = 3;
+
+/// From this level up, a goal that random play finds is thrown away.
+pub const FIRST_GUARDED_LEVEL: u32 = 5;
+
+/// Half the length of the classic solution, rounded up.
+pub fn shortest(level: u32) -> usize {
+    (level * (level + 2)).div_ceil(2) as usize
+}
+
+/// One gap makes few puzzles, and they would soon repeat in a level that holds millions.
+pub fn fewest_gaps(level: u32) -> u32 {
+    if level < FIRST_GUARDED_LEVEL { 1 } else { 2 }
+}
+
+pub fn is_jammed(row: Row) -> bool {
+    row.jams(row.under_way())
+}
+
+/// The moves that jam no checker, or all moves when there is no such choice.
+pub fn onward(row: Row) -> u64 {
+    let clear = bits(row.movers()).filter(|&from| !is_jammed(row.after(from)));
+    match clear.map(|from| 1 << from).sum() {
+        0 => row.movers(),
+        clear => clear,
+    }
+}
 
 /// The items of a level that is small enough to keep.
 pub fn kept(level: u32) -> Option<&'static [[Row; 2]]> {

@@ -5,7 +5,7 @@
 //! zone, up or down. Each checker meets the others in a known order, so the zones that a crossing
 //! could have narrow those of the crossings before and after it.
 
-use super::MAX_CHECKERS;
+use super::instance::MAX_CHECKERS;
 use super::row::Row;
 use crate::moves::search::bits;
 

@@ -3,29 +3,18 @@
 use std::iter::successors;
 use std::sync::OnceLock;
 
+use super::census::{FIRST_GUARDED_LEVEL, MAX_GAPS, fewest_gaps, is_jammed, onward, shortest};
+use super::instance::Checkers;
 use super::row::Row;
-use super::{Checkers, census, solve};
+use super::{census, solve};
 use crate::error::{Error, Result};
 use crate::moves::search::bits;
 use crate::seed::Rng;
 
-pub const MAX_GAPS: u32 = 3;
 const MAX_TRIES: u32 = 2_000_000;
 /// An item is kept only if solving it again, as every verifier will, is this cheap.
 const SOLVER_BUDGET: usize = 5_000;
-/// From this level up, a goal that random play finds is thrown away.
-const FIRST_GUARDED_LEVEL: u32 = 5;
 const RANDOM_GAMES: u32 = 100;
-
-/// Half the length of the classic solution, rounded up.
-pub fn shortest(level: u32) -> usize {
-    (level * (level + 2)).div_ceil(2) as usize
-}
-
-/// One gap makes few puzzles, and they would soon repeat in a level that holds millions.
-pub fn fewest_gaps(level: u32) -> u32 {
-    if level < FIRST_GUARDED_LEVEL { 1 } else { 2 }
-}
 
 pub fn draw(level: u32, rng: &mut Rng) -> Result<Checkers> {
     if let Some(items) = census::kept(level) {
@@ -63,19 +52,6 @@ pub fn random_row(level: u32, gaps: u32, rng: &mut Rng) -> Row {
         (reds, blues) = (reds - u32::from(is_red), blues - u32::from(is_blue));
     }
     row
-}
-
-pub fn is_jammed(row: Row) -> bool {
-    row.jams(row.under_way())
-}
-
-/// The moves that jam no checker, or all moves when there is no such choice.
-pub fn onward(row: Row) -> u64 {
-    let clear = bits(row.movers()).filter(|&from| !is_jammed(row.after(from)));
-    match clear.map(|from| 1 << from).sum() {
-        0 => row.movers(),
-        clear => clear,
-    }
 }
 
 /// Random moves among `choices` until there are none.

@@ -3,6 +3,7 @@
 mod census;
 mod crossings;
 mod generate;
+mod instance;
 mod row;
 mod rules;
 mod size;
@@ -15,18 +16,12 @@ use serde_json::{Value, json};
 use crate::cell::{Cell, Variant};
 use crate::error::Result;
 use crate::fields::{Fields, invalid};
+use crate::info::{Facts, Freshness, Info};
 use crate::moves::MovePuzzle;
-use crate::puzzle::{Facts, Freshness, Info, Puzzle, Sampler, Size};
+use crate::puzzle::{Puzzle, Sampler, Size};
+pub use instance::Checkers;
+use instance::MAX_CHECKERS;
 use row::Row;
-
-const MAX_CHECKERS: u32 = 15;
-
-#[derive(Clone)]
-pub struct Checkers {
-    start: Row,
-    goal: Row,
-    optimum: OnceLock<Option<u32>>,
-}
 
 impl Checkers {
     fn classic_rows(level: u32) -> (Row, Row) {

@@ -2,12 +2,13 @@
 
 use std::fmt::Write;
 
+use super::instance::Checkers;
 use super::row::Row;
-use super::{Checkers, solve};
-use crate::drawing::{Shape, Tone};
+use super::solve;
 use crate::error::Result;
 use crate::moves::search::bits;
 use crate::moves::{Field, MovePuzzle, listed};
+use crate::picture::{Shape, Tone};
 use crate::verdict::Violation;
 
 #[derive(Clone, Copy, PartialEq)]

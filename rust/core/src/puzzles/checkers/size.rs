@@ -18,8 +18,9 @@ pub fn of(level: u32) -> Size {
 
 #[cfg(test)]
 mod tests {
+    use super::super::census::{MAX_GAPS, is_jammed};
     use super::super::census::{goals, items};
-    use super::super::generate::{MAX_GAPS, is_jammed, random_row};
+    use super::super::generate::random_row;
     use super::*;
     use crate::seed::Rng;
 

@@ -1,22 +1,14 @@
 //! Solving, and checking a filled grid against the solution.
 
 use super::grid::{BLOCK, EMPTY, Entry, Grid};
+use super::instance::{Answer, Crossword, Step};
 use super::lexicon::Lexicon;
+use super::read;
 use super::search::Search;
-use super::steps::Step;
-use super::{Crossword, read};
 use crate::error::{Error, Result};
 use crate::puzzle::{Answers, Solution, Stepwise};
 use crate::reading::Candidate;
 use crate::verdict::{Metric, Outcome, Verdict, Violation};
-
-#[derive(Clone, PartialEq)]
-pub enum Answer {
-    /// It has the puzzle's side, but may have any cells.
-    Grid(Grid),
-    /// Words that make no grid: the last is the first that breaks a rule.
-    Clashing(Vec<Step>, Violation),
-}
 
 impl Crossword {
     /// The solution. A public view finds it by looking its clues up.

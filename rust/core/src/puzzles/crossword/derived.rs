@@ -5,10 +5,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Crossword;
 use super::filler::{Favourites, Filler};
 use super::generate::{CLASSIC_GRIDS, FAVOURITES, level_patterns, list};
 use super::grid::{self, Grid};
+use super::instance::Crossword;
 use super::lexicon::{self, Lexicon};
 use super::search::{Node, Search};
 use crate::cell::Variant;

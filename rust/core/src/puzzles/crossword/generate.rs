@@ -5,9 +5,10 @@ use std::sync::{Arc, OnceLock};
 
 use super::filler::{Favourites, Filler};
 use super::grid::{BLOCK, EMPTY, Entry, Grid, MAX_SIDE, MIN_SIDE};
+use super::instance::Crossword;
 use super::lexicon::Lexicon;
+use super::patterns;
 use super::search::{Node, Search};
-use super::{Crossword, patterns};
 use crate::cell::{Cell, Share, Variant};
 use crate::error::{Error, Result};
 use crate::puzzle::{Puzzle, Sampler, Size};

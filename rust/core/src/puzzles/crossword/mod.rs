@@ -6,6 +6,7 @@ mod derived;
 mod filler;
 mod generate;
 mod grid;
+mod instance;
 mod lexicon;
 mod patterns;
 mod read;
@@ -16,25 +17,14 @@ mod table;
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
-use crate::cell::{Cell, Kind, Parameter};
+use crate::cell::Cell;
 use crate::error::{Error, Result};
 use crate::fields::{Fields, invalid};
-use crate::puzzle::{Facts, Freshness, Info, Puzzle, Sampler, Size};
+use crate::info::{Facts, Freshness, Info, Kind, Parameter};
+use crate::puzzle::{Puzzle, Sampler, Size};
 use grid::{BLOCK, Direction, EMPTY, Entry, Grid, MAX_SIDE, MIN_SIDE};
-
-/// This keeps the largest instance within the limit on instances.
-const MAX_CLUE_BYTES: usize = 1000;
-
-#[derive(Clone)]
-pub struct Crossword {
-    /// The blocks and the revealed letters.
-    pattern: Grid,
-    /// None in a public view.
-    solution: Option<Grid>,
-    entries: Vec<Entry>,
-    /// One for each entry.
-    clues: Vec<String>,
-}
+pub use instance::Crossword;
+use table::MAX_CLUE_BYTES;
 
 impl Puzzle for Crossword {
     const INFO: Info = Info {

@@ -2,25 +2,18 @@
 
 use std::ops::ControlFlow;
 
-use super::check::Answer;
 use super::grid::{self, BLOCK, EMPTY, Entry, Grid, Label};
+use super::instance::{Answer, Crossword, Step};
 use super::lexicon::{self, Lexicon};
+use super::read;
 use super::search::Search;
-use super::{Crossword, read};
-use crate::drawing::{Shape, Tone};
 use crate::error::{Result, quoted};
+use crate::picture::{Shape, Tone};
 use crate::puzzle::{Answers, Stepwise};
 use crate::seed::Rng;
 use crate::verdict::{Metric, Metrics, Violation};
 
 const COUNTING_NODES: u32 = 100_000;
-
-#[derive(Clone, PartialEq)]
-pub struct Step {
-    pub label: Label,
-    /// Capital letters, of any number.
-    pub word: String,
-}
 
 #[derive(Clone)]
 pub struct Board {

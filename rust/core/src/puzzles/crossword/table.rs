@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::MAX_CLUE_BYTES;
 use super::grid::{MAX_SIDE, MIN_SIDE};
-use crate::cell::Table;
 use crate::error::{Error, Result};
+use crate::info::Table;
 use crate::reading::fold;
+
+/// This keeps the largest instance within the limit on instances.
+pub const MAX_CLUE_BYTES: usize = 1000;
 
 const WORD_HEADINGS: &[&str] = &["word", "answer", "entry", "solution", "term", "headword"];
 const CLUE_HEADINGS: &[&str] = &["clue", "hint", "definition", "question", "meaning"];

@@ -2,29 +2,13 @@
 
 use super::expression::Expression;
 use super::form::Form;
+use super::instance::{Answer, Fault, Game24, listed};
 use super::ratio::Ratio;
-use super::{Game24, listed, read};
+use super::read;
 use crate::error::{Result, quoted};
 use crate::puzzle::{Answers, Solution, Stepwise};
 use crate::reading::{Candidate, impossible};
 use crate::verdict::{Metric, Outcome, Verdict};
-
-#[derive(Debug, Clone, PartialEq)]
-pub enum Answer {
-    Expression(Expression),
-    /// The reply itself says that it misses the target, as with `≠`.
-    Denied(Expression),
-    /// As it was written, with the rule that it breaks.
-    Forbidden(Fault, Box<str>),
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Fault {
-    Operation,
-    Decimal,
-    /// Too long a number, or too many, for any instance.
-    Numbers,
-}
 
 impl Game24 {
     /// Every solution has the same length. It is withheld where it would tell that there is one.

@@ -3,10 +3,11 @@
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
+use super::instance::{Game24, MAX_NUMBER, MAX_TARGET};
 use super::solve::Solver;
-use super::{Game24, MAX_NUMBER, MAX_TARGET};
-use crate::cell::{Cell, Kind, Parameter, Share, Variant};
+use crate::cell::{Cell, Share, Variant};
 use crate::error::{Error, Result};
+use crate::info::{Kind, Parameter};
 use crate::puzzle::{Sampler, Size};
 use crate::seed::Rng;
 

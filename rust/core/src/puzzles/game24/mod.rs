@@ -4,6 +4,7 @@ mod check;
 mod expression;
 mod form;
 mod generate;
+mod instance;
 mod ratio;
 mod read;
 mod solve;
@@ -17,27 +18,19 @@ use serde_json::{Value, json};
 use crate::cell::Cell;
 use crate::error::Result;
 use crate::fields::{Fields, invalid};
-use crate::puzzle::{Facts, Freshness, Info, Puzzle, Sampler, Size};
+use crate::info::{Facts, Freshness, Info};
+use crate::puzzle::{Puzzle, Sampler, Size};
+pub use instance::Game24;
+use instance::{MAX_NUMBER, MAX_TARGET, listed};
 use ratio::Ratio;
 use solve::Solver;
 
 const LEVELS: RangeInclusive<u32> = 3..=7;
-const MAX_NUMBER: u32 = 1_000_000_000;
-const MAX_TARGET: u32 = 1_000_000_000;
 
 /// The most that the numbers, each plus one, may multiply to. Times the target it fits an `i128`,
 /// which is what [`Ratio`] needs.
 const MAX_WEIGHT: u128 = 10_u128.pow(29);
 const _: () = assert!(MAX_WEIGHT * (MAX_TARGET as u128 + 1) < i128::MAX as u128);
-
-#[derive(Clone)]
-pub struct Game24 {
-    numbers: Vec<u32>,
-    target: u32,
-    may_be_impossible: bool,
-    /// What the generator has proved, so that it isn't searched for again.
-    solvable: Option<bool>,
-}
 
 impl Game24 {
     fn values(&self) -> Vec<Ratio> {
@@ -146,8 +139,4 @@ impl Puzzle for Game24 {
         numbers.sort_unstable();
         numbers.into_iter().chain([self.target]).flat_map(u32::to_le_bytes).collect()
     }
-}
-
-fn listed(values: impl IntoIterator<Item: ToString>) -> String {
-    values.into_iter().map(|value| value.to_string()).collect::<Vec<_>>().join(", ")
 }

@@ -9,8 +9,8 @@ use std::cell::{Cell, OnceCell};
 use std::collections::BTreeSet;
 
 use super::form::Form;
+use super::instance::Step;
 use super::ratio::{JOINS, Op, Ratio};
-use super::steps::Step;
 use super::values::Values;
 
 /// Bit i stands for the i-th number.

@@ -2,24 +2,15 @@
 
 use std::fmt;
 
-use super::check::Answer;
 use super::expression::{Node, Written};
+use super::instance::{Answer, Game24, Step, listed};
 use super::ratio::{JOINS, Op, Ratio};
+use super::read;
 use super::solve::{Solver, ordered};
-use super::{Game24, listed, read};
-use crate::drawing::{Shape, Tone};
 use crate::error::Result;
+use crate::picture::{Shape, Tone};
 use crate::puzzle::Stepwise;
 use crate::verdict::{Metric, Metrics, Violation};
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Step {
-    pub left: Ratio,
-    pub op: Op,
-    pub right: Ratio,
-    /// As stated, so it may be wrong.
-    pub result: Option<Ratio>,
-}
 
 impl Step {
     pub fn worked(left: Ratio, op: Op, right: Ratio) -> Self {

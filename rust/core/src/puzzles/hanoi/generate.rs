@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Hanoi, Pegs};
+use super::instance::{Hanoi, Pegs};
 use crate::seed::Rng;
 
 /// What the smaller disks need to know about the larger ones.

@@ -1,29 +1,21 @@
 //! Tower of Hanoi, between any two legal positions.
 
 mod generate;
+mod instance;
 mod rules;
 mod solve;
 
 use serde_json::{Value, json};
 
-use crate::cell::{Cell, Kind, Parameter, Variant};
+use crate::cell::{Cell, Variant};
 use crate::error::{Error, Result};
 use crate::fields::{Fields, invalid};
+use crate::info::{Facts, Freshness, Info, Kind, Parameter};
 use crate::moves::MovePuzzle;
-use crate::puzzle::{Facts, Freshness, Info, Puzzle, Sampler, Size};
+use crate::puzzle::{Puzzle, Sampler, Size};
 use generate::Pairs;
-
-const MAX_DISKS: u32 = 20;
-
-/// The disks on each peg. Bit 0 is disk 1, so the lowest bit is the top disk.
-type Pegs = [u32; 3];
-
-#[derive(Clone)]
-pub struct Hanoi {
-    disks: u32,
-    start: Pegs,
-    goal: Pegs,
-}
+pub use instance::Hanoi;
+use instance::{MAX_DISKS, Pegs, bottom_up};
 
 impl Puzzle for Hanoi {
     const INFO: Info = Info {
@@ -130,10 +122,6 @@ impl Puzzle for Hanoi {
         pegs.sort_unstable();
         pegs.as_flattened().iter().flat_map(|disks| disks.to_le_bytes()).collect()
     }
-}
-
-fn bottom_up(peg: u32) -> impl Iterator<Item = u32> {
-    (1..=MAX_DISKS).rev().filter(move |disk| peg >> (disk - 1) & 1 == 1)
 }
 
 fn read_pegs(fields: &Fields, name: &str) -> Result<Pegs> {

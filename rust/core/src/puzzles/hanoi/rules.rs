@@ -2,18 +2,13 @@
 
 use std::fmt::Write;
 
-use super::{Hanoi, Pegs, bottom_up, solve};
-use crate::drawing::{Shape, Tone};
+use super::instance::{Hanoi, Pegs, bottom_up};
+use super::solve;
+use super::solve::Move;
 use crate::error::Result;
 use crate::moves::{Field, MovePuzzle};
+use crate::picture::{Shape, Tone};
 use crate::verdict::Violation;
-
-#[derive(Clone, Copy, PartialEq)]
-pub struct Move {
-    pub disk: i32,
-    pub from: i32,
-    pub to: i32,
-}
 
 /// The number of a peg's top disk; 33 for an empty peg, which is larger than any disk.
 fn top(peg: u32) -> i32 {

@@ -3,8 +3,14 @@
 //! Disks larger than the largest misplaced one never move. That one goes straight to its goal peg,
 //! or, in some positions more quickly, by way of the third peg.
 
-use super::Pegs;
-use super::rules::Move;
+use super::instance::Pegs;
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Move {
+    pub disk: i32,
+    pub from: i32,
+    pub to: i32,
+}
 
 fn peg_of(pegs: &Pegs, disk: u32) -> usize {
     let on = |peg: usize| (pegs[peg] >> (disk - 1) & 1) as usize;

@@ -6,7 +6,8 @@ use std::str::Chars;
 
 use num_bigint::BigInt;
 
-use super::LIMIT;
+/// Every number in play is smaller than this in size, so JSON holds it exactly in any language.
+pub const LIMIT: i64 = 10_i64.pow(15);
 
 const MAX_LENGTH: usize = 200;
 const MAX_BRACKET_DEPTH: usize = 20;

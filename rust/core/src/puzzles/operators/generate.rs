@@ -3,7 +3,8 @@
 use std::fmt::Write;
 use std::ops::RangeInclusive;
 
-use super::{Move, Operator, Operators, solve};
+use super::instance::{Move, Operator, Operators};
+use super::solve;
 use crate::error::Result;
 use crate::moves::MovePuzzle;
 use crate::puzzle::Size;

@@ -2,35 +2,27 @@
 
 mod formula;
 mod generate;
+mod instance;
 mod read;
 mod rules;
 mod solve;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
 use serde_json::{Value, json};
 
 use crate::cell::Cell;
 use crate::error::{Result, quoted};
 use crate::fields::{Fields, invalid};
+use crate::info::{Facts, Freshness, Info};
 use crate::moves::listed;
-use crate::puzzle::{Facts, Freshness, Info, Puzzle, Sampler, Size};
-use formula::Formula;
-use rules::Move;
+use crate::puzzle::{Puzzle, Sampler, Size};
+use formula::{Formula, LIMIT};
+pub use instance::Operators;
+use instance::{Move, Operator};
 
-/// Every number in play is smaller than this in size, so JSON holds it exactly in any language.
-const LIMIT: i64 = 10_i64.pow(15);
 const MAX_NUMBERS: usize = 20;
 const MAX_OPERATORS: usize = 16;
-
-#[derive(Clone)]
-struct Operator {
-    name: Arc<str>,
-    /// The formula as the instance spells it.
-    text: String,
-    formula: Formula,
-}
 
 impl Operator {
     fn new(name: &str, text: String) -> Result<Self> {
@@ -45,16 +37,6 @@ impl Operator {
         let words: Vec<_> = self.text.split_ascii_whitespace().collect();
         format!("a {} b = {}", self.name, words.join(" "))
     }
-}
-
-#[derive(Clone)]
-pub struct Operators {
-    numbers: Vec<i64>,
-    target: i64,
-    /// In the order of their names.
-    operators: Vec<Operator>,
-    modulus: Option<i64>,
-    planted: Option<Vec<Move>>,
 }
 
 impl Puzzle for Operators {

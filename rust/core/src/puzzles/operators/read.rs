@@ -1,12 +1,12 @@
 //! Reads one move: the row `[5, "Q", 8]`, or the equation "5 Q 8 = 6".
 
-use super::{Move, Operator, Operators};
+use super::instance::{Move, Operator, Operators};
 use crate::error::{Result, quoted};
 use crate::fields::invalid;
 use crate::grade::{self, Claim};
 use crate::moves::Field;
 use crate::puzzle::Answers;
-use crate::reading::skip;
+use crate::text::skip;
 
 const MAX_NAME_LENGTH: usize = 32;
 

@@ -1,21 +1,14 @@
 //! Moves, and what they do to the numbers that are left.
 
 use std::fmt::Write;
-use std::sync::Arc;
 
-use super::formula::remainder;
-use super::{LIMIT, Operator, Operators, read, solve};
-use crate::drawing::{Shape, Tone};
+use super::formula::{LIMIT, remainder};
+use super::instance::{Move, Operator, Operators};
+use super::{read, solve};
 use crate::error::{Result, quoted};
 use crate::moves::{Field, MovePuzzle, listed};
+use crate::picture::{Shape, Tone};
 use crate::verdict::Violation;
-
-#[derive(Clone, PartialEq)]
-pub struct Move {
-    pub a: i64,
-    pub operator: Arc<str>,
-    pub b: i64,
-}
 
 impl Operator {
     pub fn on(&self, a: i64, b: i64) -> Move {

@@ -1,6 +1,6 @@
 //! Finds a plan: the rest of the planted one, or else by trying every expression in turn.
 
-use super::{Move, Operator, Operators};
+use super::instance::{Move, Operator, Operators};
 use crate::error::{Error, Result};
 use crate::moves::MovePuzzle;
 

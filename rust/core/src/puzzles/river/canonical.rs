@@ -4,8 +4,8 @@
 //! is canonical labelling by refinement: tell pairs apart by their neighbours until nothing
 //! changes, break a remaining tie in every way, and keep the least encoding.
 
+use super::instance::{MAX_PAIRS, River};
 use super::people::Pairs;
-use super::{MAX_PAIRS, River};
 use crate::moves::search::bits;
 
 /// For each pair, how many pairs come strictly before it.

@@ -1,8 +1,8 @@
 //! Fresh items: random rivalries and rowers, kept when no stock plan gets everyone across.
 
+use super::instance::{MAX_PAIRS, River};
 use super::people::{Group, Pairs};
 use super::solve::Solver;
-use super::{MAX_PAIRS, River};
 use crate::error::{Error, Result};
 use crate::moves::MovePuzzle;
 use crate::moves::search::bits;

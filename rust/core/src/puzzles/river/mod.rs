@@ -3,6 +3,7 @@
 mod canonical;
 mod generate;
 mod instance;
+mod json;
 mod people;
 mod rules;
 mod sentence;
@@ -13,36 +14,17 @@ use std::sync::OnceLock;
 
 use serde_json::Value;
 
-use crate::cell::{Cell, Kind, Parameter, Share, Variant};
+use crate::cell::{Cell, Share, Variant};
 use crate::error::{Error, Result};
 use crate::fields::Fields;
+use crate::info::{Facts, Freshness, Info, Kind, Parameter};
 use crate::moves::{MovePuzzle, listed};
-use crate::puzzle::{Facts, Freshness, Info, Puzzle, Sampler, Size};
+use crate::puzzle::{Puzzle, Sampler, Size};
 use generate::Recipe;
+pub use instance::River;
+use instance::{Banks, MAX_CAPACITY, MAX_PAIRS, Rivals};
 use people::{Group, Pairs, Person};
 use solve::Solver;
-
-const MAX_PAIRS: usize = 10;
-const MAX_CAPACITY: u32 = 2 * MAX_PAIRS as u32;
-
-/// For each actor, the agents who are their rivals.
-type Rivals = [Pairs; MAX_PAIRS];
-
-#[derive(Clone)]
-pub struct River {
-    pairs: u32,
-    capacity: u32,
-    rivals: Rivals,
-    rowers: Group,
-    may_be_impossible: bool,
-    length: OnceLock<Result<Option<u32>>>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Banks {
-    left: Group,
-    boat_is_left: bool,
-}
 
 impl Banks {
     fn after(self, boat: Group) -> Self {
@@ -195,11 +177,11 @@ impl Puzzle for River {
     }
 
     fn from_json(fields: &Fields) -> Result<Self> {
-        instance::read(fields)
+        json::read(fields)
     }
 
     fn to_json(&self) -> Value {
-        instance::write(self)
+        json::write(self)
     }
 
     fn level(&self) -> u32 {

@@ -1,21 +1,14 @@
 //! River Crossing's moves.
 
+use super::instance::{Banks, Move, River};
 use super::people::{Group, Person};
+use super::sentence;
 use super::solve::Solver;
-use super::{Banks, River, sentence};
-use crate::drawing::{Shape, Tone};
 use crate::error::Result;
 use crate::moves::search::bits;
 use crate::moves::{Field, MovePuzzle, listed};
+use crate::picture::{Shape, Tone};
 use crate::verdict::Violation;
-
-#[derive(Clone, PartialEq)]
-pub struct Move {
-    /// Sorted, as their order means nothing.
-    people: Vec<Person>,
-    /// The direction, where a sentence states one.
-    to_left: Option<bool>,
-}
 
 impl Move {
     pub fn new(mut people: Vec<Person>, to_left: Option<bool>) -> Self {

@@ -2,9 +2,9 @@
 //!
 //! Reasoning is full of lines that name people and state no move, so every word must be known.
 
+use super::instance::Move;
 use super::people::Person;
-use super::rules::Move;
-use crate::reading::is_among;
+use crate::text::is_among;
 
 const VERBS: &[&str] = &[
     "cross", "row", "go", "move", "travel", "sail", "return", "come", "send", "take", "bring",

@@ -23,7 +23,8 @@ pub fn candidates(pairs: u32) -> f64 {
 mod tests {
     use rustc_hash::FxHashMap;
 
-    use super::super::{Group, Pairs, Recipe, River, canonical, classic_rivals};
+    use super::super::instance::River;
+    use super::super::{Group, Pairs, Recipe, canonical, classic_rivals};
     use super::*;
     use crate::seed::Rng;
 

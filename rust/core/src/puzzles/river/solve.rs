@@ -1,7 +1,7 @@
 //! Lists the legal crossings, and searches them for a shortest plan.
 
+use super::instance::{Banks, River};
 use super::people::{Group, Pairs};
-use super::{Banks, River};
 use crate::error::Result;
 use crate::moves::search::{bits, shortest_path};
 

@@ -3,11 +3,11 @@
 //! It ignores the order of the stacks (a mirrored board is one case), swapped colours, whatever no
 //! rule asks about a piece, and the order of rules that never compete for an allowed move.
 
-use super::Rulebook;
 use super::board::{MAX_PIECES, MAX_STACKS};
 use super::book::Book;
 use super::condition::{Condition, Quality};
 use super::facts::Sight;
+use super::instance::Rulebook;
 use super::rule::{Action, Rule};
 
 pub fn encode(puzzle: &Rulebook) -> Vec<u8> {

@@ -5,9 +5,10 @@ use std::sync::OnceLock;
 use super::board::{Board, Route};
 use super::book::Book;
 use super::compose::{self, Split};
+use super::instance::Rulebook;
 use super::ladder::Level;
 use super::search::{ANALYSIS_BUDGET, shortest};
-use super::{Rulebook, narrow, walk};
+use super::{narrow, walk};
 use crate::seed::Rng;
 
 /// Some books allow no good walk, so each gets only a few tries.

@@ -5,10 +5,10 @@ use std::sync::OnceLock;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::Rulebook;
 use super::board::{Board, MAX_PIECES, MAX_STACKS};
 use super::book::{Book, MAX_RULES};
 use super::condition::{Colours, Condition, KINDS, Numbers, OWN_QUALITIES, QUALITIES};
+use super::instance::Rulebook;
 use super::rule::{ACTIONS, Rule};
 use crate::error::{Error, Result, quoted};
 use crate::fields::{Fields, invalid};

@@ -7,6 +7,7 @@ mod compose;
 mod condition;
 mod facts;
 mod generate;
+mod instance;
 mod json;
 mod ladder;
 mod moves;
@@ -16,30 +17,17 @@ mod rule;
 mod search;
 mod walk;
 
-use std::sync::OnceLock;
-
 use serde_json::Value;
 
-use crate::cell::{Cell, Kind, Parameter};
+use crate::cell::Cell;
 use crate::error::Result;
 use crate::fields::Fields;
-use crate::puzzle::{Facts, Freshness, Info, Puzzle, Sampler, Size};
-use board::{Board, Route};
-use book::Book;
+use crate::info::{Facts, Freshness, Info, Kind, Parameter};
+use crate::puzzle::{Puzzle, Sampler, Size};
 use compose::Split;
+pub use instance::Rulebook;
 use ladder::Level;
 use moves::Move;
-
-#[derive(Clone)]
-pub struct Rulebook {
-    book: Book,
-    start: Board,
-    goal: Board,
-    max_moves: Option<u32>,
-    /// The walk that made the goal, where no optimum is proved. It is never in the JSON.
-    planted: Option<Vec<Route>>,
-    optimum: OnceLock<Option<u32>>,
-}
 
 impl Rulebook {
     fn pieces(&self) -> u8 {

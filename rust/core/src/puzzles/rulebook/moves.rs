@@ -2,15 +2,15 @@
 
 use std::fmt::Write;
 
-use super::Rulebook;
 use super::board::{Board, Route};
 use super::condition::Quality;
+use super::instance::Rulebook;
 use super::ladder::Level;
 use super::prompt::{self, counted};
 use super::search::{self, ANALYSIS_BUDGET, SOLVING_BUDGET};
-use crate::drawing::{Shape, Tone};
 use crate::error::Result;
 use crate::moves::{Field, MovePuzzle, goal_not_reached, listed};
+use crate::picture::{Shape, Tone};
 use crate::verdict::Violation;
 
 #[derive(Clone, Copy, PartialEq)]

@@ -1,9 +1,9 @@
 //! An instance in plain English that leaves one reading.
 
-use super::Rulebook;
 use super::board::Effect;
 use super::book::Book;
 use super::condition::{Condition, Numbers, Quality};
+use super::instance::Rulebook;
 use super::rule::{Action, Rule};
 use crate::moves::listed;
 

@@ -1,7 +1,8 @@
 //! Checks a passage against its endings, and writes one that passes.
 
+use super::instance::{Ending, Writing};
 use super::words::{Word, words};
-use super::{Ending, Writing, drafts, read};
+use super::{drafts, read};
 use crate::error::{Result, quoted};
 use crate::puzzle::{Answers, Solution};
 use crate::reading::{Candidate, Rank, fold};

@@ -2,8 +2,9 @@
 
 use std::collections::VecDeque;
 
+use super::instance::Ending;
+use super::read;
 use super::words::words;
-use super::{Ending, read};
 use crate::reading::{Candidate, Rank, Reading};
 
 /// Each stretch of lines that meets most of the endings, or follows a marker and has one.

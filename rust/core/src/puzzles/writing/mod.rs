@@ -3,6 +3,7 @@
 mod check;
 mod drafts;
 mod grammar;
+mod instance;
 mod read;
 mod words;
 
@@ -15,21 +16,14 @@ use crate::cell::Cell;
 use crate::error::Result;
 use crate::fields::{Fields, invalid};
 use crate::grade::{self, Reply};
-use crate::puzzle::{Answers, Facts, Freshness, Info, Puzzle, Sampler, Size};
+use crate::info::{Facts, Freshness, Info};
+use crate::puzzle::{Answers, Puzzle, Sampler, Size};
 use crate::reading::fold;
+use instance::Ending;
+pub use instance::Writing;
 
 const LEVELS: RangeInclusive<u32> = 2..=12;
 const MAX_WORDS: usize = 100;
-
-pub struct Writing {
-    endings: Vec<Ending>,
-}
-
-struct Ending {
-    text: String,
-    /// As they are compared.
-    words: Vec<String>,
-}
 
 impl Ending {
     fn new(text: String) -> Self {

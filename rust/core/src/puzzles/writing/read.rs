@@ -9,7 +9,8 @@ use serde_json::{Deserializer, Value};
 
 use super::words::{Word, words};
 use crate::reading::markers::{self, Kind};
-use crate::reading::{Candidate, Rank, Reading, has_at, occurrences, skip};
+use crate::reading::{Candidate, Rank, Reading};
+use crate::text::{has_at, occurrences, skip};
 
 /// Paragraphs past this many are left unread: the passage has far too many either way.
 pub const MAX_PARAGRAPHS: usize = 200;

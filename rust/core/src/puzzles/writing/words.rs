@@ -1,6 +1,6 @@
 //! Words as they are compared: without case, punctuation or emphasis.
 
-use crate::reading::skip;
+use crate::text::skip;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Word<'a> {

@@ -1,9 +1,8 @@
 //! Reads labelled words, such as "h1. WORD" or "2 down (a clue): WORD".
 
 use super::words::*;
-use crate::puzzles::crossword::Crossword;
 use crate::puzzles::crossword::grid::{self, Direction, Label};
-use crate::puzzles::crossword::steps::Step;
+use crate::puzzles::crossword::instance::{Crossword, Step};
 
 /// A longer word is cut to this, which leaves it too long for any entry.
 const MOST_LETTERS: usize = 50;

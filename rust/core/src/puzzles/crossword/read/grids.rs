@@ -1,8 +1,8 @@
 //! Gathers rows into grids. A run of rows is taken whole, so that a part never passes for a grid.
 
 use super::rows::{Case, Row, Rows};
-use crate::puzzles::crossword::check::Answer;
 use crate::puzzles::crossword::grid::{Direction, Grid};
+use crate::puzzles::crossword::instance::Answer;
 use crate::reading::{Rank, Reading};
 
 /// What stands around a run's first row.

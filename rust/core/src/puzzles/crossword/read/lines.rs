@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::words::{self, *};
-use crate::reading::{has_at, skip};
+use crate::text::{has_at, skip};
 
 /// Commands whose first argument is no content.
 const STYLING: &[&str] = &["cline", "color", "textcolor", "cellcolor", "rowcolor", "hspace"];

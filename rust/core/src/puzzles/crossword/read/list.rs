@@ -1,9 +1,7 @@
 //! Gathers labelled words into an answer.
 
-use crate::puzzles::crossword::Crossword;
-use crate::puzzles::crossword::check::Answer;
 use crate::puzzles::crossword::grid::BLOCK;
-use crate::puzzles::crossword::steps::Step;
+use crate::puzzles::crossword::instance::{Answer, Crossword, Step};
 use crate::reading::{Candidate, Rank, Reading};
 
 #[derive(Default)]

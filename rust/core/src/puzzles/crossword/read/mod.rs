@@ -13,10 +13,8 @@ mod words;
 use std::mem::take;
 use std::ops::Range;
 
-use super::Crossword;
-use super::check::Answer;
 use super::grid::Direction;
-use super::steps::Step;
+use super::instance::{Answer, Crossword, Step};
 use crate::reading::markers::{self, Kind, Marker};
 use crate::reading::{Candidate, Rank, Reading};
 use grids::{Run, Setting};

@@ -2,23 +2,11 @@
 
 use super::super::ratio::Op;
 use super::lex::Lexer;
-use super::token::{Bracket, Kind, Token};
-use crate::reading::{has_at, skip};
+use super::token::{Bracket, Group, Kind, Token};
+use crate::text::{has_at, skip};
 
 const OPEN: Kind = Kind::Open(Bracket::Curly);
 const CLOSE: Kind = Kind::Close(Bracket::Curly);
-
-/// What a pair of braces is for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Group {
-    Plain,
-    /// The argument of `\text` or the like, which shows no brackets.
-    Style,
-    Numerator,
-    Denominator,
-    /// The argument of `\underbrace` or `\overbrace`, which a note follows.
-    Braced,
-}
 
 /// JSON's escapes for the operators that aren't ASCII.
 const ESCAPES: [(&str, Op); 4] = [

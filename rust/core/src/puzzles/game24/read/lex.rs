@@ -4,10 +4,8 @@
 //! so that a fragment of something illegal is never left standing alone.
 
 use super::super::ratio::Op;
-use super::latex::Group;
-use super::token::{Bracket, Kind, Token};
-use super::words::is_quantity;
-use crate::reading::skip;
+use super::token::{Bracket, Group, Kind, Token, is_quantity};
+use crate::text::skip;
 
 pub struct Lexer<'a, F> {
     pub text: &'a str,

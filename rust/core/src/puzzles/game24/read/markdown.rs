@@ -3,7 +3,7 @@
 use super::super::ratio::Op;
 use super::lex::Lexer;
 use super::token::{Kind, Token};
-use crate::reading::{has_at, skip};
+use crate::text::{has_at, skip};
 
 /// How far ahead the end of an emphasis is looked for.
 const REACH: usize = 200;

@@ -14,9 +14,8 @@ mod words;
 
 use std::mem::discriminant;
 
-use super::Game24;
-use super::check::Answer;
 use super::expression::Expression;
+use super::instance::{Answer, Game24};
 use crate::reading::markers::{self, Marker};
 use crate::reading::{Candidate, Rank, Reading, impossible};
 use parse::Side;

@@ -1,10 +1,11 @@
 //! Reads a run of tokens as an expression.
 
-use super::super::check::{Answer, Fault};
 use super::super::expression::{Expression, Node};
+use super::super::instance::{Answer, Fault};
 use super::super::ratio::Op;
 use super::token::{Bracket, Kind, Token};
-use crate::reading::{Reading, is_denied};
+use crate::reading::Reading;
+use crate::text::is_denied;
 
 /// Far more than any instance has. It bounds the depth of all that works on an [`Expression`].
 const MAX_NUMBERS: usize = 32;

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
+use super::super::instance::Step;
 use super::super::ratio::{Op, Ratio};
-use super::super::steps::Step;
 use super::parse::Side;
 use super::runs;
 use super::token::{Kind, Token};

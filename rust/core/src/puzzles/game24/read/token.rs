@@ -75,3 +75,25 @@ impl Token {
         self.end == next.start
     }
 }
+
+/// What a pair of braces is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Group {
+    Plain,
+    /// The argument of `\text` or the like, which shows no brackets.
+    Style,
+    Numerator,
+    Denominator,
+    /// The argument of `\underbrace` or `\overbrace`, which a note follows.
+    Braced,
+}
+
+const NUMBERS: &[&str] = &[
+    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
+    "eleven", "twelve", "thirteen", "twenty", "hundred", "thousand", "half", "pi", "sqrt",
+];
+
+/// A variable, or a number in words.
+pub fn is_quantity(word: &str) -> bool {
+    word.len() == 1 || NUMBERS.iter().any(|number| number.eq_ignore_ascii_case(word))
+}

@@ -2,21 +2,11 @@
 
 use super::super::ratio::Op;
 use super::lex::Lexer;
-use super::token::{Kind, Token};
-use crate::reading::{has_at, skip};
+use super::token::{Kind, Token, is_quantity};
+use crate::text::{has_at, skip};
 
 /// What follows "is not" or "does not" where it denies an expression's value.
 const DENIED: &[&str] = &["equal", "work", "make", "give", "reach", "correct", "right", "valid"];
-
-const NUMBERS: &[&str] = &[
-    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
-    "eleven", "twelve", "thirteen", "twenty", "hundred", "thousand", "half", "pi", "sqrt",
-];
-
-/// A variable, or a number in words.
-pub fn is_quantity(word: &str) -> bool {
-    word.len() == 1 || NUMBERS.iter().any(|number| number.eq_ignore_ascii_case(word))
-}
 
 impl<'a, F: FnMut(Token)> Lexer<'a, F> {
     /// The next word from `at` on, which may be empty, and its end.

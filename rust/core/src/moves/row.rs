@@ -1,7 +1,7 @@
 //! Reads the fields of one move.
 
 use super::wording::{is_noun, slot_of};
-use crate::reading::{has_at, is_among, skip};
+use crate::text::{has_at, is_among, skip};
 
 /// One field of a move, without its quotes, its padding or a label such as "peg".
 #[derive(Debug, Clone, Copy)]

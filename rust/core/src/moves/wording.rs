@@ -1,6 +1,6 @@
 //! The words that models put around their moves.
 
-use crate::reading::{is_among, occurrences, words_before};
+use crate::text::{is_among, occurrences, words_before};
 
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|mark: char| !mark.is_ascii_alphanumeric()).filter(|word| !word.is_empty())
