@@ -188,6 +188,9 @@ class Summary(Identity):
     generalisation: list[Gap]
     usage: Usage
     search: Search | None
+    statistics_version: int
+    regraded_from: str | None
+    regraded: bool
 
 
 class Side(Identity):
@@ -230,6 +233,7 @@ class Comparison(TypedDict):
     points: list[ComparedPoint]
     regimes: list[Span]
     unpaired_items: int
+    regraded: bool
 
 
 class Place(Identity, Interval):
@@ -274,9 +278,11 @@ class LeaderboardEntry(Entrant):
     standing: str
     accuracy: float | None
     missing: int
+    regraded: bool
 
 
 class Leaderboard(TypedDict):
     item_set: ItemSet
     boards: list[Board]
     entries: list[LeaderboardEntry]
+    graders: dict[str, int]

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import grpc
 import pytest
@@ -7,6 +8,7 @@ import unseen
 from tests.support.postgres import connected
 from tests.support.service import WRONG, fingerprints, hanoi, play, refused, solution
 from unseen import _core
+from unseen._catalog import by_name
 from unseen.v1 import evaluation_pb2, grading_pb2
 
 SPEC = {"cells": [{"puzzle": "hanoi", "level": 6, "items": 5}]}
@@ -195,11 +197,11 @@ def test_imported_items_keep_their_order_and_their_own_samples(operator):
         operator.create_evaluation("m", imported=[*imported, {"puzzle": "hanoi", "instance": {}}])
 
 
-def test_another_grader_adds_nothing_to_an_old_set(operator, monkeypatch):
+def test_another_prompt_adds_nothing_to_an_old_set(operator, monkeypatch):
     run = hanoi(operator)
     item = next(iter(run.items()))
-    monkeypatch.setattr(_core, "GRADER_VERSION", _core.GRADER_VERSION + 1)
-    with refused("FAILED_PRECONDITION", "VERSION_CHANGED", "grader"):
+    monkeypatch.setitem(by_name(), "hanoi", replace(by_name()["hanoi"], prompt_version=99))
+    with refused("FAILED_PRECONDITION", "VERSION_CHANGED", "prompt"):
         run.submit(item.id, 0, WRONG)
     with refused("FAILED_PRECONDITION", "VERSION_CHANGED"):
         operator.create_evaluation("m", same_items_as=run)

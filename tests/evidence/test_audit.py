@@ -94,7 +94,8 @@ def test_no_value_can_change_unnoticed(lines):
     bundles.check(lines)
     # The summary's many numbers are all compared by the same code.
     for holder, key in [*bundles.places(lines[:-1]), *list(bundles.places(lines[-1]))[::10]]:
-        if isinstance(holder[key], dict | list):
+        # No hash covers the wording of a verdict, which any release may change.
+        if isinstance(holder[key], dict | list) or key == "message":
             continue
         original = holder[key]
         holder[key] = bundles.another(original)
@@ -123,7 +124,7 @@ def test_no_line_can_be_dropped_doubled_or_moved(lines):
         ("attempt", {"reply": "no idea"}, "line 8: sample 0 of item 0: verdict.solved is True"),
         ("attempt", {"output_tokens": 1}, "the receipt does not match"),
         ("item", {"repeat": True}, "cell 0"),
-        ("header", {"version": 2}, "newer version"),
+        ("header", {"version": 99}, "newer version"),
     ],
 )
 def test_the_first_difference_is_named(lines, kind, change, named):
@@ -138,12 +139,12 @@ def test_a_better_score_in_the_summary_is_named(lines):
         bundles.check(lines)
 
 
-def test_only_an_earlier_release_may_lack_a_part_of_the_summary(lines, monkeypatch):
+def test_a_summary_may_lack_only_the_keys_that_were_added_later(lines):
+    del lines[-1]["summary"]["statistics_version"]
+    bundles.check(lines)
     del lines[-1]["summary"]["points"][0]["pass_all_k"]
     with pytest.raises(AuditError, match="'pass_all_k' is missing"):
         bundles.check(lines)
-    monkeypatch.setattr(unseen._core, "__version__", "999")
-    bundles.check(lines)
 
 
 def test_a_consistent_forgery_fails_against_values_held_elsewhere(exported, lines):

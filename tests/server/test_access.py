@@ -35,6 +35,7 @@ TABLE = [
     ("SubmitAttempts", {"evaluation_id": "$official"}, HIDDEN, HIDDEN),
     ("ListAttempts", HERS, OK, HIDDEN),
     ("FinalizeEvaluation", HERS, OK, HIDDEN),
+    ("RegradeEvaluation", HERS, OK, HIDDEN),
     ("ExportEvaluation", HERS, OK, HIDDEN),
     ("GetSummary", HERS, OK, HIDDEN),
     (

@@ -109,6 +109,8 @@ def print_leaderboard(leaderboard: Leaderboard) -> None:
     started = {entry["evaluation_id"]: entry for entry in leaderboard["entries"]}
     print_line(say.one_line(item_set["title"]) or "Leaderboard", "bold")
     print_line(f"item set {item_set['id']}, commitment {item_set['commitment']}", "dim")
+    if notice := findings.of_regrading(leaderboard):
+        print_line(notice, "yellow")
     for board in leaderboard["boards"]:
         print_line()
         print_line(say.division(board["division"]), "bold")
@@ -138,7 +140,7 @@ def print_leaderboard(leaderboard: Leaderboard) -> None:
                     entry["evaluation_id"],
                     say.run_name(entry),
                     say.one_line(entry["entrant"]),
-                    entry["standing"],
+                    entry["standing"] + ", regraded" * entry["regraded"],
                     "" if entry["accuracy"] is None else say.percent(entry["accuracy"]),
                     str(entry["missing"]),
                 ]

@@ -1,11 +1,14 @@
 """`unseen audit`."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import click
 
 if TYPE_CHECKING:
     from unseen.evidence.audit import Findings
+
+_GRADER_DIFFERS = 3
 
 
 @click.command()
@@ -14,7 +17,12 @@ if TYPE_CHECKING:
 @click.option("--receipt", help="The receipt that finalising returned.")
 @click.option("--lexicon", metavar="FILE", help="The private lexicon that the items came from.")
 def command(bundle: str, commitment: str | None, receipt: str | None, lexicon: str | None) -> None:
-    """Check a bundle offline. The exit status is 0 only if everything re-derives."""
+    """Check a bundle offline.
+
+    The exit status is 0 if it is intact and today's grader agrees, and 1 if it is altered or
+    unreadable. It is 3 if the replies are intact, but another grader version scored them, and
+    today's differs.
+    """
     from unseen._files import open_text, read_table
     from unseen.cli._tables import print_line
     from unseen.evidence import audit, bundle_reader
@@ -24,7 +32,9 @@ def command(bundle: str, commitment: str | None, receipt: str | None, lexicon: s
         lines = bundle_reader.read(file)
         findings = audit.audit(lines, commitment=commitment, receipt=receipt, lexicon=rows)
     for line in _report(findings, commitment is not None, receipt is not None):
-        print_line(line)
+        print_line(line.replace("\n", " "))
+    if not findings.agrees:
+        click.get_current_context().exit(_GRADER_DIFFERS)
 
 
 def _report(findings: "Findings", held_commitment: bool, held_receipt: bool) -> list[str]:
@@ -39,13 +49,16 @@ def _report(findings: "Findings", held_commitment: bool, held_receipt: bool) -> 
         True: "is the one given",
         False: "matches the bundle; none was given to check it against",
     }
+    result = "Audit passed" if findings.agrees else "Intact, but today's grader differs"
     lines = [
-        f"Audit passed: evaluation {evaluation['id']} of {evaluation['model']}{simulated}",
+        f"{result}: evaluation {evaluation['id']} of {evaluation['model']}{simulated}",
         f"{findings.items:,} items {origin[item_set['origin']]}",
-        f"{findings.attempts:,} attempts regraded, and the summary recomputed",
+        f"{findings.attempts:,} attempts regraded, and the summary checked against its verdicts",
         f"Commitment {evaluation['commitment']} {held[held_commitment]}",
         f"Receipt {findings.receipt} {held[held_receipt]}",
     ]
+    if "regraded_from" in evaluation:
+        lines.append(f"It holds the replies of {evaluation['regraded_from']}, graded again")
     if evaluation["reused"]:
         lines.append("It began after its set was retired, when the solutions were out")
     for skipped in findings.skipped:
@@ -61,4 +74,34 @@ def _report(findings: "Findings", held_commitment: bool, held_receipt: bool) -> 
         place = f"{cell['puzzle']} {cell['variant']} level {cell['level']}"
         count = sum(map(len, skipped.spans))
         lines.append(f"Skipped indices in {place}, {count:,} in all: {', '.join(spans)} ({why})")
-    return lines if findings.skipped else [*lines, "No index was skipped"]
+    if not findings.skipped:
+        lines.append("No index was skipped")
+    return [*lines, *_grading(findings, held_receipt)]
+
+
+def _grading(findings: "Findings", held_receipt: bool) -> Iterator[str]:
+    from unseen.report.wording import counted, percent
+    from unseen.stats.records import STATISTICS_VERSION
+
+    for puzzle, (stored, today) in findings.graders.items():
+        advice = ", so upgrade unseen to confirm its verdicts" if stored > today else ""
+        yield f"Grader version {stored} scored {puzzle}, and this release has {today}{advice}"
+    if (version := findings.evaluation.get("statistics_version", 1)) > STATISTICS_VERSION:
+        yield (
+            f"Statistics version {version} made the summary, and this release's "
+            f"{STATISTICS_VERSION} gives the same values"
+        )
+    if findings.disagreements:
+        yield f"Today's grader differs on {counted(len(findings.disagreements), 'verdict')}:"
+    for each in findings.disagreements:
+        was, now = (f"{v['outcome']} ({v['reason']})" for v in (each.stored, each.today))
+        change = each.first_mismatch if was == now else f"stored {was}, today {now}"
+        yield f"  {each.puzzle} item {each.item} sample {each.sample}: {change}"
+    if findings.unconfirmed:
+        yield "The bundle doesn't hold what its grader found in traces, and today's differs:"
+        yield from (f"  {figure}" for figure in findings.unconfirmed)
+    if not (findings.agrees or held_receipt):
+        yield "The bundle itself says which grader scored it: give --receipt to confirm that"
+    if findings.stored_accuracy is not None and findings.todays_accuracy is not None:
+        scores = percent(findings.stored_accuracy), percent(findings.todays_accuracy)
+        yield "Mean accuracy: {} stored, {} today".format(*scores)

@@ -161,6 +161,12 @@ class _Client(Generic[Mode, Run]):
         request = build(evaluation_pb2.GetEvaluationRequest, evaluation_id=id_of(evaluation))
         return self._evaluation(await self._transport.call("GetEvaluation", request))
 
+    @call
+    async def regrade(self, evaluation: Reference) -> Run:
+        """A new, finalised evaluation of the same replies, under the server's graders."""
+        request = build(evaluation_pb2.RegradeEvaluationRequest, evaluation_id=id_of(evaluation))
+        return self._evaluation(await self._transport.call("RegradeEvaluation", request))
+
     @listing
     def list_evaluations(
         self, *, item_set: Reference | None = None, model: str | None = None

@@ -3,7 +3,7 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, Generic, TypeVar
 
 from unseen._results import Summary
@@ -104,9 +104,12 @@ class _Evaluation(Record, Generic[Mode]):
         return receipt
 
     @call
-    async def summary(self) -> Record[Summary]:
-        """Scores and findings. A sealed evaluation must be finalised first."""
-        request = results_pb2.GetSummaryRequest(evaluation_id=self.id)
+    async def summary(self, *, graders: Mapping[str, int] | None = None) -> Record[Summary]:
+        """Scores and findings. A sealed evaluation must be finalised first.
+
+        Give a leaderboard's `graders` for the second summary, on which it ranks a regraded entry.
+        """
+        request = build(results_pb2.GetSummaryRequest, evaluation_id=self.id, graders=graders)
         return Record(await self._transport.call("GetSummary", request))
 
     @call

@@ -6,7 +6,7 @@ from sqlalchemy import Connection
 
 from unseen import _core
 from unseen._types import InputError
-from unseen.evaluations import lifecycle, shared_sets
+from unseen.evaluations import lifecycle, regrading
 from unseen.evidence import limits
 from unseen.evidence.limits import LIMITS
 from unseen.evidence.records import Method
@@ -16,9 +16,10 @@ from unseen.store import item_sets as stored_sets
 from unseen.store.evaluations import Evaluation
 from unseen.store.item_sets import ItemSet
 from unseen.store.keys import Charge
+from unseen.store.schema import graders_text
 from unseen.supply import new_items, quotas
 from unseen.supply.context import SECOND, Call, RequestId, new_id, now, until_no_conflict
-from unseen.supply.item_sets import describe, save
+from unseen.supply.item_sets import DEFAULT_TIME_LIMIT_SECONDS, describe, save
 from unseen.v1 import evaluation_pb2 as pb
 
 _TRACKS = ("unassisted", "tools", "stepwise")
@@ -88,7 +89,8 @@ def _with_own_set(
 def _join(
     call: Call, request: pb.CreateEvaluationRequest, request_id: RequestId, item_set: ItemSet
 ) -> Evaluation:
-    lifecycle.require_same_versions(item_set)
+    lifecycle.require_same_prompts(item_set)
+    regrading.require_up_to_date(item_set, item_set.committed_graders)
     fixed = item_set.shared or item_set.origin == "imported"
     if fixed and request.samples not in (0, item_set.samples):
         raise InputError(f"item set {item_set.id} fixes samples at {item_set.samples}")
@@ -159,7 +161,7 @@ def _new(
     if live and item_set.shared:
         seconds = min(seconds or item_set.time_limit_seconds, item_set.time_limit_seconds)
     elif sealed:
-        seconds = seconds or shared_sets.DEFAULT_TIME_LIMIT_SECONDS
+        seconds = seconds or DEFAULT_TIME_LIMIT_SECONDS
     ends = (time + seconds * SECOND if seconds else None, item_set.expire_time if live else None)
     return Evaluation(
         number=0,
@@ -188,6 +190,7 @@ def _new(
         create_time=time,
         deadline=min((end for end in ends if end is not None), default=None),
         finalize_time=None,
+        graded_by=graders_text(regrading.todays(item_set)),
     )
 
 

@@ -8,12 +8,12 @@ from sqlalchemy import Connection
 
 from unseen import _core
 from unseen._types import InputError, UnseenError
-from unseen.evaluations import lifecycle, pagination, sealing
+from unseen.evaluations import lifecycle, pagination, regrading, sealing
 from unseen.evaluations.serving import find_position, item_position
 from unseen.evidence import grading, limits
 from unseen.evidence.limits import LIMITS
 from unseen.evidence.refusals import Refusal, as_refusal, not_found
-from unseen.store import Conflict, attempts, evaluations, item_sets
+from unseen.store import Conflict, attempts, evaluations, item_sets, verdicts
 from unseen.store.evaluations import Evaluation
 from unseen.supply.context import Call, now, timestamp
 from unseen.v1 import attempt_pb2 as pb
@@ -31,7 +31,9 @@ class _Entry(NamedTuple):
 def submit_attempts(call: Call, request: pb.SubmitAttemptsRequest) -> pb.SubmitAttemptsResponse:
     limits.at_most("the batch", len(request.attempts), LIMITS.batch_attempts, "attempts")
     evaluation = lifecycle.find_evaluation(call, request.evaluation_id)
-    lifecycle.require_same_versions(evaluation.item_set)
+    lifecycle.require_same_prompts(evaluation.item_set)
+    if evaluation.finalize_time is None:
+        regrading.require_up_to_date(evaluation.item_set, evaluation.graders)
     request.DiscardUnknownFields()
     response = pb.SubmitAttemptsResponse()
     batch = [(attempt, response.results.add()) for attempt in request.attempts]
@@ -74,9 +76,9 @@ def _grade(
                 result, InputError(f"sample must be from 0 to {samples - 1}, not {attempt.sample}")
             )
 
-    verdicts = grading.verify([entry[1] for entry in placed], [entry[2] for entry in placed])
+    judged = grading.verify([entry[1] for entry in placed], [entry[2] for entry in placed])
     entries, time, shown = [], now(), sealing.shows_verdicts(evaluation)
-    for (position, item, attempt, result), verdict in zip(placed, verdicts, strict=True):
+    for (position, item, attempt, result), verdict in zip(placed, judged, strict=True):
         call.check_wanted()
         try:
             found, verdict_alone, row = grading.grade(item, attempt, verdict)
@@ -108,9 +110,13 @@ def _commit_each(connection: Connection, evaluation: Evaluation, entries: Sequen
     is_open = evaluations.lock_if_open(connection, evaluation) and not lifecycle.is_overdue(
         evaluation
     )
+    if is_open and not evaluations.has_same_graders(connection, evaluation):
+        raise regrading.outdated(f"evaluation {evaluation.id}")
     stored = attempts.filled(connection, evaluation, [entry.slot for entry in entries])
     rows: dict[attempts.Slot, dict[str, Any]] = {}
     added = errors = 0
+    # A finalised evaluation may hold an earlier grader's verdicts, and a retry gets those.
+    todays = regrading.todays(evaluation.item_set)
     for slot, attempt, row, result in entries:
         errors_before = 0
         if slot in rows or slot in stored:
@@ -121,6 +127,12 @@ def _commit_each(connection: Connection, evaluation: Evaluation, entries: Sequen
             earlier = pb.Attempt.FromString(payload)
             if earlier == attempt:
                 result.duplicate = True
+                if slot in stored and result.HasField("verdict") and evaluation.graders != todays:
+                    result.verdict.CopyFrom(
+                        pb.Grading.FromString(
+                            attempts.grading_at(connection, evaluation, slot)
+                        ).verdict
+                    )
                 continue
             if not earlier.error:
                 taken = f"sample {attempt.sample} of item {attempt.item_id} holds another attempt"
@@ -166,6 +178,8 @@ def list_attempts(call: Call, request: pb.ListAttemptsRequest) -> pb.ListAttempt
             cell=request.cell if request.HasField("cell") else None,
             unsolved_only=request.unsolved_only,
         )
+        slots = [(row.item, row.sample) for row in rows if shown and evaluation.first_graded_by]
+        first = verdicts.first_gradings(connection, evaluation, slots) if slots else {}
     response = pb.ListAttemptsResponse()
     for row in rows:
         entry = response.attempts.add(cell=row.cell, submit_time=timestamp(row.submit_time))
@@ -173,6 +187,8 @@ def list_attempts(call: Call, request: pb.ListAttemptsRequest) -> pb.ListAttempt
         entry.replaced_errors = row.errors - bool(entry.attempt.error)
         if shown:
             entry.grading.ParseFromString(row.grading)
+        if kept := first.get((row.item, row.sample)):
+            entry.first_verdict.CopyFrom(pb.Grading.FromString(kept).verdict)
         if request.omit_text:
             _omit_text(entry)
     if more:

@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from unseen import _wire, stats
-from unseen.evaluations import lifecycle, sealing, stats_input
-from unseen.evidence.bundle_reader import FORMAT, VERSION
+from unseen.evaluations import lifecycle, sealing, summaries
+from unseen.evidence import verdicts
+from unseen.evidence.bundle_reader import FORMAT, version_of
 from unseen.evidence.limits import LIMITS
 from unseen.store import item_sets
 from unseen.store.evaluations import Evaluation
@@ -34,11 +34,11 @@ def export_evaluation(
 
 
 def _lines(call: Call, evaluation: Evaluation) -> Iterator[dict[str, Any]]:
-    item_set = evaluation.item_set
+    item_set, version = evaluation.item_set, version_of(evaluation.record())
     yield {
         "type": "header",
         "format": FORMAT,
-        "version": VERSION,
+        "version": version,
         "item_set": item_set.record(),
         "evaluation": evaluation.record(),
         "receipt": evaluation.receipt,
@@ -48,6 +48,8 @@ def _lines(call: Call, evaluation: Evaluation) -> Iterator[dict[str, Any]]:
             items = item_sets.items_between(connection, item_set, start, start + LIMITS.page_size)
         yield from ({"type": "item", **item.record()} for item in items)
     for row, record in lifecycle.each_attempt(call, evaluation, with_grading=True):
-        verdict = _wire.to_dict(Grading.FromString(row.grading).verdict)
+        verdict = verdicts.to_record(
+            Grading.FromString(row.grading).verdict, row._mapping if version > 1 else {}
+        )
         yield {"type": "attempt", **record, "verdict": verdict}
-    yield {"type": "summary", "summary": stats.summarize(stats_input.read(call, evaluation))}
+    yield {"type": "summary", "summary": summaries.of(call, evaluation, evaluation.graders)}

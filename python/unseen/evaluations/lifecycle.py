@@ -9,10 +9,12 @@ from contextlib import suppress
 from typing import Any
 
 from unseen._types import InputError
+from unseen.evaluations import regrading
 from unseen.evidence import records, versions
 from unseen.evidence.hashes import Digest
 from unseen.evidence.limits import LIMITS
 from unseen.evidence.refusals import Refusal, not_found
+from unseen.stats.records import STATISTICS_VERSION
 from unseen.store import StoreError, attempts, evaluations, item_sets
 from unseen.store.evaluations import Evaluation
 from unseen.store.item_sets import ItemSet
@@ -25,7 +27,7 @@ def find_evaluation(call: Call, evaluation_id: str) -> Evaluation:
         evaluation = evaluations.by_id(connection, checked_id("evaluation", evaluation_id))
     if evaluation is None or not call.caller.may_see(evaluation.owner):
         raise not_found("evaluation", evaluation_id)
-    return settle(call, evaluation)
+    return regrading.catch_up(call, settle(call, evaluation))
 
 
 def find_item_set(call: Call, item_set_id: str) -> ItemSet:
@@ -37,6 +39,13 @@ def find_item_set(call: Call, item_set_id: str) -> ItemSet:
             return item_set
         (maker,) = evaluations.matching(connection, item_set=item_set.number, owns_set=True)
     return settle(call, maker).item_set
+
+
+def find_shared_set(call: Call, item_set_id: str) -> ItemSet:
+    item_set = find_item_set(call, item_set_id)
+    if not item_set.shared:
+        raise Refusal("NOT_SHARED", f"item set {item_set.id} is one evaluation's own, not shared")
+    return item_set
 
 
 def is_overdue(evaluation: Evaluation) -> bool:
@@ -61,7 +70,13 @@ def finalize(call: Call, evaluation: Evaluation, skipped: Collection[int] = ()) 
                 raise InputError("skipped_cells must name only cells that hold no attempt")
             time = min(now(), evaluation.deadline or now())
             cells = sorted(skipped)
-            evaluations.update(connection, evaluation, finalize_time=time, skipped_cells=cells)
+            evaluations.update(
+                connection,
+                evaluation,
+                finalize_time=time,
+                skipped_cells=cells,
+                statistics_version=STATISTICS_VERSION,
+            )
             if evaluation.owns_set:
                 item_sets.retire(connection, item_set, time)
         (closed,) = evaluations.matching(connection, number=evaluation.number)
@@ -97,11 +112,11 @@ def each_attempt(
             yield row, records.of_attempt(row.item, Attempt.FromString(row.payload), row.errors)
 
 
-def require_same_versions(item_set: ItemSet) -> None:
-    """Scores from two prompts or two graders must never meet on one set."""
-    current = versions.current(cell["puzzle"] for cell in item_set.cells)
+def require_same_prompts(item_set: ItemSet) -> None:
+    """Replies to two prompts must never meet on one set, and no regrading could mend that."""
+    current = versions.current(item_set.cells)
     for name, version in item_set.versions.items():
-        if not name.endswith(".generator") and current.get(name) != version:
+        if name.endswith(".prompt") and current.get(name) != version:
             raise Refusal(
                 "VERSION_CHANGED",
                 f"item set {item_set.id} was made with {name} version {version}, and this server "

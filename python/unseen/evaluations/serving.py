@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from unseen import _core
 from unseen._types import InputError
-from unseen.evaluations import admission, lifecycle, pagination, sealing
+from unseen.evaluations import admission, lifecycle, pagination, regraded_copy, sealing
 from unseen.evidence import limits
 from unseen.evidence.items import Item
 from unseen.evidence.refusals import not_found
@@ -69,11 +69,15 @@ def finalize_evaluation(call: Call, request: pb.FinalizeEvaluationRequest) -> pb
     return _message(call, lifecycle.finalize(call, evaluation, skipped))
 
 
+def regrade_evaluation(call: Call, request: pb.RegradeEvaluationRequest) -> pb.Evaluation:
+    return _message(call, regraded_copy.make(call, request.evaluation_id))
+
+
 def list_items(call: Call, request: pb.ListItemsRequest) -> pb.ListItemsResponse:
     evaluation = lifecycle.find_evaluation(call, request.evaluation_id)
     item_set = evaluation.item_set
     if evaluation.finalize_time is None:
-        lifecycle.require_same_versions(item_set)
+        lifecycle.require_same_prompts(item_set)
     if request.item_id:
         start = find_position(item_set, request.item_id)
         stop = start + 1
@@ -147,6 +151,8 @@ def _message(call: Call, evaluation: Evaluation) -> pb.Evaluation:
         sealed=evaluation.sealed,
         reused=evaluation.reused,
         superseded=evaluation.superseded,
+        graders=evaluation.graders,
+        regraded_from=evaluation.regraded_from,
         method=pb.Method(**evaluation.method),
         settings_json=evaluation.settings,
         slot_count=evaluation.slot_count,

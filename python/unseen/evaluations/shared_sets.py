@@ -3,18 +3,17 @@
 from collections.abc import Iterator
 
 from unseen._types import InputError
-from unseen.evaluations import lifecycle, pagination
+from unseen.evaluations import leaderboard, lifecycle, pagination
 from unseen.evidence import limits
 from unseen.evidence.limits import LIMITS
-from unseen.evidence.refusals import Refusal
+from unseen.stats.records import STATISTICS_VERSION
 from unseen.store import evaluations, item_sets
 from unseen.store.item_sets import ItemSet
 from unseen.supply import new_items
 from unseen.supply.context import SECOND, Call, RequestId, now, timestamp, until_no_conflict
-from unseen.supply.item_sets import describe, message, save
+from unseen.supply.item_sets import DEFAULT_TIME_LIMIT_SECONDS, describe, message, save
 from unseen.v1 import item_set_pb2 as pb
 
-DEFAULT_TIME_LIMIT_SECONDS = 7 * 86_400
 _DEFAULT_LABELS = 3
 _YEAR_10000 = 253_402_300_800
 
@@ -63,14 +62,17 @@ def list_item_sets(call: Call, request: pb.ListItemSetsRequest) -> pb.ListItemSe
 
 
 def retire_item_set(call: Call, request: pb.RetireItemSetRequest) -> pb.ItemSet:
-    item_set = find_shared(call, request.item_set_id)
+    item_set = lifecycle.find_shared_set(call, request.item_set_id)
+    if item_set.retire_time is not None:
+        return message(item_set)
+    graders = leaderboard.prepare_final(call, item_set)
     with call.database.write() as connection:
         locked = item_sets.find(connection, number=item_set.number, for_update=True)
         if locked and locked.retire_time is None:
             # In one transaction with the reveal, so that no attempt can follow the seed.
             time = now()
-            evaluations.finalize_all(connection, item_set, time)
-            item_sets.retire(connection, item_set, time)
+            evaluations.finalize_all(connection, item_set, time, STATISTICS_VERSION)
+            item_sets.retire(connection, item_set, time, graders)
     return message(lifecycle.find_item_set(call, item_set.id))
 
 
@@ -94,13 +96,6 @@ def list_fetches(call: Call, request: pb.ListFetchesRequest) -> pb.ListFetchesRe
 
     page, token = pagination.fill(request, fetches())
     return pb.ListFetchesResponse(fetches=page, next_page_token=token)
-
-
-def find_shared(call: Call, item_set_id: str) -> ItemSet:
-    item_set = lifecycle.find_item_set(call, item_set_id)
-    if not item_set.shared:
-        raise Refusal("NOT_SHARED", f"item set {item_set.id} is one evaluation's own, not shared")
-    return item_set
 
 
 def _expiry(request: pb.CreateItemSetRequest) -> int | None:

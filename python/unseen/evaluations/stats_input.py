@@ -1,14 +1,17 @@
 """Reads from the database what the statistics need to know about one evaluation."""
 
+from dataclasses import replace
+
 from sqlalchemy import Connection
 
 from unseen import _core
 from unseen._catalog import by_name, facts
-from unseen.evaluations import sealing
+from unseen.evaluations import regrading, sealing
+from unseen.evidence.records import Graders
 from unseen.evidence.stats_input import STORED_OF_ITEM, assemble
 from unseen.stats import records
-from unseen.store import attempts, item_sets
-from unseen.store.evaluations import Evaluation
+from unseen.store import attempts, item_sets, verdicts
+from unseen.store.evaluations import Evaluation, has_same_graders
 from unseen.supply.context import Call
 
 _INSTANCES_A_QUERY = 1000
@@ -24,8 +27,10 @@ _WITHHELD_OF_ATTEMPT = {
 }
 
 
-def read(call: Call, evaluation: Evaluation) -> records.Run:
-    item_set = evaluation.item_set
+def read(call: Call, evaluation: Evaluation, graders: Graders) -> records.Run:
+    """With every verdict from these graders."""
+    regrading.prepare(call, evaluation, graders)
+    item_set, regraded = evaluation.item_set, graders != evaluation.graders
     shown = sealing.shows_verdicts(evaluation)
     with call.database.read() as connection:
         stored = item_sets.item_columns(
@@ -34,10 +39,19 @@ def read(call: Call, evaluation: Evaluation) -> records.Run:
         items = [records.Item(*row) for row in stored]
         if shown:
             _add_move_limits(connection, item_set, items)
-        rows = attempts.columns(
-            connection, evaluation, records.Attempt._fields, {} if shown else _WITHHELD_OF_ATTEMPT
-        )
-    return assemble(item_set.record(), evaluation.record(), items, rows)
+        wanted = (records.Attempt._fields, {} if shown else _WITHHELD_OF_ATTEMPT)
+        if regraded:
+            rows = verdicts.columns(connection, evaluation, graders, *wanted)
+        else:
+            rows = attempts.columns(connection, evaluation, *wanted)
+        if evaluation.finalize_time is None and not has_same_graders(connection, evaluation):
+            raise regrading.outdated(f"evaluation {evaluation.id}")
+    record = evaluation.record()
+    if evaluation.finalize_time is None:
+        record["statistics_version"] = records.STATISTICS_VERSION
+    if evaluation.finalize_time is None or regraded:
+        record["graders"] = graders
+    return replace(assemble(item_set.record(), record, items, rows), regraded=regraded)
 
 
 def _add_move_limits(

@@ -9,6 +9,7 @@ from typing import (
     Annotated,
     Any,
     NamedTuple,
+    NotRequired,
     TextIO,
     Union,
     get_args,
@@ -20,20 +21,35 @@ from typing import (
 from unseen._types import InputError, UnseenError
 from unseen.evidence import limits
 from unseen.evidence.limits import LIMITS
-from unseen.evidence.records import AttemptRecord, EvaluationRecord, ItemRecord, SetRecord
+from unseen.evidence.records import (
+    AttemptRecord,
+    EvaluationRecord,
+    ItemRecord,
+    SetRecord,
+    VerdictRecord,
+)
 
 FORMAT = "unseen-bundle"
-VERSION = 1
+VERSION = 2
+ALTERED_OR_NEWER = "the bundle was altered, or needs a newer version of unseen"
 
 # JSON can write one byte as six characters.
 _LONGEST_LINE = 6 * LIMITS.request_bytes
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 # A shape is a type, a range of integers, a tuple of the values allowed, a list of one shape, a
-# dict of shapes, or _Maybe of a shape.
+# dict of shapes, "share", or one of these three around a shape.
 
 
 class _Maybe(NamedTuple):
+    shape: Any
+
+
+class _Omissible(NamedTuple):
+    shape: Any
+
+
+class _Map(NamedTuple):
     shape: Any
 
 
@@ -43,6 +59,10 @@ def _shape(hint: Any) -> Any:
         return {k: _shape(v) for k, v in get_type_hints(hint, include_extras=True).items()}
     if origin is Annotated:
         return inner[1]
+    if origin is NotRequired:
+        return _Omissible(_shape(inner[0]))
+    if origin is dict and inner[1] is not Any:
+        return _Map(_shape(inner[1]))
     if origin in (Union, UnionType):
         return _Maybe(_shape(inner[0]))
     return [_shape(inner[0])] if origin is list else origin or hint
@@ -57,9 +77,14 @@ _LINES: dict[str, dict[str, Any]] = {
         "receipt": str,
     },
     "item": _shape(ItemRecord),
-    "attempt": _shape(AttemptRecord) | {"verdict": dict},
+    "attempt": _shape(AttemptRecord) | {"verdict": _shape(VerdictRecord)},
     "summary": {"summary": dict},
 }
+
+
+def version_of(evaluation: EvaluationRecord) -> int:
+    """An evaluation keeps the format of the release that finalised it, as its receipt must."""
+    return 2 if "graders" in evaluation else 1
 
 
 class Line(NamedTuple):
@@ -105,13 +130,20 @@ def _check(value: Any, shape: Any, path: str) -> None:
     if isinstance(shape, _Maybe):
         if value is not None:
             _check(value, shape.shape, path)
+    elif isinstance(shape, _Omissible):
+        _check(value, shape.shape, path)
+    elif isinstance(shape, _Map):
+        _check(value, dict, path)
+        for name, inner in value.items():
+            _check(inner, shape.shape, f"{path}[{name!a:.60}]")
     elif isinstance(shape, dict) and isinstance(value, dict):
-        for name in sorted(shape.keys() ^ value.keys()):
-            raise InputError(
-                f"{path} {'lacks' if name in shape else 'has an unknown'} {name!r:.60}"
-            )
+        for name in sorted(value.keys() - shape.keys()):
+            raise InputError(f"{path} has an unknown {name!r:.60}: {ALTERED_OR_NEWER}")
         for name, inner in shape.items():
-            _check(value[name], inner, f"{path}.{name}")
+            if name in value:
+                _check(value[name], inner, f"{path}.{name}")
+            elif not isinstance(inner, _Omissible):
+                raise InputError(f"{path} lacks {name!r}")
     elif isinstance(shape, list) and isinstance(value, list):
         for index, element in enumerate(value):
             _check(element, shape[0], f"{path}[{index}]")
@@ -126,8 +158,9 @@ def _fits(value: Any, shape: Any) -> bool:
         return type(value) is int and value in shape
     if isinstance(shape, tuple):
         return value in shape
-    if shape is float:
-        return type(value) in (int, float) and 0 <= value <= sys.float_info.max
+    if shape in (float, "share"):
+        most = sys.float_info.max if shape is float else 1
+        return type(value) in (int, float) and 0 <= value <= most
     if shape is str and isinstance(value, str):
         return value.isascii() or not _SURROGATE.search(value)
     return type(value) is shape

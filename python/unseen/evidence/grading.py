@@ -1,6 +1,7 @@
 """Grades attempts. The service and the audit both go through here, so they can't disagree."""
 
 from collections.abc import Sequence
+from copy import copy
 from itertools import groupby
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -93,6 +94,17 @@ def grade(item: _core.Item, attempt: Attempt, verdict: _core.Verdict) -> Graded:
         marks, counts = search_grading.grade(item, attempt.search_trace_json)
         record["search"] = counts.digest()
     return Graded(*_core.encode_grading(verdict, found[:_LISTED_CANDIDATES], marks), record)
+
+
+def grade_stored(item: _core.Item, attempt: Attempt, verdict: _core.Verdict) -> Graded:
+    """The same for an attempt that was accepted once. Its reply counts even if its search can no
+    longer be played."""
+    try:
+        return grade(item, attempt, verdict)
+    except InputError:
+        bare = copy(attempt)
+        bare.ClearField("search_trace_json")
+        return grade(item, bare, verdict)
 
 
 def _trace(apart: str, inline: str) -> str:

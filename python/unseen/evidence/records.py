@@ -1,13 +1,15 @@
 """The records that a commitment and a receipt cover, as plain JSON.
 
 A bundle's lines are these same objects, so an auditor hashes exactly what they read. The bundle
-reader holds each line to these types.
+reader holds each line to these types. A field that is added later must be `NotRequired`: it is left
+out where it has no value, so the hashes that were given before it still hold.
 """
 
 from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
-from typing import Annotated, Any, TypedDict, TypeVar, cast
+from typing import Annotated, Any, NotRequired, TypedDict, TypeVar, cast
 
+from unseen._types import Outcome
 from unseen.evidence.limits import LIMITS
 from unseen.v1.attempt_pb2 import Attempt
 
@@ -16,6 +18,10 @@ R = TypeVar("R")
 Count = Annotated[int, range(2**31)]
 BigCount = Annotated[int, range(2**63)]
 Samples = Annotated[int, range(1, LIMITS.samples + 1)]
+Version = Annotated[int, range(1, 2**31)]
+Share = Annotated[float, "share"]
+Graders = dict[str, Version]
+"""The version of each puzzle's grader."""
 
 
 class Cell(TypedDict):
@@ -39,7 +45,7 @@ class SetRecord(TypedDict):
     seed: str
     cells: list[Cell]
     release: str
-    versions: dict[str, int]
+    versions: dict[str, Version]
     samples: Samples
     sealed: bool
     max_labels: Count
@@ -87,6 +93,11 @@ class EvaluationRecord(TypedDict):
     settings: dict[str, Any]
     create_time: str
     finalize_time: str
+    graders: NotRequired[Graders]
+    """Those behind its verdicts. Bundle format 1 lacks them: there they are the set's."""
+    statistics_version: NotRequired[Version]
+    """Format 1 lacks it, and means 1."""
+    regraded_from: NotRequired[str]
 
 
 class SentFields(TypedDict):
@@ -114,13 +125,51 @@ class AttemptRecord(SentFields):
     errors: Count
 
 
+class ThinkingRecord(TypedDict):
+    share: Share
+    candidates: list[Annotated[int, range(256)]]
+    first_right: Share | None
+
+
+class SearchRecord(TypedDict):
+    judged_solvable: Count
+    pruned_solvable: Count
+    judged_dead: Count
+    kept_dead: Count
+    expanded_solvable: Count
+    no_good_step: Count
+    undecided: Count
+    lost_at_depth: Count | None
+
+
+class VerdictRecord(TypedDict):
+    """All that a summary takes from a grader. No hash covers it."""
+
+    solved: bool
+    outcome: Annotated[str, tuple(each.value for each in Outcome if each != Outcome.MISSING)]
+    first_error: Count | None
+    valid_steps: Count
+    reason: str
+    message: str
+    metrics: dict[str, float]
+    thinking: NotRequired[ThinkingRecord]
+    """What was found in the thinking. Bundle format 1 lacks it, and `search`."""
+    search: NotRequired[SearchRecord]
+
+
 _UNSET = {f.name: None if f.has_presence else f.default_value for f in Attempt.DESCRIPTOR.fields}
 
 
 def pick(kind: type[R], row: Mapping[str, object], **others: object) -> R:
     """The record of type `kind`, from a row that holds more. `others` override the row."""
     values = {**row, **others}
-    return cast(R, {name: values[name] for name in kind.__annotations__})
+    later = vars(kind)["__optional_keys__"]
+    names = (n for n in kind.__annotations__ if n not in later or _has_value(values.get(n)))
+    return cast(R, {name: values[name] for name in names})
+
+
+def _has_value(value: object) -> bool:
+    return value is not False and value not in (None, "", [], {})
 
 
 def of_attempt(position: int, attempt: Attempt, errors: int) -> AttemptRecord:

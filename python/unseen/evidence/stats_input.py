@@ -6,6 +6,7 @@ from typing import Any
 
 from unseen import _core
 from unseen._catalog import by_name, facts
+from unseen.evidence import versions
 from unseen.evidence.items import Item
 from unseen.evidence.records import Cell, EvaluationRecord, SetRecord
 from unseen.stats import records
@@ -28,6 +29,7 @@ def assemble(
 ) -> records.Run:
     method = evaluation["method"]
     declared = {name: method.get(name) for name in ("prompt_style", "assisted", "judge")}
+    graders = versions.of_graders(evaluation["graders"]) if "graders" in evaluation else {}
     return records.Run(
         evaluation=evaluation["id"],
         model=evaluation["model"],
@@ -46,7 +48,9 @@ def assemble(
         imported=item_set["origin"] == "imported",
         token_cap=method["token_cap"],
         settings=evaluation["settings"] | {name: v for name, v in declared.items() if v},
-        versions={"unseen": item_set["release"], **item_set["versions"]},
+        versions={"unseen": item_set["release"], **item_set["versions"], **graders},
+        statistics_version=evaluation.get("statistics_version", 1),
+        regraded_from=evaluation.get("regraded_from"),
     )
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
-from unseen._results import Comparison, Place, Point, Summary
+from unseen._results import Comparison, Leaderboard, Place, Point, Summary
 from unseen.report import wording as say
 
 _CAUSES = {
@@ -60,6 +60,10 @@ def caveats(summary: Summary) -> Iterator[str]:
         yield "Assisted: the simulator dropped the model's illegal steps."
     if summary["imported"]:
         yield "Imported: these items came from a file, so they may not have been unseen."
+    if summary["regraded_from"]:
+        yield f"Regraded: these are the replies of {summary['regraded_from']}, graded again."
+    if summary["regraded"]:
+        yield "Regraded: an earlier grader scored it, and its own summary keeps that score."
 
 
 def generalisation(summary: Summary) -> Iterator[str]:
@@ -104,7 +108,23 @@ def of_comparison(comparison: Comparison, first: str, second: str) -> list[str]:
         sentences.append(
             f"Not paired, as skipped or in one run only: {say.counted(unpaired, 'item')}."
         )
+    if comparison["regraded"]:
+        sentences.append(
+            "Regraded: different graders had scored the two, so both have today's here."
+        )
     return sentences
+
+
+def of_regrading(leaderboard: Leaderboard) -> str:
+    """Empty unless an earlier grader scored some entry first."""
+    if not (count := sum(entry["regraded"] for entry in leaderboard["entries"])):
+        return ""
+    return (
+        f"The grader changed during this set, so the replies of {say.counted(count, 'evaluation')} "
+        f"were regraded. Every score here is from these grader versions: "
+        f"{say.versions(leaderboard['graders'])}. The first verdicts are kept, and an entry that "
+        "was already finalised keeps its own summary and receipt."
+    )
 
 
 def of_ranking(entries: Sequence[Place]) -> str:

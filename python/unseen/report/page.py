@@ -48,7 +48,11 @@ def gather(client: Client, ids: Sequence[str], failures: int, include_unverified
 def _of_evaluations(client: Client, ids: Sequence[str], failures: int) -> Report:
     """The first evaluation is compared with each other one that shares items with it."""
     runs = [client.get_evaluation(each) for each in dict.fromkeys(ids)]
-    summaries = [run.summary().to_dict() for run in runs]
+    used = {pair for run in runs for pair in run.graders.items()}
+    # The runs share figures, so they must share graders.
+    mixed = len(used) > len(dict(used))
+    graders = {puzzle.name: puzzle.grader_version for puzzle in client.catalog()} if mixed else None
+    summaries = [run.summary(graders=graders).to_dict() for run in runs]
     comparisons = []
     for other in runs[1:]:
         try:
@@ -74,7 +78,8 @@ def _of_item_set(client: Client, item_set: str, include_unverified: bool) -> Rep
     leaderboard = client.leaderboard(item_set, include_unverified=include_unverified).to_dict()
     summaries, charts = [], []
     for number, board in enumerate(leaderboard["boards"], 1):
-        best = list(_readable(client, board["ranking"]["entries"][: len(marks.COLORS)]))
+        leaders = board["ranking"]["entries"][: len(marks.COLORS)]
+        best = list(_readable(client, leaders, leaderboard["graders"]))
         summaries += best
         for chart in accuracy.by_level(best) if best else ():
             title = f"{chart.title}: {wording.division(board['division'])}"
@@ -105,10 +110,12 @@ def html(report: Report) -> str:
     return template.render(report=report, names=wording.run_names(report.summaries))
 
 
-def _readable(client: Client, entries: Sequence[Place]) -> Iterator[Summary]:
+def _readable(
+    client: Client, entries: Sequence[Place], graders: dict[str, int]
+) -> Iterator[Summary]:
     for entry in entries:
         try:
-            yield client.get_evaluation(entry["evaluation"]).summary().to_dict()
+            yield client.get_evaluation(entry["evaluation"]).summary(graders=graders).to_dict()
         except NotFoundError:
             # An entrant's key reads the board, but only its own summaries.
             continue

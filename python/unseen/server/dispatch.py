@@ -13,7 +13,7 @@ from google.protobuf.message import DecodeError, Message
 from google.rpc import error_details_pb2, status_pb2
 from grpc_status import rpc_status
 
-from unseen.evaluations import attempts, export, results, serving, shared_sets
+from unseen.evaluations import attempts, export, leaderboard, results, serving, shared_sets
 from unseen.evidence.limits import LIMITS
 from unseen.evidence.refusals import Refusal, as_refusal
 from unseen.server import access, stateless
@@ -43,10 +43,11 @@ _FOR_ALL: dict[str, _Handler] = {
     "SubmitAttempts": attempts.submit_attempts,
     "ListAttempts": attempts.list_attempts,
     "FinalizeEvaluation": serving.finalize_evaluation,
+    "RegradeEvaluation": serving.regrade_evaluation,
     "ExportEvaluation": export.export_evaluation,
     "GetSummary": results.get_summary,
     "CompareEvaluations": results.compare_evaluations,
-    "GetLeaderboard": results.get_leaderboard,
+    "GetLeaderboard": leaderboard.get_leaderboard,
     "GetItemSet": shared_sets.get_item_set,
     "ListItemSets": shared_sets.list_item_sets,
 }

@@ -71,6 +71,7 @@ def _puzzle(puzzle: Puzzle) -> catalog_pb2.Puzzle:
         rankable=puzzle.rankable,
         generator_version=puzzle.generator_version,
         prompt_version=puzzle.prompt_version,
+        grader_version=puzzle.grader_version,
         freshness=puzzle.freshness,
         recipe=puzzle.recipe,
     )

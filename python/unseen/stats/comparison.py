@@ -73,6 +73,7 @@ def compare(first: Run, second: Run) -> Comparison:
         "points": points,
         "regimes": regimes,
         "unpaired_items": len(first.items) + len(second.items) - 2 * overall["items"],
+        "regraded": first.regraded or second.regraded,
     }
 
 

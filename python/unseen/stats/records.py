@@ -7,6 +7,9 @@ from typing import Any, NamedTuple
 
 from unseen._core import Candidate, Verdict
 
+STATISTICS_VERSION = 1
+"""Rises when a summary's value would change. The old way stays, under `Run.statistics_version`."""
+
 RIGHT = 128
 """Added to a candidate's byte when it passes. The rest is its position, in hundredths."""
 
@@ -115,6 +118,10 @@ class Run:
     """Any JSON that describes the run, such as its temperature. The report prints it."""
     versions: Mapping[str, Any] = field(default_factory=dict)
     """The same, for the versions of the package, generators, prompts and grader."""
+    statistics_version: int = STATISTICS_VERSION
+    regraded_from: str | None = None
+    regraded: bool = False
+    """The attempts carry second verdicts, in place of the evaluation's own."""
 
 
 def digest(
@@ -130,11 +137,8 @@ def digest(
     fields: dict[str, Any] = {"outcome": str(verdict.outcome), "valid_steps": verdict.valid_steps}
     if verdict.first_error is not None:
         fields["first_error"] = verdict.first_error
-    metrics = verdict.metrics
-    metrics.pop("length", None)
-    metrics.pop("optimal_length", None)
-    if metrics:
-        fields["metrics"] = json.dumps(metrics, sort_keys=True)
+    if metrics := metrics_text(verdict.metrics):
+        fields["metrics"] = metrics
     if candidates is None:
         return fields
     found = [(candidate.position, candidate.verdict.solved) for candidate in candidates]
@@ -143,3 +147,9 @@ def digest(
         "candidates": bytes(int(position * 100) + RIGHT * solved for position, solved in found),
         "first_right": next((position for position, solved in found if solved), None),
     }
+
+
+def metrics_text(metrics: Mapping[str, float]) -> str | None:
+    """The value of `Attempt.metrics`."""
+    kept = {name: v for name, v in metrics.items() if name not in ("length", "optimal_length")}
+    return json.dumps(kept, sort_keys=True) if kept else None

@@ -53,6 +53,9 @@ def summarize(run: Run, withhold_items: bool = False) -> Summary:
         "generalisation": [] if withhold_items else lengths.generalisation(tried),
         "usage": behaviour.usage([attempts]),
         "search": behaviour.search(attempts),
+        "statistics_version": run.statistics_version,
+        "regraded_from": run.regraded_from,
+        "regraded": run.regraded,
     }
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, bindparam, func, select, tuple_
 
+from unseen.evidence.verdicts import COLUMNS
 from unseen.store import bulk
 from unseen.store.evaluations import Evaluation
 from unseen.store.schema import attempts, items, masked
@@ -42,6 +43,11 @@ def at(connection: Connection, evaluation: Evaluation, slot: Slot) -> tuple[int,
     return errors, payload
 
 
+def grading_at(connection: Connection, evaluation: Evaluation, slot: Slot) -> bytes:
+    query = select(attempts.c.grading).where(*_AT_SLOT)
+    return bytes(connection.execute(query, _address(evaluation, slot)).scalar_one())
+
+
 def add(connection: Connection, rows: Sequence[dict[str, Any]]) -> None:
     """A column that a row leaves out is null. A slot that is filled raises Conflict."""
     names = sorted(set().union(*rows))
@@ -60,7 +66,7 @@ def columns(
     masks: Mapping[str, object],
 ) -> Sequence[Any]:
     """Some columns of every attempt, by slot. One named in `masks` has that value throughout."""
-    query = select(*masked(attempts, names, masks)).where(
+    query = select(*masked(attempts.c, names, masks)).where(
         attempts.c.evaluation == evaluation.number
     )
     return bulk.tuples(connection, query.order_by(*_SLOT))
@@ -113,6 +119,8 @@ def page(
     # Up to a slot, not a count, in case an attempt has arrived since the sizes were read.
     query = query.where(tuple_(*_SLOT) <= tuple(sizes[taken - 1][:2]))
     query = query.add_columns(items.c.cell, attempts.c.errors, attempts.c.submit_time, *blobs)
+    if with_grading:
+        query = query.add_columns(*(attempts.c[name] for name in COLUMNS))
     return connection.execute(query).all(), taken < len(sizes)
 
 

@@ -4,9 +4,9 @@ import json
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, bindparam, func, select
 
-from unseen.evidence.records import EvaluationRecord, Method, iso_time, pick
+from unseen.evidence.records import EvaluationRecord, Graders, Method, iso_time, pick
 from unseen.store.item_sets import ItemSet
 from unseen.store.schema import evaluations, fetches, item_sets
 
@@ -40,11 +40,24 @@ class Evaluation(NamedTuple):
     create_time: int
     deadline: int | None
     finalize_time: int | None
+    graded_by: str | None
+    """`graders` as text. Null in format 1: those that its set committed to."""
+    first_graded_by: str | None = None
+    """The same for its first verdicts, if it was regraded while open."""
+    statistics_version: int | None = None
+    """Fixed by finalising. Null while it is open, and where format 1 finalised it."""
+    regraded_from: str | None = None
+
+    @property
+    def graders(self) -> Graders:
+        return json.loads(self.graded_by) if self.graded_by else self.item_set.committed_graders
 
     def record(self) -> EvaluationRecord:
         return pick(
             EvaluationRecord,
             self._asdict(),
+            # The receipts of format 1 were given without them.
+            graders=self.graders if self.statistics_version else None,
             commitment=self.item_set.commitment,
             operator_run=not self.owner,
             settings=json.loads(self.settings or "{}"),
@@ -60,6 +73,7 @@ _LOCK = select(evaluations.c.finalize_time).where(_THIS).with_for_update()
 _COUNT = (
     evaluations.update()
     .where(_THIS, evaluations.c.finalize_time.is_(None))
+    .where(func.coalesce(evaluations.c.graded_by, "") == bindparam("graders"))
     .values(
         attempt_count=evaluations.c.attempt_count + bindparam("attempts"),
         error_count=evaluations.c.error_count + bindparam("errors"),
@@ -99,7 +113,7 @@ def matching(
 def entries(connection: Connection, item_set: ItemSet, entrant: str) -> Sequence[str]:
     """The `entry` of each evaluation that the entrant has started on the set."""
     query = select(evaluations.c.entry).filter_by(item_set=item_set.number, entrant=entrant)
-    return connection.execute(query).scalars().all()
+    return connection.execute(query.filter_by(regraded_from=None)).scalars().all()
 
 
 def lock_if_open(connection: Connection, evaluation: Evaluation) -> bool:
@@ -107,9 +121,16 @@ def lock_if_open(connection: Connection, evaluation: Evaluation) -> bool:
     return connection.execute(_LOCK, {"this": evaluation.number}).scalar_one() is None
 
 
+def has_same_graders(connection: Connection, evaluation: Evaluation) -> bool:
+    """False if it was regraded since it was read."""
+    query = select(evaluations.c.graded_by).filter_by(number=evaluation.number)
+    return bool(connection.execute(query).scalar_one() == evaluation.graded_by)
+
+
 def count(connection: Connection, evaluation: Evaluation, attempts: int, errors: int) -> bool:
-    """Add to its counts if it is open, which this returns and locks as `lock_if_open` does."""
-    arguments = {"this": evaluation.number, "attempts": attempts, "errors": errors}
+    """Add to its counts if it is open under the same graders, which this returns and locks."""
+    counts = {"attempts": attempts, "errors": errors}
+    arguments = {"this": evaluation.number, "graders": evaluation.graded_by or "", **counts}
     return connection.execute(_COUNT, arguments).rowcount == 1
 
 
@@ -117,9 +138,12 @@ def update(connection: Connection, evaluation: Evaluation, **values: object) -> 
     connection.execute(evaluations.update().filter_by(number=evaluation.number).values(**values))
 
 
-def finalize_all(connection: Connection, item_set: ItemSet, time: int) -> None:
+def finalize_all(
+    connection: Connection, item_set: ItemSet, time: int, statistics_version: int
+) -> None:
     """Close the set's open evaluations at `time`, or at their deadlines if those came first."""
     change = evaluations.update().filter_by(item_set=item_set.number, finalize_time=None)
+    change = change.values(statistics_version=statistics_version)
     deadline = evaluations.c.deadline
     connection.execute(change.where(deadline < time).values(finalize_time=deadline))
     connection.execute(change.values(finalize_time=time))

@@ -1,14 +1,16 @@
 """Item sets, their items, and the ledger of every fresh item that a set has taken."""
 
+import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, select
 
 from unseen.evidence.items import Item
-from unseen.evidence.records import Cell, SetRecord, iso_time, pick
+from unseen.evidence.records import Cell, Graders, SetRecord, iso_time, pick
+from unseen.evidence.versions import committed_graders
 from unseen.store import bulk
-from unseen.store.schema import item_sets, items, ledger, masked
+from unseen.store.schema import graders_text, item_sets, items, ledger, masked
 
 
 class ItemSet(NamedTuple):
@@ -33,6 +35,16 @@ class ItemSet(NamedTuple):
     create_time: int
     expire_time: int | None
     retire_time: int | None
+    retired_under: str | None = None
+    """The graders of a shared set's final ranking. Null in format 1: those that it committed to."""
+
+    @property
+    def committed_graders(self) -> Graders:
+        return committed_graders(self.cells, self.versions)
+
+    @property
+    def final_graders(self) -> Graders:
+        return json.loads(self.retired_under) if self.retired_under else self.committed_graders
 
     @property
     def item_count(self) -> int:
@@ -67,9 +79,12 @@ def shared_page(connection: Connection, before: int, limit: int) -> list[ItemSet
     return [ItemSet(*row) for row in rows]
 
 
-def retire(connection: Connection, item_set: ItemSet, time: int) -> None:
+def retire(
+    connection: Connection, item_set: ItemSet, time: int, graders: Graders | None = None
+) -> None:
     live = (item_sets.c.number == item_set.number, item_sets.c.retire_time.is_(None))
-    connection.execute(item_sets.update().where(*live).values(retire_time=time))
+    values = {"retire_time": time, "retired_under": graders and graders_text(graders)}
+    connection.execute(item_sets.update().where(*live).values(values))
 
 
 def items_between(connection: Connection, item_set: ItemSet, start: int, stop: int) -> list[Item]:
@@ -85,7 +100,7 @@ def item_columns(
     connection: Connection, item_set: ItemSet, names: Iterable[str], masks: Mapping[str, object]
 ) -> Sequence[Any]:
     """Some columns of every item, in order. One named in `masks` has that value throughout."""
-    query = select(*masked(items, names, masks)).where(items.c.item_set == item_set.number)
+    query = select(*masked(items.c, names, masks)).where(items.c.item_set == item_set.number)
     return connection.execute(query.order_by(items.c.position)).all()
 
 

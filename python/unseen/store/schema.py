@@ -4,6 +4,7 @@ Rows refer to each other by `number`; callers only ever see `id`. Times are micr
 An `owner` is an entrant's name, or empty for what operators made.
 """
 
+import json
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -23,15 +24,25 @@ from sqlalchemy import (
     cast,
 )
 
-REVISION = "1"
+from unseen.evidence.verdicts import COLUMNS
+
+REVISION = "2"
 VERSION_TABLE = "unseen_version"
+
+GRADED = (*COLUMNS, "grading")
+"""The columns of an attempt that depend on the grader."""
 
 metadata = MetaData()
 
 
-def masked(table: Table, names: Iterable[str], masks: Mapping[str, object]) -> list[Any]:
+def graders_text(graders: Mapping[str, int]) -> str:
+    """As a column holds them: equal graders give equal text."""
+    return json.dumps(graders, sort_keys=True, separators=(",", ":"))
+
+
+def masked(columns: Any, names: Iterable[str], masks: Mapping[str, object]) -> list[Any]:
     """The named columns to select, with a constant in place of each that is in `masks`."""
-    return [cast(masks[n], table.c[n].type) if n in masks else table.c[n] for n in names]
+    return [cast(masks[n], columns[n].type) if n in masks else columns[n] for n in names]
 
 
 def _required(name: str, kind: Any, **options: Any) -> Column[Any]:
@@ -74,7 +85,7 @@ item_sets = Table(
     _required("id", Text, unique=True),
     _required("owner", Text),
     Column("request_key", Text, unique=True),
-    Column("request_digest", Text),
+    Column("request_hash", Text, key="request_digest"),
     _required("title", Text),
     _required("shared", Boolean),
     _required("origin", Text),
@@ -91,6 +102,7 @@ item_sets = Table(
     _required("create_time", BigInteger),
     Column("expire_time", BigInteger),
     Column("retire_time", BigInteger),
+    Column("retired_under", Text),
 )
 
 items = Table(
@@ -146,6 +158,10 @@ evaluations = Table(
     _required("create_time", BigInteger),
     Column("deadline", BigInteger),
     Column("finalize_time", BigInteger),
+    Column("graded_by", Text),
+    Column("first_graded_by", Text),
+    Column("statistics_version", Integer),
+    Column("regraded_from", Text),
     Index("evaluations_by_set", "item_set", "entrant"),
     Index("evaluations_by_owner", "owner", "number"),
 )
@@ -176,6 +192,31 @@ attempts = Table(
     _required("submit_time", BigInteger),
     _required("grading", LargeBinary),
     _required("payload", LargeBinary),
+)
+
+# Verdicts under other graders than the evaluation's own: the first ones of a run that was regraded
+# while open, and the second ones of a finalised run. An attempt that is an error has none.
+verdicts = Table(
+    "verdicts",
+    metadata,
+    _part_of_key("evaluation", ForeignKey("evaluations.number")),
+    _part_of_key("graders", Text),
+    _part_of_key("item"),
+    _part_of_key("sample"),
+    _required("is_first", Boolean),
+    *(Column(n, attempts.c[n].type, nullable=attempts.c[n].nullable) for n in GRADED),
+    Index("verdicts_by_slot", "evaluation", "item", "sample"),
+)
+
+# A finalised evaluation's summary, as it was first given.
+summaries = Table(
+    "summaries",
+    metadata,
+    _part_of_key("evaluation", ForeignKey("evaluations.number")),
+    _part_of_key("graders", Text),
+    _part_of_key("in_outline", Boolean),
+    _required("layout", Text),
+    _required("summary", Text),
 )
 
 fetches = Table(

@@ -15,6 +15,8 @@ from unseen.supply.context import Call, new_id, now, timestamp
 from unseen.supply.new_items import NewItems
 from unseen.v1 import item_set_pb2 as pb
 
+DEFAULT_TIME_LIMIT_SECONDS = 7 * 86_400
+
 
 def describe(call: Call, drawn: NewItems, samples: int, sealed: bool, **terms: Any) -> ItemSet:
     """A new set with its commitment. Without `terms`, it is one evaluation's own."""
@@ -30,7 +32,7 @@ def describe(call: Call, drawn: NewItems, samples: int, sealed: bool, **terms: A
         seed=drawn.seed,
         cells=drawn.cells,
         release=_core.__version__,
-        versions=versions.current(cell["puzzle"] for cell in drawn.cells),
+        versions=versions.current(drawn.cells),
         samples=samples,
         sealed=sealed,
         commitment="",

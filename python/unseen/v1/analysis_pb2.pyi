@@ -764,6 +764,9 @@ class Summary(google.protobuf.message.Message):
     GENERALISATION_FIELD_NUMBER: builtins.int
     USAGE_FIELD_NUMBER: builtins.int
     SEARCH_FIELD_NUMBER: builtins.int
+    STATISTICS_VERSION_FIELD_NUMBER: builtins.int
+    REGRADED_FROM_FIELD_NUMBER: builtins.int
+    REGRADED_FIELD_NUMBER: builtins.int
     schema_version: builtins.int
     """The version of this layout: 1."""
     evaluation: builtins.str
@@ -790,6 +793,12 @@ class Summary(google.protobuf.message.Message):
     """A JSON object of the run's settings."""
     versions_json: builtins.str
     """A JSON object of the versions that made and graded the items."""
+    statistics_version: builtins.int
+    """The version of the statistics that made it. Finalising an evaluation fixes this."""
+    regraded_from: builtins.str
+    """The evaluation whose replies RegradeEvaluation graded again to make this one."""
+    regraded: builtins.bool
+    """This is a second summary, under the graders in `versions_json` in place of the evaluation's."""
     @property
     def overall(self) -> global___Estimate:
         """The mean accuracy over the points that were not skipped."""
@@ -841,9 +850,15 @@ class Summary(google.protobuf.message.Message):
         generalisation: collections.abc.Iterable[global___Summary.Gap] | None = ...,
         usage: global___Summary.Usage | None = ...,
         search: global___Summary.Search | None = ...,
+        statistics_version: builtins.int = ...,
+        regraded_from: builtins.str | None = ...,
+        regraded: builtins.bool = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["_token_cap", b"_token_cap", "overall", b"overall", "search", b"search", "token_cap", b"token_cap", "usage", b"usage"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_token_cap", b"_token_cap", "collapse", b"collapse", "complete", b"complete", "curves", b"curves", "evaluation", b"evaluation", "generalisation", b"generalisation", "imported", b"imported", "item_set", b"item_set", "label", b"label", "model", b"model", "overall", b"overall", "points", b"points", "schema_version", b"schema_version", "search", b"search", "settings_json", b"settings_json", "simulated", b"simulated", "strategy", b"strategy", "token_cap", b"token_cap", "track", b"track", "usage", b"usage", "versions_json", b"versions_json"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_regraded_from", b"_regraded_from", "_token_cap", b"_token_cap", "overall", b"overall", "regraded_from", b"regraded_from", "search", b"search", "token_cap", b"token_cap", "usage", b"usage"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_regraded_from", b"_regraded_from", "_token_cap", b"_token_cap", "collapse", b"collapse", "complete", b"complete", "curves", b"curves", "evaluation", b"evaluation", "generalisation", b"generalisation", "imported", b"imported", "item_set", b"item_set", "label", b"label", "model", b"model", "overall", b"overall", "points", b"points", "regraded", b"regraded", "regraded_from", b"regraded_from", "schema_version", b"schema_version", "search", b"search", "settings_json", b"settings_json", "simulated", b"simulated", "statistics_version", b"statistics_version", "strategy", b"strategy", "token_cap", b"token_cap", "track", b"track", "usage", b"usage", "versions_json", b"versions_json"]) -> None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_regraded_from", b"_regraded_from"]) -> typing.Literal["regraded_from"] | None: ...
+    @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_token_cap", b"_token_cap"]) -> typing.Literal["token_cap"] | None: ...
 
 global___Summary = Summary
@@ -1138,10 +1153,13 @@ class Comparison(google.protobuf.message.Message):
     POINTS_FIELD_NUMBER: builtins.int
     REGIMES_FIELD_NUMBER: builtins.int
     UNPAIRED_ITEMS_FIELD_NUMBER: builtins.int
+    REGRADED_FIELD_NUMBER: builtins.int
     schema_version: builtins.int
     """The version of this layout: 1."""
     unpaired_items: builtins.int
     """Items of either evaluation that have no partner, or are at a skipped level."""
+    regraded: builtins.bool
+    """Different graders had scored the two, so both are compared under the server's."""
     @property
     def first(self) -> global___Comparison.Side:
         """The first evaluation."""
@@ -1172,9 +1190,10 @@ class Comparison(google.protobuf.message.Message):
         points: collections.abc.Iterable[global___Comparison.Point] | None = ...,
         regimes: collections.abc.Iterable[global___Comparison.Span] | None = ...,
         unpaired_items: builtins.int = ...,
+        regraded: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["first", b"first", "overall", b"overall", "second", b"second"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["first", b"first", "overall", b"overall", "points", b"points", "regimes", b"regimes", "schema_version", b"schema_version", "second", b"second", "unpaired_items", b"unpaired_items"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["first", b"first", "overall", b"overall", "points", b"points", "regimes", b"regimes", "regraded", b"regraded", "schema_version", b"schema_version", "second", b"second", "unpaired_items", b"unpaired_items"]) -> None: ...
 
 global___Comparison = Comparison
 

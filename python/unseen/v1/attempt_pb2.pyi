@@ -141,6 +141,7 @@ class GradedAttempt(google.protobuf.message.Message):
     CELL_FIELD_NUMBER: builtins.int
     REPLACED_ERRORS_FIELD_NUMBER: builtins.int
     SUBMIT_TIME_FIELD_NUMBER: builtins.int
+    FIRST_VERDICT_FIELD_NUMBER: builtins.int
     cell: builtins.int
     """The index of its item's cell in the item set."""
     replaced_errors: builtins.int
@@ -157,6 +158,12 @@ class GradedAttempt(google.protobuf.message.Message):
     def submit_time(self) -> google.protobuf.timestamp_pb2.Timestamp:
         """When it was stored."""
 
+    @property
+    def first_verdict(self) -> unseen.v1.grading_pb2.Verdict:
+        """The verdict that it got at first, if its evaluation was regraded while open. Absent while
+        verdicts are withheld.
+        """
+
     def __init__(
         self,
         *,
@@ -165,9 +172,10 @@ class GradedAttempt(google.protobuf.message.Message):
         cell: builtins.int = ...,
         replaced_errors: builtins.int = ...,
         submit_time: google.protobuf.timestamp_pb2.Timestamp | None = ...,
+        first_verdict: unseen.v1.grading_pb2.Verdict | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["attempt", b"attempt", "grading", b"grading", "submit_time", b"submit_time"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["attempt", b"attempt", "cell", b"cell", "grading", b"grading", "replaced_errors", b"replaced_errors", "submit_time", b"submit_time"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["attempt", b"attempt", "first_verdict", b"first_verdict", "grading", b"grading", "submit_time", b"submit_time"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["attempt", b"attempt", "cell", b"cell", "first_verdict", b"first_verdict", "grading", b"grading", "replaced_errors", b"replaced_errors", "submit_time", b"submit_time"]) -> None: ...
 
 global___GradedAttempt = GradedAttempt
 

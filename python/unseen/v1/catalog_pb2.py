@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17unseen/v1/catalog.proto\x12\tunseen.v1\"\x99\x02\n\x06Puzzle\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12 \n\x06levels\x18\x03 \x03(\x0b\x32\x10.unseen.v1.Level\x12\x16\n\x0e\x63lassic_levels\x18\x04 \x03(\x05\x12(\n\nparameters\x18\x05 \x03(\x0b\x32\x14.unseen.v1.Parameter\x12\x10\n\x08stepwise\x18\x06 \x01(\x08\x12\x10\n\x08rankable\x18\x07 \x01(\x08\x12\x19\n\x11generator_version\x18\x08 \x01(\x05\x12\x16\n\x0eprompt_version\x18\t \x01(\x05\x12\x11\n\tfreshness\x18\n \x01(\t\x12\x13\n\x06recipe\x18\x0b \x01(\tH\x00\x88\x01\x01\x42\t\n\x07_recipe\"U\n\x05Level\x12\r\n\x05level\x18\x01 \x01(\x05\x12\x1b\n\x0e\x64istinct_items\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\r\n\x05\x65xact\x18\x03 \x01(\x08\x42\x11\n\x0f_distinct_items\"<\n\tParameter\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x03 \x01(\t\"\x93\x01\n\nServerInfo\x12\x0f\n\x07version\x18\x01 \x01(\t\x12\x16\n\x0egrader_version\x18\x02 \x01(\x05\x12\x16\n\x0e\x62undle_version\x18\x03 \x01(\x05\x12!\n\x06limits\x18\x04 \x01(\x0b\x32\x11.unseen.v1.Limits\x12\x0f\n\x07\x65ntrant\x18\x05 \x01(\t\x12\x10\n\x08operator\x18\x06 \x01(\x08\"\xb4\x02\n\x06Limits\x12\x13\n\x0breply_bytes\x18\x01 \x01(\x05\x12\x16\n\x0einstance_bytes\x18\x02 \x01(\x05\x12\x16\n\x0e\x62\x61tch_attempts\x18\x03 \x01(\x05\x12\x15\n\rrequest_bytes\x18\x04 \x01(\x05\x12\x11\n\tset_items\x18\x05 \x01(\x05\x12\x11\n\tset_cells\x18\x06 \x01(\x05\x12\x0f\n\x07samples\x18\x07 \x01(\x05\x12\x18\n\x10\x65valuation_slots\x18\x08 \x01(\x05\x12\x11\n\tpage_size\x18\t \x01(\x05\x12\x12\n\npage_bytes\x18\n \x01(\x05\x12\x13\n\x0bname_length\x18\x0b \x01(\x05\x12\x16\n\x0esettings_bytes\x18\x0c \x01(\x05\x12\x16\n\x0esimulate_steps\x18\r \x01(\x05\x12\x11\n\tset_bytes\x18\x0e \x01(\x05\"\x16\n\x14GetServerInfoRequest\"\x14\n\x12ListPuzzlesRequest\"9\n\x13ListPuzzlesResponse\x12\"\n\x07puzzles\x18\x01 \x03(\x0b\x32\x11.unseen.v1.PuzzleB?\n\rdev.unseen.v1B\x0c\x43\x61talogProtoP\x01Z\x12unseen/v1;unseenv1\xaa\x02\tUnseen.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17unseen/v1/catalog.proto\x12\tunseen.v1\"\xb1\x02\n\x06Puzzle\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12 \n\x06levels\x18\x03 \x03(\x0b\x32\x10.unseen.v1.Level\x12\x16\n\x0e\x63lassic_levels\x18\x04 \x03(\x05\x12(\n\nparameters\x18\x05 \x03(\x0b\x32\x14.unseen.v1.Parameter\x12\x10\n\x08stepwise\x18\x06 \x01(\x08\x12\x10\n\x08rankable\x18\x07 \x01(\x08\x12\x19\n\x11generator_version\x18\x08 \x01(\x05\x12\x16\n\x0eprompt_version\x18\t \x01(\x05\x12\x11\n\tfreshness\x18\n \x01(\t\x12\x13\n\x06recipe\x18\x0b \x01(\tH\x00\x88\x01\x01\x12\x16\n\x0egrader_version\x18\x0c \x01(\x05\x42\t\n\x07_recipe\"U\n\x05Level\x12\r\n\x05level\x18\x01 \x01(\x05\x12\x1b\n\x0e\x64istinct_items\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\r\n\x05\x65xact\x18\x03 \x01(\x08\x42\x11\n\x0f_distinct_items\"<\n\tParameter\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x03 \x01(\t\"\x93\x01\n\nServerInfo\x12\x0f\n\x07version\x18\x01 \x01(\t\x12\x16\n\x0egrader_version\x18\x02 \x01(\x05\x12\x16\n\x0e\x62undle_version\x18\x03 \x01(\x05\x12!\n\x06limits\x18\x04 \x01(\x0b\x32\x11.unseen.v1.Limits\x12\x0f\n\x07\x65ntrant\x18\x05 \x01(\t\x12\x10\n\x08operator\x18\x06 \x01(\x08\"\xb4\x02\n\x06Limits\x12\x13\n\x0breply_bytes\x18\x01 \x01(\x05\x12\x16\n\x0einstance_bytes\x18\x02 \x01(\x05\x12\x16\n\x0e\x62\x61tch_attempts\x18\x03 \x01(\x05\x12\x15\n\rrequest_bytes\x18\x04 \x01(\x05\x12\x11\n\tset_items\x18\x05 \x01(\x05\x12\x11\n\tset_cells\x18\x06 \x01(\x05\x12\x0f\n\x07samples\x18\x07 \x01(\x05\x12\x18\n\x10\x65valuation_slots\x18\x08 \x01(\x05\x12\x11\n\tpage_size\x18\t \x01(\x05\x12\x12\n\npage_bytes\x18\n \x01(\x05\x12\x13\n\x0bname_length\x18\x0b \x01(\x05\x12\x16\n\x0esettings_bytes\x18\x0c \x01(\x05\x12\x16\n\x0esimulate_steps\x18\r \x01(\x05\x12\x11\n\tset_bytes\x18\x0e \x01(\x05\"\x16\n\x14GetServerInfoRequest\"\x14\n\x12ListPuzzlesRequest\"9\n\x13ListPuzzlesResponse\x12\"\n\x07puzzles\x18\x01 \x03(\x0b\x32\x11.unseen.v1.PuzzleB?\n\rdev.unseen.v1B\x0c\x43\x61talogProtoP\x01Z\x12unseen/v1;unseenv1\xaa\x02\tUnseen.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,19 +33,19 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\rdev.unseen.v1B\014CatalogProtoP\001Z\022unseen/v1;unseenv1\252\002\tUnseen.V1'
   _globals['_PUZZLE']._serialized_start=39
-  _globals['_PUZZLE']._serialized_end=320
-  _globals['_LEVEL']._serialized_start=322
-  _globals['_LEVEL']._serialized_end=407
-  _globals['_PARAMETER']._serialized_start=409
-  _globals['_PARAMETER']._serialized_end=469
-  _globals['_SERVERINFO']._serialized_start=472
-  _globals['_SERVERINFO']._serialized_end=619
-  _globals['_LIMITS']._serialized_start=622
-  _globals['_LIMITS']._serialized_end=930
-  _globals['_GETSERVERINFOREQUEST']._serialized_start=932
-  _globals['_GETSERVERINFOREQUEST']._serialized_end=954
-  _globals['_LISTPUZZLESREQUEST']._serialized_start=956
-  _globals['_LISTPUZZLESREQUEST']._serialized_end=976
-  _globals['_LISTPUZZLESRESPONSE']._serialized_start=978
-  _globals['_LISTPUZZLESRESPONSE']._serialized_end=1035
+  _globals['_PUZZLE']._serialized_end=344
+  _globals['_LEVEL']._serialized_start=346
+  _globals['_LEVEL']._serialized_end=431
+  _globals['_PARAMETER']._serialized_start=433
+  _globals['_PARAMETER']._serialized_end=493
+  _globals['_SERVERINFO']._serialized_start=496
+  _globals['_SERVERINFO']._serialized_end=643
+  _globals['_LIMITS']._serialized_start=646
+  _globals['_LIMITS']._serialized_end=954
+  _globals['_GETSERVERINFOREQUEST']._serialized_start=956
+  _globals['_GETSERVERINFOREQUEST']._serialized_end=978
+  _globals['_LISTPUZZLESREQUEST']._serialized_start=980
+  _globals['_LISTPUZZLESREQUEST']._serialized_end=1000
+  _globals['_LISTPUZZLESRESPONSE']._serialized_start=1002
+  _globals['_LISTPUZZLESRESPONSE']._serialized_end=1059
 # @@protoc_insertion_point(module_scope)

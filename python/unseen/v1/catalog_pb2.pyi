@@ -29,6 +29,7 @@ class Puzzle(google.protobuf.message.Message):
     PROMPT_VERSION_FIELD_NUMBER: builtins.int
     FRESHNESS_FIELD_NUMBER: builtins.int
     RECIPE_FIELD_NUMBER: builtins.int
+    GRADER_VERSION_FIELD_NUMBER: builtins.int
     name: builtins.str
     """What cells and requests call it."""
     description: builtins.str
@@ -45,6 +46,8 @@ class Puzzle(google.protobuf.message.Message):
     """What is new in a fresh item: "instance" alone, or its "rules" too."""
     recipe: builtins.str
     """A method that serves for every item. Absent where the rules are drawn for each."""
+    grader_version: builtins.int
+    """Rises whenever a reply to this puzzle could get another verdict."""
     @property
     def levels(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Level]:
         """Every level of the fresh variant, lowest first."""
@@ -71,9 +74,10 @@ class Puzzle(google.protobuf.message.Message):
         prompt_version: builtins.int = ...,
         freshness: builtins.str = ...,
         recipe: builtins.str | None = ...,
+        grader_version: builtins.int = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_recipe", b"_recipe", "recipe", b"recipe"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_recipe", b"_recipe", "classic_levels", b"classic_levels", "description", b"description", "freshness", b"freshness", "generator_version", b"generator_version", "levels", b"levels", "name", b"name", "parameters", b"parameters", "prompt_version", b"prompt_version", "rankable", b"rankable", "recipe", b"recipe", "stepwise", b"stepwise"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_recipe", b"_recipe", "classic_levels", b"classic_levels", "description", b"description", "freshness", b"freshness", "generator_version", b"generator_version", "grader_version", b"grader_version", "levels", b"levels", "name", b"name", "parameters", b"parameters", "prompt_version", b"prompt_version", "rankable", b"rankable", "recipe", b"recipe", "stepwise", b"stepwise"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_recipe", b"_recipe"]) -> typing.Literal["recipe"] | None: ...
 
 global___Puzzle = Puzzle
@@ -151,7 +155,7 @@ class ServerInfo(google.protobuf.message.Message):
     grader_version: builtins.int
     """Rises whenever a reply could get another verdict."""
     bundle_version: builtins.int
-    """The format that ExportEvaluation writes."""
+    """The newest format that ExportEvaluation writes."""
     entrant: builtins.str
     """The entrant whom the caller's key belongs to."""
     operator: builtins.bool

@@ -66,6 +66,22 @@ class Evaluation(google.protobuf.message.Message):
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
+    @typing.final
+    class GradersEntry(google.protobuf.message.Message):
+        DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: builtins.int
+        VALUE_FIELD_NUMBER: builtins.int
+        key: builtins.str
+        value: builtins.int
+        def __init__(
+            self,
+            *,
+            key: builtins.str = ...,
+            value: builtins.int = ...,
+        ) -> None: ...
+        def ClearField(self, field_name: typing.Literal["key", b"key", "value", b"value"]) -> None: ...
+
     ID_FIELD_NUMBER: builtins.int
     MODEL_FIELD_NUMBER: builtins.int
     LABEL_FIELD_NUMBER: builtins.int
@@ -87,6 +103,8 @@ class Evaluation(google.protobuf.message.Message):
     DEADLINE_FIELD_NUMBER: builtins.int
     FINALIZE_TIME_FIELD_NUMBER: builtins.int
     SUPERSEDED_FIELD_NUMBER: builtins.int
+    GRADERS_FIELD_NUMBER: builtins.int
+    REGRADED_FROM_FIELD_NUMBER: builtins.int
     id: builtins.str
     """Assigned by the server."""
     model: builtins.str
@@ -119,6 +137,8 @@ class Evaluation(google.protobuf.message.Message):
     """Its entrant had already started one under this label on this shared set. It is never ranked,
     and on a sealed set the entrant gets its summary only at retirement.
     """
+    regraded_from: builtins.str
+    """The evaluation whose replies RegradeEvaluation graded again to make this one."""
     @property
     def item_set(self) -> unseen.v1.item_set_pb2.ItemSet:
         """Its items. An imported evaluation is one whose set has ORIGIN_IMPORTED."""
@@ -142,6 +162,12 @@ class Evaluation(google.protobuf.message.Message):
     @property
     def finalize_time(self) -> google.protobuf.timestamp_pb2.Timestamp:
         """When it was finalised. Absent while it is open."""
+
+    @property
+    def graders(self) -> google.protobuf.internal.containers.ScalarMap[builtins.str, builtins.int]:
+        """For each puzzle, the version of the grader behind its verdicts. While it is open, these follow
+        the server's, and all its attempts are regraded together.
+        """
 
     def __init__(
         self,
@@ -167,9 +193,12 @@ class Evaluation(google.protobuf.message.Message):
         deadline: google.protobuf.timestamp_pb2.Timestamp | None = ...,
         finalize_time: google.protobuf.timestamp_pb2.Timestamp | None = ...,
         superseded: builtins.bool = ...,
+        graders: collections.abc.Mapping[builtins.str, builtins.int] | None = ...,
+        regraded_from: builtins.str | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["create_time", b"create_time", "deadline", b"deadline", "finalize_time", b"finalize_time", "item_set", b"item_set", "method", b"method"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["attempt_count", b"attempt_count", "create_time", b"create_time", "deadline", b"deadline", "entrant", b"entrant", "error_count", b"error_count", "finalize_time", b"finalize_time", "id", b"id", "item_set", b"item_set", "label", b"label", "method", b"method", "model", b"model", "operator_run", b"operator_run", "receipt", b"receipt", "reused", b"reused", "samples", b"samples", "sealed", b"sealed", "settings_json", b"settings_json", "simulated", b"simulated", "skipped_cells", b"skipped_cells", "slot_count", b"slot_count", "superseded", b"superseded"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_regraded_from", b"_regraded_from", "create_time", b"create_time", "deadline", b"deadline", "finalize_time", b"finalize_time", "item_set", b"item_set", "method", b"method", "regraded_from", b"regraded_from"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_regraded_from", b"_regraded_from", "attempt_count", b"attempt_count", "create_time", b"create_time", "deadline", b"deadline", "entrant", b"entrant", "error_count", b"error_count", "finalize_time", b"finalize_time", "graders", b"graders", "id", b"id", "item_set", b"item_set", "label", b"label", "method", b"method", "model", b"model", "operator_run", b"operator_run", "receipt", b"receipt", "regraded_from", b"regraded_from", "reused", b"reused", "samples", b"samples", "sealed", b"sealed", "settings_json", b"settings_json", "simulated", b"simulated", "skipped_cells", b"skipped_cells", "slot_count", b"slot_count", "superseded", b"superseded"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["_regraded_from", b"_regraded_from"]) -> typing.Literal["regraded_from"] | None: ...
 
 global___Evaluation = Evaluation
 
@@ -466,6 +495,24 @@ class FinalizeEvaluationRequest(google.protobuf.message.Message):
     def ClearField(self, field_name: typing.Literal["evaluation_id", b"evaluation_id", "skipped_cells", b"skipped_cells"]) -> None: ...
 
 global___FinalizeEvaluationRequest = FinalizeEvaluationRequest
+
+@typing.final
+class RegradeEvaluationRequest(google.protobuf.message.Message):
+    """The request of RegradeEvaluation."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    EVALUATION_ID_FIELD_NUMBER: builtins.int
+    evaluation_id: builtins.str
+    """A finalised evaluation whose verdicts are not withheld."""
+    def __init__(
+        self,
+        *,
+        evaluation_id: builtins.str = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["evaluation_id", b"evaluation_id"]) -> None: ...
+
+global___RegradeEvaluationRequest = RegradeEvaluationRequest
 
 @typing.final
 class ExportEvaluationRequest(google.protobuf.message.Message):

@@ -197,7 +197,9 @@ class ItemSet(google.protobuf.message.Message):
 
     @property
     def versions(self) -> google.protobuf.internal.containers.ScalarMap[builtins.str, builtins.int]:
-        """Versions of the generators, prompts and grader, such as {"grader": 1, "NAME.prompt": 1}."""
+        """The versions that it was made under, such as {"NAME.prompt": 1, "NAME.grader": 2}. "grader"
+        stands for every puzzle that has no grader listed. Later graders may score its evaluations.
+        """
 
     @property
     def create_time(self) -> google.protobuf.timestamp_pb2.Timestamp:

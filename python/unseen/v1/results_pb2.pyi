@@ -44,6 +44,8 @@ class _StandingEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumT
     """It skipped levels, or set out to."""
     STANDING_UNRANKABLE: _Standing.ValueType  # 7
     """The set holds no rankable puzzle."""
+    STANDING_COPY: _Standing.ValueType  # 8
+    """RegradeEvaluation made it from another evaluation, which is the one that may count."""
 
 class Standing(_Standing, metaclass=_StandingEnumTypeWrapper):
     """Whether an evaluation counts on its set's leaderboard, and if not, why."""
@@ -64,6 +66,8 @@ STANDING_PARTIAL: Standing.ValueType  # 6
 """It skipped levels, or set out to."""
 STANDING_UNRANKABLE: Standing.ValueType  # 7
 """The set holds no rankable puzzle."""
+STANDING_COPY: Standing.ValueType  # 8
+"""RegradeEvaluation made it from another evaluation, which is the one that may count."""
 global___Standing = Standing
 
 @typing.final
@@ -85,6 +89,7 @@ class LeaderboardEntry(google.protobuf.message.Message):
     ERRORS_FIELD_NUMBER: builtins.int
     RECEIPT_FIELD_NUMBER: builtins.int
     CREATE_TIME_FIELD_NUMBER: builtins.int
+    REGRADED_FIELD_NUMBER: builtins.int
     evaluation_id: builtins.str
     """The evaluation."""
     entrant: builtins.str
@@ -107,6 +112,10 @@ class LeaderboardEntry(google.protobuf.message.Message):
     """Provider errors that were reported, also those since replaced."""
     receipt: builtins.str
     """Its receipt, once finalised."""
+    regraded: builtins.bool
+    """An earlier grader scored it first, and `accuracy` is under the leaderboard's. If it was
+    finalised by then, its own summary still has the earlier score.
+    """
     @property
     def division(self) -> global___Division:
         """What it competes in."""
@@ -131,9 +140,10 @@ class LeaderboardEntry(google.protobuf.message.Message):
         errors: builtins.int = ...,
         receipt: builtins.str = ...,
         create_time: google.protobuf.timestamp_pb2.Timestamp | None = ...,
+        regraded: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_accuracy", b"_accuracy", "accuracy", b"accuracy", "create_time", b"create_time", "division", b"division"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_accuracy", b"_accuracy", "accuracy", b"accuracy", "create_time", b"create_time", "division", b"division", "entrant", b"entrant", "errors", b"errors", "evaluation_id", b"evaluation_id", "label", b"label", "missing", b"missing", "model", b"model", "operator_run", b"operator_run", "receipt", b"receipt", "simulated", b"simulated", "standing", b"standing"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_accuracy", b"_accuracy", "accuracy", b"accuracy", "create_time", b"create_time", "division", b"division", "entrant", b"entrant", "errors", b"errors", "evaluation_id", b"evaluation_id", "label", b"label", "missing", b"missing", "model", b"model", "operator_run", b"operator_run", "receipt", b"receipt", "regraded", b"regraded", "simulated", b"simulated", "standing", b"standing"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_accuracy", b"_accuracy"]) -> typing.Literal["accuracy"] | None: ...
 
 global___LeaderboardEntry = LeaderboardEntry
@@ -201,9 +211,26 @@ class Leaderboard(google.protobuf.message.Message):
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
+    @typing.final
+    class GradersEntry(google.protobuf.message.Message):
+        DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: builtins.int
+        VALUE_FIELD_NUMBER: builtins.int
+        key: builtins.str
+        value: builtins.int
+        def __init__(
+            self,
+            *,
+            key: builtins.str = ...,
+            value: builtins.int = ...,
+        ) -> None: ...
+        def ClearField(self, field_name: typing.Literal["key", b"key", "value", b"value"]) -> None: ...
+
     ITEM_SET_FIELD_NUMBER: builtins.int
     BOARDS_FIELD_NUMBER: builtins.int
     ENTRIES_FIELD_NUMBER: builtins.int
+    GRADERS_FIELD_NUMBER: builtins.int
     @property
     def item_set(self) -> unseen.v1.item_set_pb2.ItemSet:
         """The set."""
@@ -216,15 +243,22 @@ class Leaderboard(google.protobuf.message.Message):
     def entries(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___LeaderboardEntry]:
         """Every evaluation that was started on the set, oldest first."""
 
+    @property
+    def graders(self) -> google.protobuf.internal.containers.ScalarMap[builtins.str, builtins.int]:
+        """For each puzzle, the version of the grader behind every score here: the server's while the set
+        is live, and afterwards the one that it was retired under.
+        """
+
     def __init__(
         self,
         *,
         item_set: unseen.v1.item_set_pb2.ItemSet | None = ...,
         boards: collections.abc.Iterable[global___Board] | None = ...,
         entries: collections.abc.Iterable[global___LeaderboardEntry] | None = ...,
+        graders: collections.abc.Mapping[builtins.str, builtins.int] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["item_set", b"item_set"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["boards", b"boards", "entries", b"entries", "item_set", b"item_set"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["boards", b"boards", "entries", b"entries", "graders", b"graders", "item_set", b"item_set"]) -> None: ...
 
 global___Leaderboard = Leaderboard
 
@@ -234,15 +268,39 @@ class GetSummaryRequest(google.protobuf.message.Message):
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
+    @typing.final
+    class GradersEntry(google.protobuf.message.Message):
+        DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: builtins.int
+        VALUE_FIELD_NUMBER: builtins.int
+        key: builtins.str
+        value: builtins.int
+        def __init__(
+            self,
+            *,
+            key: builtins.str = ...,
+            value: builtins.int = ...,
+        ) -> None: ...
+        def ClearField(self, field_name: typing.Literal["key", b"key", "value", b"value"]) -> None: ...
+
     EVALUATION_ID_FIELD_NUMBER: builtins.int
+    GRADERS_FIELD_NUMBER: builtins.int
     evaluation_id: builtins.str
     """The evaluation."""
+    @property
+    def graders(self) -> google.protobuf.internal.containers.ScalarMap[builtins.str, builtins.int]:
+        """Ask for a second summary, under these grader versions by puzzle: a leaderboard's, or the
+        server's. The evaluation's own summary stays as it is.
+        """
+
     def __init__(
         self,
         *,
         evaluation_id: builtins.str = ...,
+        graders: collections.abc.Mapping[builtins.str, builtins.int] | None = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["evaluation_id", b"evaluation_id"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["evaluation_id", b"evaluation_id", "graders", b"graders"]) -> None: ...
 
 global___GetSummaryRequest = GetSummaryRequest
 

@@ -102,6 +102,11 @@ class UnseenServiceStub(object):
                 request_serializer=unseen_dot_v1_dot_evaluation__pb2.FinalizeEvaluationRequest.SerializeToString,
                 response_deserializer=unseen_dot_v1_dot_evaluation__pb2.Evaluation.FromString,
                 _registered_method=True)
+        self.RegradeEvaluation = channel.unary_unary(
+                '/unseen.v1.UnseenService/RegradeEvaluation',
+                request_serializer=unseen_dot_v1_dot_evaluation__pb2.RegradeEvaluationRequest.SerializeToString,
+                response_deserializer=unseen_dot_v1_dot_evaluation__pb2.Evaluation.FromString,
+                _registered_method=True)
         self.ExportEvaluation = channel.unary_stream(
                 '/unseen.v1.UnseenService/ExportEvaluation',
                 request_serializer=unseen_dot_v1_dot_evaluation__pb2.ExportEvaluationRequest.SerializeToString,
@@ -251,6 +256,14 @@ class UnseenServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def RegradeEvaluation(self, request, context):
+        """Makes a finalised evaluation of another's replies, under this server's graders. The other is
+        untouched. Asking again under the same graders returns the evaluation that was made before.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ExportEvaluation(self, request, context):
         """Streams a bundle that `unseen audit` can check offline.
         """
@@ -392,6 +405,11 @@ def add_UnseenServiceServicer_to_server(servicer, server):
             'FinalizeEvaluation': grpc.unary_unary_rpc_method_handler(
                     servicer.FinalizeEvaluation,
                     request_deserializer=unseen_dot_v1_dot_evaluation__pb2.FinalizeEvaluationRequest.FromString,
+                    response_serializer=unseen_dot_v1_dot_evaluation__pb2.Evaluation.SerializeToString,
+            ),
+            'RegradeEvaluation': grpc.unary_unary_rpc_method_handler(
+                    servicer.RegradeEvaluation,
+                    request_deserializer=unseen_dot_v1_dot_evaluation__pb2.RegradeEvaluationRequest.FromString,
                     response_serializer=unseen_dot_v1_dot_evaluation__pb2.Evaluation.SerializeToString,
             ),
             'ExportEvaluation': grpc.unary_stream_rpc_method_handler(
@@ -757,6 +775,33 @@ class UnseenService(object):
             target,
             '/unseen.v1.UnseenService/FinalizeEvaluation',
             unseen_dot_v1_dot_evaluation__pb2.FinalizeEvaluationRequest.SerializeToString,
+            unseen_dot_v1_dot_evaluation__pb2.Evaluation.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RegradeEvaluation(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/unseen.v1.UnseenService/RegradeEvaluation',
+            unseen_dot_v1_dot_evaluation__pb2.RegradeEvaluationRequest.SerializeToString,
             unseen_dot_v1_dot_evaluation__pb2.Evaluation.FromString,
             options,
             channel_credentials,

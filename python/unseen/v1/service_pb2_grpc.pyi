@@ -102,6 +102,14 @@ class UnseenServiceStub:
     ]
     """Closes an evaluation for good, and returns it with its receipt. Empty slots stay missing."""
 
+    RegradeEvaluation: grpc.UnaryUnaryMultiCallable[
+        unseen.v1.evaluation_pb2.RegradeEvaluationRequest,
+        unseen.v1.evaluation_pb2.Evaluation,
+    ]
+    """Makes a finalised evaluation of another's replies, under this server's graders. The other is
+    untouched. Asking again under the same graders returns the evaluation that was made before.
+    """
+
     ExportEvaluation: grpc.UnaryStreamMultiCallable[
         unseen.v1.evaluation_pb2.ExportEvaluationRequest,
         unseen.v1.evaluation_pb2.ExportEvaluationResponse,
@@ -252,6 +260,14 @@ class UnseenServiceAsyncStub:
         unseen.v1.evaluation_pb2.Evaluation,
     ]
     """Closes an evaluation for good, and returns it with its receipt. Empty slots stay missing."""
+
+    RegradeEvaluation: grpc.aio.UnaryUnaryMultiCallable[
+        unseen.v1.evaluation_pb2.RegradeEvaluationRequest,
+        unseen.v1.evaluation_pb2.Evaluation,
+    ]
+    """Makes a finalised evaluation of another's replies, under this server's graders. The other is
+    untouched. Asking again under the same graders returns the evaluation that was made before.
+    """
 
     ExportEvaluation: grpc.aio.UnaryStreamMultiCallable[
         unseen.v1.evaluation_pb2.ExportEvaluationRequest,
@@ -425,6 +441,16 @@ class UnseenServiceServicer(metaclass=abc.ABCMeta):
         context: _ServicerContext,
     ) -> typing.Union[unseen.v1.evaluation_pb2.Evaluation, collections.abc.Awaitable[unseen.v1.evaluation_pb2.Evaluation]]:
         """Closes an evaluation for good, and returns it with its receipt. Empty slots stay missing."""
+
+    @abc.abstractmethod
+    def RegradeEvaluation(
+        self,
+        request: unseen.v1.evaluation_pb2.RegradeEvaluationRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[unseen.v1.evaluation_pb2.Evaluation, collections.abc.Awaitable[unseen.v1.evaluation_pb2.Evaluation]]:
+        """Makes a finalised evaluation of another's replies, under this server's graders. The other is
+        untouched. Asking again under the same graders returns the evaluation that was made before.
+        """
 
     @abc.abstractmethod
     def ExportEvaluation(

@@ -1,0 +1,49 @@
+"""Records who graded each evaluation, and keeps other graders' verdicts and finalised summaries.
+
+No row is rewritten: where a new column is null, it means what format 1 did.
+"""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "2"
+down_revision = "1"
+
+
+def upgrade() -> None:
+    # A server of format 1 looks at the version only when it starts. Left running, it would add its
+    # own verdicts to regraded runs. It reads this column for every set and evaluation, so it stops.
+    op.execute("ALTER TABLE item_sets RENAME COLUMN request_digest TO request_hash")
+    op.add_column("item_sets", sa.Column("retired_under", sa.Text()))
+    op.add_column("evaluations", sa.Column("graded_by", sa.Text()))
+    op.add_column("evaluations", sa.Column("first_graded_by", sa.Text()))
+    op.add_column("evaluations", sa.Column("statistics_version", sa.Integer()))
+    op.add_column("evaluations", sa.Column("regraded_from", sa.Text()))
+    op.create_table(
+        "verdicts",
+        sa.Column("evaluation", sa.Integer(), sa.ForeignKey("evaluations.number"), nullable=False),
+        sa.Column("graders", sa.Text(), nullable=False),
+        sa.Column("item", sa.Integer(), nullable=False),
+        sa.Column("sample", sa.Integer(), nullable=False),
+        sa.Column("is_first", sa.Boolean(), nullable=False),
+        sa.Column("outcome", sa.Text(), nullable=False),
+        sa.Column("first_error", sa.Integer()),
+        sa.Column("valid_steps", sa.Integer(), nullable=False),
+        sa.Column("metrics", sa.Text()),
+        sa.Column("thinking_share", sa.Double()),
+        sa.Column("candidates", sa.LargeBinary()),
+        sa.Column("first_right", sa.Double()),
+        sa.Column("search", sa.Text()),
+        sa.Column("grading", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("evaluation", "graders", "item", "sample"),
+    )
+    op.create_index("verdicts_by_slot", "verdicts", ["evaluation", "item", "sample"])
+    op.create_table(
+        "summaries",
+        sa.Column("evaluation", sa.Integer(), sa.ForeignKey("evaluations.number"), nullable=False),
+        sa.Column("graders", sa.Text(), nullable=False),
+        sa.Column("in_outline", sa.Boolean(), nullable=False),
+        sa.Column("layout", sa.Text(), nullable=False),
+        sa.Column("summary", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("evaluation", "graders", "in_outline"),
+    )
