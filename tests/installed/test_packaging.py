@@ -60,7 +60,7 @@ def test_the_sdist_with_the_oldest_protobuf_and_grpc(install):
 
 
 def test_a_git_url_and_its_missing_extras(install):
-    run = install(f"git+{ROOT.as_uri()}")
+    run = install(f"'unseen @ git+{ROOT.as_uri().replace('://', '://localhost', 1)}'")
     loaded = run("python -c 'import sys, unseen.integrations.rewards; print(*sys.modules)'")
     assert not {"grpc", "google.protobuf", "numpy", "sqlalchemy"} & set(loaded.split())
     needs = {

@@ -17,13 +17,15 @@ from tests.support.scripted_model import (
     ScriptedModel,
     chat,
     failure,
+    message,
 )
 from unseen._types import InputError
-from unseen.models import endpoint, retrying
+from unseen.models import endpoint, failures, retrying
 from unseen.models.access import Access
 from unseen.models.base import (
     Completion,
     EndpointError,
+    FilteredError,
     ModelError,
     TransientError,
     UnreachableError,
@@ -37,6 +39,9 @@ PASSING = {
     "500": Response(b"<html>oops</html>", 500),
     "503": failure(503, "loading"),
     "529": failure(529, "overloaded"),
+    "credit held by calls in flight": failure(
+        402, "Too much", code=402, metadata={"limit_source": "openrouter_in_flight_budget"}
+    ),
     "dropped": DROP,
     "error inside 200": Response({"error": {"code": 502, "message": "upstream"}}),
     "error as a string": Response({"error": "upstream"}),
@@ -73,6 +78,19 @@ def test_a_passing_failure_is_retried_and_then_named_in_one_line(bad):
         (Response({"error": {"code": 401, "message": KEY}}), EndpointError, "OPENAI_API_KEY"),
         (failure(404, "no such model"), EndpointError, "--model and --base-url"),
         (failure(429, "Out of quota", code="insufficient_quota"), EndpointError, "Out of quota"),
+        *(
+            (failure(429, "No more", type="insufficient_quota", code=code), EndpointError, "credit")
+            for code in ("credit_balance_exhausted", "project_spend_limit_exceeded", "new", None)
+        ),
+        (
+            failure(402, "Add", metadata={"limit_source": "openrouter_credits"}),
+            EndpointError,
+            "Add",
+        ),
+        (failure(403, "x", metadata={"limit_source": "key_limit"}), EndpointError, "limits"),
+        (failure(403, "x", metadata={"reasons": [], "flagged_input": ""}), FilteredError, "filter"),
+        (failure(400, "Filtered", code="content_filter"), FilteredError, "filter refused"),
+        (Response([{"error": {"message": "Bad API key"}}], 400), EndpointError, "400: Bad API"),
         (failure(400, f"too long for {KEY}"), ModelError, "too long"),
     ],
 )
@@ -165,8 +183,8 @@ def test_retry_after_is_read_as_seconds_or_as_a_date():
         complete(server.url, retries=0)
     assert raised.value.retry_after == 120
     tomorrow = formatdate(time.time() + 86_400, usegmt=True)
-    assert endpoint.retry_after({"retry-after": tomorrow}) == pytest.approx(86_400, abs=600)
-    assert endpoint.retry_after({"retry-after": "soon"}) is None
+    assert failures.retry_after({"retry-after": tomorrow}) == pytest.approx(86_400, abs=600)
+    assert failures.retry_after({"retry-after": "soon"}) is None
 
 
 @pytest.mark.parametrize(
@@ -193,3 +211,44 @@ def test_an_error_inside_200_still_reports_its_tokens():
     bad = Response({"error": {"code": 502}, "usage": {"prompt_tokens": 7}})
     with ScriptedModel(lambda call: "answer" if call.number == 2 else bad) as server:
         assert [tried.input_tokens for tried in complete(server.url).failed_tries] == [7]
+
+
+RETRY_INFO = [{"@type": "QuotaFailure"}, {"@type": "RetryInfo", "retryDelay": "2.5s"}]
+
+
+@pytest.mark.parametrize(
+    "busy",
+    [
+        failure(429, "busy", {"retry-after-ms": "2500", "Retry-After": "3"}),
+        failure(429, "You exceeded your current quota", details=RETRY_INFO),
+        Response([{"error": {"code": 429, "details": RETRY_INFO}}], 429),
+        Response({"error": {"code": 429, "details": RETRY_INFO}}),
+        failure(402, "held", {"Retry-After": "2.5"}),
+    ],
+)
+def test_the_wait_is_read_wherever_the_provider_puts_it(busy):
+    with ScriptedModel(lambda call: busy) as server, pytest.raises(TransientError) as raised:
+        complete(server.url, retries=0)
+    assert raised.value.retry_after == 2.5
+
+
+@pytest.mark.parametrize("model", ["m", "anthropic:m"])
+@pytest.mark.parametrize("variable", ["http_proxy", "ALL_PROXY"])
+def test_a_proxy_is_not_asked_for_this_machine_and_is_named_for_others(
+    monkeypatch, variable, model
+):
+    if model != "m":
+        pytest.importorskip("anthropic")
+    for name in ("no_proxy", "http_proxy", "all_proxy"):
+        monkeypatch.delenv(name, raising=False)
+        monkeypatch.delenv(name.upper(), raising=False)
+    answer = chat("answer") if model == "m" else message("answer")
+    with ScriptedModel(lambda call: failure(403, "no")) as proxy:
+        monkeypatch.setenv(variable, proxy.url.removesuffix("/v1"))
+        with ScriptedModel(lambda call: answer) as server:
+            for host in ("127.0.0.1", "localhost"):
+                url = server.url.replace("127.0.0.1", host)
+                assert complete(url, Sampling(model)).text == "answer"
+        assert not proxy.calls
+        with pytest.raises(EndpointError, match=f"or the proxy in {variable.upper()}"):
+            complete("http://model.invalid/v1", Sampling(model))

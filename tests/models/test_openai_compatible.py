@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.calling import complete, complete_all, request
 from tests.support.scripted_model import Response, ScriptedModel, chat, events, failure
-from unseen.models.base import Completion, ModelError
+from unseen.models.base import Completion, EndpointError, ModelError
 from unseen.models.settings import Connection, Sampling
 
 
@@ -35,7 +35,9 @@ def chunk(finish_reason=None, **delta):
     ],
 )
 def test_reasoning_is_kept_wherever_the_server_puts_it(body):
-    assert reply_to(body) == Completion("answer", "thought", "stop", 10, 20, None)
+    assert reply_to(body) == Completion(
+        "answer", "thought", "stop", 10, 20, model_version="scripted"
+    )
 
 
 @pytest.mark.parametrize(
@@ -62,7 +64,71 @@ def test_a_cut_off_with_no_content_is_a_reply():
 
 
 def test_a_refusal_is_a_reply():
-    assert reply_to(chat(None, refusal="I can't.")).text == "I can't."
+    reply = reply_to(chat(None, refusal="I can't."))
+    assert (reply.text, reply.finish_reason) == ("I can't.", "content_filter")
+
+
+def test_a_full_context_is_a_cut_off():
+    assert reply_to(chat("so far", "model_length")).finish_reason == "length"
+
+
+def usage_of(read, written, total, **more):
+    return {"prompt_tokens": read, "completion_tokens": written, "total_tokens": total, **more}
+
+
+DETAILS = {"completion_tokens_details": {"reasoning_tokens": 900}}
+COUNTED = {
+    "OpenAI": usage_of(10, 920, 930, **DETAILS),
+    "Gemini": usage_of(10, 20, 930),
+    "xAI": usage_of(10, 20, 930, **DETAILS),
+    "no total": usage_of(10, 20, None, **DETAILS),
+    "SGLang": usage_of(10, 920, 930, reasoning_tokens=900),
+}
+
+
+@pytest.mark.parametrize("usage", COUNTED.values(), ids=COUNTED)
+def test_thinking_counts_as_output_wherever_it_is_reported(usage):
+    reply = reply_to(chat("answer", usage=usage))
+    assert (reply.input_tokens, reply.output_tokens, reply.reasoning_tokens) == (10, 920, 900)
+
+
+TOO_LARGE = {
+    "OpenAI": "max_tokens is too large: {}. This model supports at most 4096 completion tokens",
+    "DeepSeek": "Invalid max_tokens value, the valid range of max_tokens is [1, 4096]",
+    "vLLM": "'max_tokens' or 'max_completion_tokens' is too large: {}. The context length is 4096",
+    "OpenRouter": "The maximum context length is 4096 tokens. You requested {} in the output",
+}
+
+
+def capped(complaint):
+    def script(call):
+        cap = call.body.get("max_tokens", 0)
+        return failure(400, complaint.format(cap)) if cap > 4096 else f"cap {cap}"
+
+    return ScriptedModel(script)
+
+
+@pytest.mark.parametrize("complaint", TOO_LARGE.values(), ids=TOO_LARGE)
+def test_the_rest_of_a_budget_gives_way_to_the_models_own_cap(complaint):
+    requests = [request(max_tokens=left) for left in (200_000, 200_000, 300)]
+    with capped(complaint) as server:
+        replies = complete_all(Sampling("m"), Connection(server.url, concurrency=1), requests)
+    assert [reply.text for reply in replies] == ["cap 0", "cap 0", "cap 300"]
+    assert len(server.calls) == (5 if "context" in complaint else 4)
+
+
+@pytest.mark.parametrize("complaint", TOO_LARGE.values(), ids=TOO_LARGE)
+def test_the_users_own_cap_is_never_changed(complaint):
+    kind = ModelError if "context" in complaint else EndpointError
+    with capped(complaint) as server, pytest.raises(kind, match="a lower --max-tokens"):
+        complete(server.url, Sampling("m", max_tokens=64_000))
+    assert len(server.calls) == 1
+
+
+def test_a_field_that_the_server_lacks_stops_the_run():
+    unknown = failure(400, "Unrecognized request argument supplied: top_k")
+    with pytest.raises(EndpointError, match="without top_k in --extra-body"):
+        reply_to(unknown, Sampling("m", extra_body={"top_k": 5}))
 
 
 def test_half_a_character_costs_only_that_character():

@@ -50,7 +50,8 @@ MODEL = (
     click.option(
         "--model",
         metavar="NAME",
-        help="A model at --base-url, anthropic:NAME, or simulated:P, which slips with chance P.",
+        help="A model at --base-url, responses:NAME for OpenAI's Responses API, anthropic:NAME, "
+        "or simulated:P, which slips with chance P.",
     ),
     click.option(
         "--base-url",
@@ -69,7 +70,7 @@ MODEL = (
     click.option("--reasoning-effort", metavar="LEVEL", help="Such as low, medium or high."),
     count(
         "--thinking-budget",
-        "Tokens that an anthropic: model may think for.",
+        "Tokens that an anthropic: model before 4.7 may think for.",
         type=click.IntRange(MIN_THINKING_BUDGET),
     ),
     click.option(

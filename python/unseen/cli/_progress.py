@@ -40,6 +40,8 @@ class ProgressBar:
         self._status = f"{done:,}/{slots.total:,} samples"
         if not self.sealed:
             self._status += f", {len(slots.solved):,} solved"
+        if slots.refused:
+            self._status += f", {len(slots.refused):,} refused by the provider"
         if slots.errors:
             self._status += f", {len(slots.errors):,} failed"
         if not self._bar.disable:

@@ -1,10 +1,13 @@
 """The models that can be evaluated, behind one asynchronous interface."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from unseen._extras import require
 from unseen.models.access import Access
 from unseen.models.base import Model
+from unseen.models.diagnosing import Diagnosing
+from unseen.models.open_files import fitting_concurrency
 from unseen.models.retrying import Retrying
 from unseen.models.settings import Connection, Sampling
 
@@ -24,10 +27,14 @@ def connect(sampling: Sampling, connection: Connection, tell: Callable[[str], No
         access = Access.from_environment("anthropic", connection)
         from unseen.models.anthropic_native import Anthropic
 
-        model = Anthropic(sampling, access)
+        model = Anthropic(sampling, access, tell)
     else:
         access = Access.from_environment("openai", connection)
         from unseen.models.openai_compatible import OpenAICompatible
+        from unseen.models.openai_responses import OpenAIResponses
 
-        model = OpenAICompatible(sampling, access, connection.stream)
-    return Retrying(model, connection, tell)
+        api = OpenAIResponses if sampling.uses_responses else OpenAICompatible
+        model = api(sampling, access, connection.stream, tell)
+    concurrency = fitting_concurrency(connection.concurrency, tell)
+    model = Retrying(model, replace(connection, concurrency=concurrency), tell)
+    return Diagnosing(model, sampling, tell)

@@ -3,7 +3,10 @@
 import os
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
+from ipaddress import ip_address
 from urllib.parse import parse_qsl, urlsplit
+from urllib.request import getproxies, proxy_bypass
 
 from unseen._types import InputError
 from unseen.models.settings import Backend, Connection
@@ -56,6 +59,25 @@ class Access:
         if not re.fullmatch(r"[ -~]*", key):
             raise InputError(f"{variable} holds a line break or a character that no key has")
         return cls(url, key, variable)
+
+    @property
+    def local(self) -> bool:
+        """It is on this machine, where a proxy can't reach it."""
+        host = (urlsplit(self.url).hostname or "").removesuffix(".")
+        try:
+            address = ip_address(host)
+        except ValueError:
+            return host.rpartition(".")[2] == "localhost"
+        return address.is_loopback or address.is_unspecified
+
+    @cached_property
+    def name(self) -> str:
+        """For messages. An answer that came through a proxy may be the proxy's own."""
+        parts, proxies = urlsplit(self.url), getproxies()
+        scheme = next((scheme for scheme in (parts.scheme, "all") if scheme in proxies), None)
+        if scheme is None or self.local or proxy_bypass(parts.netloc.rpartition("@")[2]):
+            return public_url(self.url)
+        return f"{public_url(self.url)} (or the proxy in {scheme.upper()}_PROXY)"
 
     @property
     def query(self) -> dict[str, str]:

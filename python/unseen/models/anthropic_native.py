@@ -1,63 +1,81 @@
-"""Anthropic's own messages API, which has the thinking budget."""
+"""Anthropic's own messages API, which has adaptive thinking and thinking budgets."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from contextlib import AbstractAsyncContextManager
 from dataclasses import asdict, replace
 from typing import Any
 
 import anthropic
 
+from unseen._core import usual_finish_reason
 from unseen.models.access import Access
-from unseen.models.base import CUT_OFF, Completion, Request
+from unseen.models.base import Completion, RejectedError, Request
 from unseen.models.bodies import BadBodyError, count_at, dig, split_blocks, text_at
 from unseen.models.endpoint import Endpoint
 from unseen.models.settings import MIN_THINKING_BUDGET, Sampling
-from unseen.models.tokens import lowest_cap
 
 # Unlike OpenAI, it counts cached tokens apart from the other input.
 _INPUTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
-_FINISH_REASONS = {
-    "end_turn": "stop",
-    "max_tokens": CUT_OFF,
-    "model_context_window_exceeded": CUT_OFF,
-}
 
 
 class Anthropic(Endpoint):
-    def __init__(self, sampling: Sampling, access: Access) -> None:
+    def __init__(self, sampling: Sampling, access: Access, tell: Callable[[str], None]) -> None:
         # The SDK adds the /v1 that people are used to typing.
         access = replace(access, url=access.url.rstrip("/").removesuffix("/v1"))
-        super().__init__(sampling, access, anthropic, anthropic.AsyncAnthropic)
+        super().__init__(sampling, access, anthropic, anthropic.AsyncAnthropic, tell)
+        # An effort alone turns no thinking on.
+        chosen = sampling.thinking_budget or "thinking" in sampling.extra_body
+        self._adaptive = bool(sampling.reasoning_effort) and not chosen
 
-    def _post(self, client: Any, request: Request) -> AbstractAsyncContextManager[Any]:
+    def _adapt(self, rejection: RejectedError) -> None:
+        super()._adapt(rejection)
+        if self._adaptive and re.search("adaptive|thinking", rejection.words):
+            self._adaptive = False
+            self._tell(
+                f"warning: going on without thinking, as {rejection}; "
+                "models before 4.6 think only with --thinking-budget"
+            )
+
+    def _fields(self, request: Request, cap: int | None) -> dict[str, Any]:
         sampling = self._sampling
-        cap = lowest_cap(sampling.token_cap, request.max_tokens)
-        body: dict[str, Any] = {}
-        if sampling.temperature is not None:
-            body["temperature"] = sampling.temperature
-        if sampling.reasoning_effort:
-            body["output_config"] = {"effort": sampling.reasoning_effort}
+        thinking: dict[str, Any] | None = None
         # The API refuses a budget that isn't below the cap, which an item's own cap can lower.
         budget = min(sampling.thinking_budget or 0, (cap or 0) - 1)
         if budget >= MIN_THINKING_BUDGET:
-            body["thinking"] = {"type": "enabled", "budget_tokens": budget}
+            thinking = {"type": "enabled", "budget_tokens": budget}
+        elif self._adaptive:
+            # Newer models send no thinking text unless they are asked to.
+            thinking = {"type": "adaptive", "display": "summarized"}
+        effort = sampling.reasoning_effort
+        return {
+            # An empty turn, as when the thinking took the whole cap, would be refused.
+            "messages": [
+                asdict(m) | {"content": m.content.strip() or "…"} for m in request.messages
+            ],
+            "max_tokens": cap,
+            "thinking": thinking,
+            "output_config": {"effort": effort} if effort else None,
+        }
+
+    def _post(self, client: Any, body: dict[str, Any]) -> AbstractAsyncContextManager[Any]:
         create = client.messages.with_streaming_response.create
         response: AbstractAsyncContextManager[Any] = create(
-            model=sampling.name,
-            # An empty turn, as when the thinking took the whole cap, would be refused.
-            messages=[asdict(m) | {"content": m.content.strip() or "…"} for m in request.messages],
-            max_tokens=cap,
+            model=self._sampling.name,
+            messages=(),
+            max_tokens=body["max_tokens"],
             stream=True,  # Required for long replies.
-            extra_body=body | sampling.extra_body,
+            extra_body=body,
         )
         return response
 
     def _read(self, payloads: Iterator[dict[str, Any]]) -> Completion:
         blocks: list[Any] = []
         usage: dict[str, Any] = {}
-        stop_reason = ""
+        stop_reason = version = ""
         for event in payloads:
             message = dig(event, "message") or event
+            version = text_at(message, "model") or version
             if isinstance(content := dig(message, "content"), list):
                 blocks += content
             blocks += [dig(event, "content_block"), dig(event, "delta")]
@@ -73,10 +91,11 @@ class Anthropic(Endpoint):
         completion = Completion(
             text=text,
             thinking=thinking,
-            finish_reason=_FINISH_REASONS.get(stop_reason, stop_reason),
+            finish_reason="stop" if stop_reason == "end_turn" else usual_finish_reason(stop_reason),
             input_tokens=sum(read) if read else None,
             output_tokens=count_at(usage, "output_tokens"),
             reasoning_tokens=count_at(usage, "output_tokens_details", "thinking_tokens"),
+            model_version=version or None,
         )
         if not stop_reason:
             raise BadBodyError("the body holds no finished reply", completion)

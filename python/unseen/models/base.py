@@ -8,6 +8,8 @@ from unseen.models.intents import Intent
 
 CUT_OFF = "length"
 """The finish reason of a reply that hit a token limit, whatever its provider calls that."""
+REFUSED = "content_filter"
+"""The same, for a reply that its provider stopped or refused."""
 
 
 class ModelError(UnseenError):
@@ -15,6 +17,19 @@ class ModelError(UnseenError):
 
     failed_tries: tuple["Completion", ...] = ()
     """As in `Completion`."""
+
+
+class RejectedError(ModelError):
+    """The server found fault with the request, so the same one would fail again."""
+
+    def __init__(self, message: str, words: str) -> None:
+        super().__init__(message)
+        self.words = words
+        """The server's own, which may name the field at fault."""
+
+
+class FilteredError(ModelError):
+    """The provider's filter refused the prompt, so the model never saw it."""
 
 
 class TransientError(ModelError):
@@ -62,6 +77,13 @@ class Completion:
     reasoning_tokens: int | None = None
     failed_tries: tuple["Completion", ...] = ()
     """Earlier tries at this call that gave no reply, but reported tokens."""
+    model_version: str | None = None
+    """The model that the provider says has answered, often with a date that its alias lacks."""
+
+    @property
+    def unfinished(self) -> bool:
+        """A cap or a filter ended it, so its last words are no conclusion."""
+        return self.finish_reason in (CUT_OFF, REFUSED)
 
 
 class Model(Protocol):

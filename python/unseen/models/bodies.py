@@ -52,9 +52,31 @@ def text_at(value: Any, *path: str) -> str:
     return found if isinstance(found, str) else ""
 
 
+def list_at(value: Any, *path: str) -> list[Any]:
+    found = dig(value, *path)
+    return found if isinstance(found, list) else []
+
+
 def count_at(value: Any, *path: str) -> int | None:
     found = dig(value, *path)
     return found if type(found) is int and 0 <= found <= _MOST_TOKENS else None
+
+
+def token_counts(usage: Any, read: str, written: str) -> tuple[int | None, int | None, int | None]:
+    """(input, output, reasoning) of an OpenAI-style usage, where the output includes the reasoning.
+
+    Gemini and xAI leave the reasoning out of their output, and show it in the total.
+    """
+    inputs, outputs, total = (count_at(usage, name) for name in (read, written, "total_tokens"))
+    reasoning = count_at(usage, f"{written}_details", "reasoning_tokens")
+    reasoning = count_at(usage, "reasoning_tokens") or reasoning  # SGLang
+    if total is not None and inputs is not None and total - inputs > (outputs or 0):
+        if outputs is not None:
+            reasoning = reasoning or total - inputs - outputs
+        outputs = total - inputs
+    if reasoning and outputs is not None and reasoning > outputs:
+        outputs = min(outputs + reasoning, _MOST_TOKENS)
+    return inputs, outputs, reasoning
 
 
 def split_blocks(content: Any) -> tuple[str, str]:

@@ -1,27 +1,29 @@
-"""What the HTTP back ends share: one exchange, and what each kind of failure means for a run."""
+"""What the HTTP back ends share: one exchange, and mending a request that is refused."""
 
 import re
-import time
+import ssl
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import AbstractAsyncContextManager, suppress
 from dataclasses import replace
-from email.utils import parsedate_to_datetime
 from functools import partial
 from types import ModuleType
 from typing import Any
 
 from unseen._types import InputError
-from unseen.models.access import Access, public_url
+from unseen.models.access import Access
 from unseen.models.base import (
     Completion,
     EndpointError,
     ModelError,
+    RejectedError,
     Request,
     TransientError,
     UnreachableError,
 )
-from unseen.models.bodies import BadBodyError, count_at, dig, payloads, text_at
+from unseen.models.bodies import BadBodyError, count_at, dig, payloads
+from unseen.models.caps import TokenCaps
+from unseen.models.failures import failure
 from unseen.models.settings import Sampling
 
 # Far above a real reply: a stream wraps each token in some 250 bytes.
@@ -31,19 +33,6 @@ _CONNECT_SECONDS = 10
 _CALLS_A_CLIENT = 8
 # By name, because the SDKs' HTTP library differs between the versions we support.
 _CONNECT_FAILURES = {"ConnectError", "ConnectTimeout", "ProxyError"}
-# Gemini refuses a key with 400, and OpenAI reports an empty account with 429.
-_BAD_KEY = re.compile(r"api[ _-]?key", re.IGNORECASE)
-_NO_CREDIT = re.compile(r"insufficient_quota|credit balance")
-
-
-def retry_after(headers: Mapping[str, str]) -> float | None:
-    """The seconds that a server asks us to wait, given as a number or as a date."""
-    value = headers.get("retry-after", "")
-    with suppress(ValueError):
-        return float(value)
-    with suppress(ValueError, OverflowError):
-        return parsedate_to_datetime(value).timestamp() - time.time()
-    return None
 
 
 def _root_cause(error: BaseException) -> str:
@@ -59,11 +48,21 @@ class Endpoint(ABC):
     ways in which compatible servers differ, and it would buffer an endless body.
     """
 
-    def __init__(self, sampling: Sampling, access: Access, sdk: ModuleType, client: Any) -> None:
+    def __init__(
+        self,
+        sampling: Sampling,
+        access: Access,
+        sdk: ModuleType,
+        client: Any,
+        tell: Callable[[str], None],
+    ) -> None:
         self._sampling = sampling
         self._access = access
         self._sdk = sdk
-        self._address = public_url(access.url)
+        self._tell = tell
+        self._address = access.name
+        self._caps = TokenCaps(sampling, tell)
+        self._temperature = sampling.temperature
         self._new_client = partial(
             client,
             base_url=access.url.partition("?")[0],
@@ -81,17 +80,67 @@ class Endpoint(ABC):
             raise InputError(f"can't use {self._address}: {access.quote(str(error))}") from None
 
     @abstractmethod
-    def _post(self, client: Any, request: Request) -> AbstractAsyncContextManager[Any]:
+    def _fields(self, request: Request, cap: int | None) -> dict[str, Any]:
+        """The fields of the request that are this API's own. Those that are None aren't sent."""
+
+    @abstractmethod
+    def _post(self, client: Any, body: dict[str, Any]) -> AbstractAsyncContextManager[Any]:
         """Send the request, and give the response with its body unread."""
 
     @abstractmethod
     def _read(self, payloads: Iterator[dict[str, Any]]) -> Completion:
         """Put a reply together, or raise BadBodyError."""
 
+    def _adapt(self, rejection: RejectedError) -> None:
+        """Learn from a refusal how else to ask for what the run records."""
+        # 1 is the default, and the only temperature, of the models that refuse the field.
+        if self._temperature == 1 and "temperature" in rejection.words:
+            self._temperature = None
+
     async def complete(self, request: Request) -> Completion:
+        cap = self._caps.first(request)
+        while True:
+            sent = self._body(request, cap)
+            try:
+                return await self._call(sent)
+            except RejectedError as rejection:
+                self._adapt(rejection)
+                if self._body(request, cap) != sent:
+                    continue
+                if cap is not None and self._caps.blamed(cap, rejection):
+                    cap = self._caps.next(cap, rejection)
+                elif advice := self._flag_at_fault(rejection.words):
+                    raise EndpointError(f"{rejection} (start a new run {advice})") from None
+                else:
+                    raise
+
+    def _body(self, request: Request, cap: int | None) -> dict[str, Any]:
+        fields = {"temperature": self._temperature, **self._fields(request, cap)}
+        body = {name: value for name, value in fields.items() if value is not None}
+        for name, value in self._sampling.extra_body.items():
+            # Such as a summary beside our effort, in one object.
+            shared = name in ("reasoning", "output_config") and isinstance(value, dict)
+            body[name] = body.get(name, {}) | value if shared else value
+        return body
+
+    def _flag_at_fault(self, words: str) -> str | None:
+        """Every call would be refused for it, and leaving it out would falsify the record."""
+        sampling = self._sampling
+        if sampling.temperature is not None and "temperature" in words:
+            return "without --temperature"
+        if sampling.thinking_budget and re.search("thinking|budget_tokens", words):
+            return "with --reasoning-effort in place of --thinking-budget"
+        if sampling.reasoning_effort and "effort" in words:
+            return "with another --reasoning-effort, or none"
+        for name in sampling.extra_body:
+            if re.search(rf"""(^|['"`]|: ){re.escape(name)}(['"`:.]|$)""", words):
+                return f"without {name} in --extra-body"
+        return None
+
+    async def _call(self, sent: dict[str, Any]) -> Completion:
         body = bytearray()
         try:
-            await self._exchange(request, body)
+            await self._exchange(sent, body)
             completion = self._parse(bytes(body))
         except TransientError as error:
             error.failed_tries = self._billed(bytes(body))
@@ -125,22 +174,27 @@ class Endpoint(ABC):
         return (tried,) if tried and (tried.input_tokens or tried.output_tokens) else ()
 
     def _add_client(self) -> None:
-        self._clients.append(self._new_client())
+        direct = None
+        if self._access.local:
+            # Ignoring the environment's proxies ignores its certificates too, so give those back.
+            verify = self._access.url.startswith("http:") or ssl.create_default_context()
+            direct = self._sdk.DefaultAsyncHttpxClient(trust_env=False, verify=verify)
+        self._clients.append(self._new_client(http_client=direct))
         self._free_seats += self._clients[-1:] * _CALLS_A_CLIENT
 
-    async def _exchange(self, request: Request, body: bytearray) -> None:
+    async def _exchange(self, sent: dict[str, Any], body: bytearray) -> None:
         if not self._free_seats:
             self._add_client()
         client = self._free_seats.pop()
         try:
-            async with self._post(client, request) as response:
+            async with self._post(client, sent) as response:
                 async for chunk in response.iter_bytes():
                     body += chunk
                     if len(body) > MAX_BODY_BYTES:
                         break
         except self._sdk.APIStatusError as error:
-            wait = retry_after(error.response.headers)
-            raise self._failure(error.status_code, error.body, wait) from None
+            headers = error.response.headers
+            raise failure(self._access, error.status_code, error.body, headers) from None
         except Exception as error:
             # Once the body has begun, the SDKs let their HTTP library's errors through as they are.
             cause = self._access.quote(_root_cause(error))
@@ -155,21 +209,7 @@ class Endpoint(ABC):
     def _without_errors(self, payloads: Iterator[dict[str, Any]]) -> Iterator[dict[str, Any]]:
         """Errors also arrive inside HTTP 200, and in the middle of a stream."""
         for payload in payloads:
-            if error := payload.get("error"):
-                raise self._failure(count_at(error, "code") or 200, error, None)
+            error = payload.get("error") or dig(payload, "response", "error")
+            if error := error or (payload.get("type") == "error" and payload):
+                raise failure(self._access, count_at(error, "code") or 200, error, {})
             yield payload
-
-    def _failure(self, status: int, body: Any, wait: float | None) -> Exception:
-        body = dig(body, "error") or body
-        detail = self._access.quote(text_at(body, "message") or str(body or "no reason given"))
-        said = f"{self._address} answered {status}: {detail}"
-        if status in (401, 403) or (status == 400 and _BAD_KEY.search(detail)):
-            problem = "check the key in" if self._access.key else "set the key in"
-            return EndpointError(f"{said} ({problem} {self._access.key_variable})")
-        if status in (404, 405):
-            return EndpointError(f"{said} (check --model and --base-url)")
-        if status == 402 or _NO_CREDIT.search(text_at(body, "code") + detail):
-            return EndpointError(said)
-        if 400 <= status < 500 and status not in (408, 409, 429):
-            return ModelError(said)
-        return TransientError(said, wait)

@@ -4,10 +4,13 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from unseen._types import InputError
+from unseen.models.bodies import dig
 
 Backend = Literal["openai", "anthropic", "simulated"]
 
 MIN_THINKING_BUDGET = 1024
+# The most that every current model of Anthropic's takes.
+_ANTHROPIC_CAP = 64_000
 _ANTHROPIC_ANSWER_TOKENS = 8192
 
 
@@ -35,6 +38,10 @@ class Sampling:
                 raise InputError(
                     f"--extra-body can't set {name}, which the run records: use {flag}"
                 )
+        for name in ("reasoning", "output_config"):
+            effort = dig(self.extra_body, name, "effort")
+            if self.reasoning_effort and effort not in (None, self.reasoning_effort):
+                raise InputError(f"--extra-body sets {name}.effort against --reasoning-effort")
         if self.thinking_budget is None:
             return
         if self.backend == "openai":
@@ -55,6 +62,8 @@ class Sampling:
         return {
             "model": ("--model", self.name),
             "messages": ("--prompt", None),
+            "input": ("--prompt", None),
+            "max_output_tokens": ("--max-tokens", self.token_cap),
             "max_tokens": ("--max-tokens", self.token_cap),
             "max_completion_tokens": ("--max-tokens", self.token_cap),
             **{name: given for name, given in optional.items() if given[1] is not None},
@@ -69,13 +78,17 @@ class Sampling:
     @property
     def name(self) -> str:
         """What the provider calls the model. Other colons belong to it, as in `qwen3:8b`."""
-        return self.model.removeprefix("anthropic:")
+        return self.model.removeprefix("responses:" if self.uses_responses else "anthropic:")
+
+    @property
+    def uses_responses(self) -> bool:
+        return self.model.startswith("responses:")
 
     @property
     def token_cap(self) -> int | None:
         """The cap in force. Anthropic requires one."""
         if self.max_tokens is None and self.backend == "anthropic":
-            return _ANTHROPIC_ANSWER_TOKENS + (self.thinking_budget or 0)
+            return max(_ANTHROPIC_CAP, _ANTHROPIC_ANSWER_TOKENS + (self.thinking_budget or 0))
         return self.max_tokens
 
 

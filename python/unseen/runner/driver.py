@@ -11,7 +11,7 @@ from unseen import _core
 from unseen._catalog import by_name
 from unseen._planted import FindPlan
 from unseen.client import AsyncEvaluation, Attempt, ServiceError
-from unseen.models.base import Model, ModelError
+from unseen.models.base import REFUSED, Model, ModelError
 from unseen.models.simulated import Simulated
 from unseen.runner.journal import Journal
 from unseen.runner.outbox import Outbox
@@ -175,7 +175,7 @@ class Driver:
             sample=slot.sample,
             reply=answer.reply,
             thinking=answer.thinking,
-            finish_reason=answer.finish_reason,
+            finish_reason=REFUSED if meter.refused and not error else answer.finish_reason,
             error=error,
             input_tokens=usage.input_tokens,
             output_tokens=usage.output_tokens,
@@ -188,5 +188,5 @@ class Driver:
     def _stored(self, attempt: Attempt, solved: bool) -> None:
         if attempt.error and not self.slots.errors:
             self._watcher.tell(f"a sample failed: {attempt.error}")
-        self.slots.fill(attempt.item_id, attempt.sample, attempt.error, solved)
+        self.slots.fill(attempt, solved)
         self._watcher.progress(self.slots)

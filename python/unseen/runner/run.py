@@ -166,7 +166,11 @@ class Runner(AsyncExitStack):
 def stored_setup(run: AsyncEvaluation) -> Setup:
     if (run.settings or {}).get("model") != run.model:
         raise InputError(f"evaluation {run.id} wasn't started by unseen eval")
-    return Setup.from_settings(run.settings)
+    setup = Setup.from_settings(run.settings)
+    if run.method.token_cap in (None, setup.sampling.token_cap):
+        return setup
+    # The default cap was another when the run began.
+    return replace(setup, sampling=replace(setup.sampling, max_tokens=run.method.token_cap))
 
 
 def _address(setup: Setup, connection: Connection) -> str | None:

@@ -6,7 +6,8 @@ from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from unseen._catalog import find_variant
-from unseen.client import AsyncEvaluation, Record
+from unseen.client import AsyncEvaluation, Attempt, Record
+from unseen.models.base import REFUSED
 
 _ZEROS_IN_A_ROW = 2
 
@@ -26,6 +27,7 @@ class Slots:
         """The attempts of earlier commands that ended in an error after some paid calls."""
         self.answered: set[tuple[str, int]] = set()
         self.solved: set[tuple[str, int]] = set()
+        self.refused: set[tuple[str, int]] = set()
         self._firsts: list[list[Slot]] = [[] for _ in cells]
         for position, item in enumerate(items):
             self._firsts[item.cell].append(Slot(item, position, 0))
@@ -36,20 +38,22 @@ class Slots:
         slots = cls(run.item_set.cells, await run.items(omit_plans=True))
         async for stored in run.attempts(omit_text=True):
             attempt, verdict = stored.attempt, stored.grading and stored.grading.verdict
-            slots.fill(attempt.item_id, attempt.sample, attempt.error, verdict and verdict.solved)
+            slots.fill(attempt, verdict and verdict.solved)
             if attempt.error and ((attempt.calls or 1) > 1 or attempt.output_tokens):
                 slots.lost[attempt.item_id, attempt.sample] = attempt
         return slots
 
-    def fill(self, item_id: str, sample: int, error: str | None, solved: bool) -> None:
-        key = item_id, sample
-        if error:
-            self.errors[key] = error
+    def fill(self, attempt: Attempt | Record, solved: bool) -> None:
+        key = attempt.item_id, attempt.sample
+        if attempt.error:
+            self.errors[key] = attempt.error
             return
         self.errors.pop(key, None)
         self.answered.add(key)
         if solved:
             self.solved.add(key)
+        elif attempt.finish_reason == REFUSED:
+            self.refused.add(key)
 
     def open(self, cells: Collection[int]) -> Iterator[Slot]:
         """The slots with no reply yet, a turn for each cell, and every item before any again.
@@ -93,9 +97,11 @@ class Slots:
         return {(item.id, sample) for item in items for sample in range(item.samples)}
 
     def _at_zero(self, cell: int) -> bool:
-        """A provider's error or a gap says nothing of the model, so it makes no zero."""
+        """A provider's error, its refusal or a gap says nothing of the model, so it makes no zero."""
         keys = self._keys(cell)
-        return keys <= self.answered and keys.isdisjoint(self.solved)
+        return (
+            keys <= self.answered and all(map(keys.isdisjoint, (self.solved, self.refused)))
+        )
 
     def _untouched(self, cell: int) -> bool:
         return not any(key in self.answered or key in self.errors for key in self._keys(cell))

@@ -1,7 +1,7 @@
 """Strategies that ask for whole answers: once, many times, or again after a check."""
 
 from unseen import _core
-from unseen.models.base import CUT_OFF, Completion, Message
+from unseen.models.base import Completion, Message
 from unseen.models.intents import Review, Solve
 from unseen.strategies import reading
 from unseen.strategies.base import Answer, Strategy
@@ -74,7 +74,7 @@ class Refine(ChainOfThought):
                 break
             old, new = (_core.canonical_answer(item, text) for text in (best.reply, review.text))
             if old is not None:
-                if review.finish_reason == CUT_OFF:
+                if review.unfinished:
                     continue
                 if new == old:
                     break

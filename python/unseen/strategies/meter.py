@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain, islice
 
-from unseen.models.base import CUT_OFF, Completion, Message, Model, ModelError, Request
+from unseen.models.base import CUT_OFF, REFUSED, Completion, Message, Model, ModelError, Request
 from unseen.models.intents import Intent
 from unseen.models.tokens import tokens_spent
 
@@ -55,6 +55,8 @@ class Meter:
         self.spent = 0
         """Input and output tokens, estimated where the provider gave no count."""
         self._cut_off = False
+        self.refused = False
+        """The provider's filter stopped some call, so a failed sample is not the model's fault."""
 
     @property
     def limit_hit(self) -> str | None:
@@ -95,6 +97,7 @@ class Meter:
             raise
         self._count(request, (*completion.failed_tries, completion))
         self._cut_off = completion.finish_reason == CUT_OFF
+        self.refused = self.refused or completion.finish_reason == REFUSED
         return completion
 
     def _count(self, request: Request, tries: Iterable[Completion]) -> None:

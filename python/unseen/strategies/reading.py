@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from unseen import _core
-from unseen.models.base import CUT_OFF, Completion
+from unseen.models.base import Completion
 
 Judgement = Literal["sure", "likely", "impossible"]
 
@@ -73,7 +73,7 @@ def judgement(reply: Completion) -> Judgement | None:
     text = _ECHO.sub("", _plain(reply))
     found = _LABELLED.findall(text) or _ALONE.findall(text)
     # Reasoning that was cut off has not concluded.
-    if not found and reply.finish_reason != CUT_OFF:
+    if not found and not reply.unfinished:
         last_sentence = re.split(r"[.!?]\s|\n", text)[-1]
         found = _CLOSING.findall(text) or _OPENING.findall(text) or _STATED.findall(last_sentence)
     return _JUDGEMENTS[found[-1]] if found else None
@@ -103,12 +103,12 @@ def steps(item: _core.Item, reply: Completion) -> list[tuple[str, float]]:
     Where a heading announces steps, those in the reasoning before it are left out.
     """
     text = visible(reply.text)
-    if reply.finish_reason == CUT_OFF:
+    if reply.unfinished:
         # Half a line can read as another step. The moves of a list that never closed still count.
         text, _, half = text.rpartition("\n")
         text += "\n" + half[: half.rfind("]") + 1]
     found = _core.read_steps(item, text)
-    if not found and reply.finish_reason == CUT_OFF:
+    if not found and reply.unfinished:
         found = _core.read_steps(item, f"{text.rstrip(', ')}]")
     if found:
         lines = text.split("\n")
@@ -125,7 +125,7 @@ def with_answers(
     """Each reply that has an answer, with its canonical form. Cut-off ones only if no other has."""
     forms = ((it, _core.canonical_answer(item, it.text)) for it in replies if it)
     found = [(reply, form) for reply, form in forms if form is not None]
-    return [pair for pair in found if pair[0].finish_reason != CUT_OFF] or found
+    return [pair for pair in found if not pair[0].unfinished] or found
 
 
 def claims_impossible(item: _core.Item, reply: Completion) -> bool:
