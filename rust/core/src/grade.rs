@@ -10,7 +10,6 @@ use crate::puzzle::Answers;
 use crate::reading::{
     Candidate, Rank, Reading, impossible, markers, plain, thinking, without_end_token,
 };
-use crate::text::is_among;
 use crate::verdict::{Metric, Outcome, Verdict};
 
 /// Raise it when any reply gets another verdict.
