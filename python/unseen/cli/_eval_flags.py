@@ -42,6 +42,8 @@ class EvalFlags:
             raise InputError(f"{sets[0]} fixes the items, so it can't go with {(sets + recipe)[1]}")
         if self.flags["resume"]:
             return
+        if (self.flags["input_price"] is None) != (self.flags["output_price"] is None):
+            raise InputError("give both --input-price and --output-price, or neither")
         strategy = strategies.build(from_fields(Options, self.flags))
         if idle := self._typed_among(*sorted(strategies.unread(strategy))):
             raise InputError(f"{idle[0]} does nothing for --strategy {self.flags['strategy']}")

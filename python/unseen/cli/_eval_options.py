@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from unseen._prices import HIGHEST_PRICE
 from unseen.cli._parameters import parameter_option
 from unseen.cli._strategy_options import TUNING
 from unseen.models.settings import MIN_THINKING_BUDGET, Connection
@@ -77,6 +78,20 @@ MODEL = (
         "--extra-body", metavar="JSON", callback=_json_object, help="More fields for each request."
     ),
     switch("--starts-in-thinking", "The chat template opens <think> before the reply begins."),
+)
+
+RECORDED = (
+    count("--step", "A checkpoint's training step, for the report.", type=click.IntRange(0)),
+    *(
+        click.option(
+            f"--{side}-price",
+            type=click.FloatRange(0, HIGHEST_PRICE),
+            callback=_finite,
+            metavar="DOLLARS",
+            help=f"What a million {side} tokens cost.",
+        )
+        for side in ("input", "output")
+    ),
 )
 
 ITEMS = (
@@ -163,6 +178,6 @@ RUNNING = (
 
 
 def options(command: Callable[..., None]) -> Callable[..., None]:
-    for option in reversed((*MODEL, *ITEMS, *STRATEGY, *TUNING, *RUNNING)):
+    for option in reversed((*MODEL, *RECORDED, *ITEMS, *STRATEGY, *TUNING, *RUNNING)):
         command = option(command)
     return command

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Self, TypeVar
 
 from unseen import strategies
+from unseen._prices import PRICE_NAMES, Prices
 from unseen._spec import Cell, build_cells, choose_levels, gap_cells
 from unseen._types import InputError
 from unseen.models.settings import Connection, Sampling
@@ -27,21 +28,32 @@ class Setup:
     sampling: Sampling
     options: Options = field(default_factory=Options)
     stop_after_collapse: bool = False
+    step: int | None = None
+    """How far a checkpoint's training had come."""
+    prices: Prices | None = None
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, object]) -> Self:
         if settings.get("model") is None:
             raise InputError("give --model, such as simulated:0.01 or a name at --base-url")
         stop = bool(settings.get("stop_after_collapse"))
-        return cls(from_fields(Sampling, settings), from_fields(Options, settings), stop)
+        step = settings.get("step")
+        return cls(
+            from_fields(Sampling, settings),
+            from_fields(Options, settings),
+            stop,
+            step if isinstance(step, int) else None,
+            Prices.among(settings),
+        )
 
     @property
     def strategy(self) -> Strategy:
         return strategies.build(self.options)
 
     def settings(self) -> dict[str, object]:
-        stop = {"stop_after_collapse": self.stop_after_collapse}
-        return asdict(self.sampling) | asdict(self.options) | stop
+        own = {"stop_after_collapse": self.stop_after_collapse, "step": self.step}
+        prices = asdict(self.prices) if self.prices else dict.fromkeys(PRICE_NAMES)
+        return asdict(self.sampling) | asdict(self.options) | own | prices
 
     def stored_settings(self, base_url: str | None) -> dict[str, object]:
         """Only those that are set, and that the strategy reads."""
