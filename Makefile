@@ -4,35 +4,41 @@ PYTHON ?= python3
 BIN := .venv/bin
 PROTOC ?= .tools/protoc/bin
 STUBS ?= python
+UV := .tools/build/bin/uv --quiet
 RUST := Cargo.toml Cargo.lock $(shell find rust/core rust/bindings -type f)
 
 export PYO3_PYTHON := $(abspath $(BIN))/python
+# Tests start Python hundreds of times, and each start would compile all that it imports.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-integrations lint stubs dist bench fuzz
+.PHONY: demo test test-rust test-integrations lint stubs dist bench fuzz
 
 demo: .venv/.built
 	@rm -f demo.db demo.db-*
 	$(BIN)/unseen demo --db demo.db
 	$(BIN)/unseen report --db demo.db -o demo-report.html
 
-test: .venv/.built .venv/.test
+test: .venv/.test test-rust
+	$(BIN)/pytest --numprocesses auto --dist worksteal --durations 10
+
+test-rust:
 	cargo test --locked -p unseen-core
-	$(BIN)/pytest
 
-test-integrations: .venv/.built .venv/.test dist .tools/inspect/.made .tools/lm-eval/.made
+# The tests of one file stay together, as those that compile share a target folder.
+test-integrations: .venv/.test dist .tools/inspect/.made .tools/lm-eval/.made
 	for harness in inspect lm-eval; do \
-		.tools/$$harness/bin/pip install --quiet --force-reinstall --no-deps dist/*.whl && \
-		.tools/$$harness/bin/pip install --quiet dist/*.whl || exit; \
+		$(UV) pip install --python .tools/$$harness --reinstall-package unseen dist/*.whl || exit; \
 	done
-	$(BIN)/pytest tests/installed
+	$(BIN)/pytest --numprocesses auto --dist loadfile --durations 10 --timeout 1800 tests/installed
 
+# Built for the same interpreter as the editable install, the wheel reuses what that compiled.
 dist: .venv/.made .tools/build/.made
 	rm -rf dist
 	.tools/build/bin/maturin sdist --out dist
-	.tools/build/bin/maturin build --release --locked --out dist
+	.tools/build/bin/maturin build --release --locked --interpreter $(PYO3_PYTHON) --out dist
 
 # This also needs buf on the PATH.
-lint: .venv/.built .venv/.lint
+lint: .venv/.lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
@@ -45,14 +51,14 @@ lint: .venv/.built .venv/.lint
 	rm -rf .tools/stubs && mkdir -p .tools/stubs && $(MAKE) stubs STUBS=.tools/stubs
 	diff -r -x __init__.py -x __pycache__ -x '*.proto' .tools/stubs/unseen/v1 python/unseen/v1
 
-bench: .venv/.built .venv/.bench
+bench: .venv/.bench
 	$(BIN)/python benchmarks/peer.py
 	$(BIN)/python benchmarks/service_throughput.py
 	$(BIN)/python benchmarks/eval_overhead.py
 
 # This also needs cargo-fuzz.
 FUZZ_SECONDS ?= 600
-fuzz: .venv/.built .venv/.test
+fuzz: .venv/.test
 	$(BIN)/python rust/fuzz/seed.py
 	for target in reply instance; do \
 		cargo fuzz run --fuzz-dir rust/fuzz --sanitizer none $$target -- \
@@ -80,19 +86,24 @@ endef
 .venv/.built: .venv/.made pyproject.toml $(RUST)
 	@command -v cargo >/dev/null || { echo "unseen needs Rust: see https://rustup.rs"; exit 1; }
 	@echo "Building unseen. The first time takes a few minutes."
-	$(BIN)/pip install --quiet --editable '.[anthropic,postgres,report]'
+	$(BIN)/pip install --quiet --no-compile --editable '.[anthropic,postgres,report]'
 	@touch $@
 
-.venv/.test .venv/.lint .venv/.bench: .venv/.%: .venv/.made pyproject.toml
-	$(BIN)/pip install --quiet --group $*
+.venv/.test .venv/.lint .venv/.bench: .venv/.%: .venv/.built
+	$(BIN)/pip install --quiet --no-compile --group $*
 	@touch $@
 
 .tools/protoc/bin/protoc-gen-mypy:
 	$(call environment,.tools/protoc)
 	.tools/protoc/bin/pip install --quiet --group stubs
 
-# One environment for a dependency group, as the harnesses are large and may conflict.
-.tools/%/.made: pyproject.toml
+.tools/build/.made: pyproject.toml
 	$(call environment,$(@D))
-	$(@D)/bin/pip install --quiet --group $*
+	$(@D)/bin/pip install --quiet --group build
+	@touch $@
+
+# One environment for each harness, as they are large and may conflict.
+.tools/%/.made: .tools/build/.made
+	$(UV) venv --clear --python .tools/build/bin/python $(@D)
+	$(UV) pip install --python $(@D) --group $*
 	@touch $@

@@ -8,8 +8,12 @@ import pytest
 import unseen
 from tests.support.pages import ROOT, shell
 
-# Two of these compile the core, and all of them fill a new environment.
-pytestmark = pytest.mark.timeout(1800)
+# The wheel is the optimised build. The others need only show that their sources are complete.
+QUICK_BUILD = {
+    "CARGO_PROFILE_RELEASE_OPT_LEVEL": "0",
+    "CARGO_PROFILE_RELEASE_LTO": "off",
+    "CARGO_PROFILE_RELEASE_CODEGEN_UNITS": "16",
+}
 
 
 def built(pattern):
@@ -23,7 +27,7 @@ def install(inside, tmp_path):
 
     def install(requirements):
         subprocess.run([sys.executable, "-m", "venv", tmp_path / "venv"], check=True)
-        run = inside(tmp_path / "venv")
+        run = inside(tmp_path / "venv", **QUICK_BUILD)
         # Builds share their dependencies. Ours are built anew: cargo can't tell the copies apart.
         run("cargo clean --quiet --release -p unseen-core -p unseen-bindings", cwd=ROOT)
         run(f"pip install --quiet --no-compile {requirements}")

@@ -4,19 +4,26 @@ with Server(tmp_path / "unseen.db") as server:
     ...  # connect to server.address; server.kill() and server.start() keep the address
 """
 
+import itertools
+import os
 import socket
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 
 _PATIENCE_SECONDS = 120
+# Below the ports that the system hands out, and apart from those of tests that run beside these.
+_PORTS = itertools.count(10_000 + os.getpid() % 200 * 100)
 
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """A port that stays free until its server starts."""
+    while True:
+        with socket.socket() as probe, suppress(OSError):
+            probe.bind(("127.0.0.1", port := next(_PORTS)))
+            return port
 
 
 def self_signed(folder):
