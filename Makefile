@@ -5,7 +5,7 @@ BIN := .venv/bin
 PROTOC ?= .tools/protoc/bin
 STUBS ?= python
 UV := .tools/build/bin/uv --quiet
-RUST := Cargo.toml Cargo.lock $(shell find rust/core rust/bindings -type f)
+RUST := Cargo.toml Cargo.lock $(shell find rust/core rust/bindings protos -type f)
 
 export PYO3_PYTHON := $(abspath $(BIN))/python
 # Tests start Python hundreds of times, and each start would compile all that it imports.
