@@ -179,7 +179,7 @@ def test_an_abandoned_evaluation_is_finalised_at_its_deadline(operator, clock):
 
 
 def test_a_fault_quotes_nothing(service, monkeypatch):
-    def fail(call, evaluation):
+    def fail(call, evaluation, graders):
         raise KeyError(evaluation.item_set.seed)
 
     monkeypatch.setattr(stats_input, "read", fail)
