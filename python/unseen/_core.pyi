@@ -178,6 +178,15 @@ def answer_format(item: Item) -> str: ...
 def algorithm_prompt(item: Item) -> str:
     """The prompt with the solving algorithm; InputError where the puzzle has none."""
 
+def disguised_prompt(item: Item) -> str:
+    """The prompt in made-up words; InputError where the puzzle has no such form."""
+
+def in_disguise(item: Item, text: str) -> str:
+    """Other text of ours about the item, such as a state, in the words of `disguised_prompt`."""
+
+def solution_count(item: Item) -> int | None:
+    """Up to a limit. None where the count isn't what makes an item hard."""
+
 def canonical_answer(item: Item, reply: str) -> str | None:
     """The answer that would be graded, as a reply in standard form. Works on a public view."""
 

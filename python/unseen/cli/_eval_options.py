@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from unseen._prices import HIGHEST_PRICE
+from unseen._prompts import STYLES
 from unseen.cli._parameters import parameter_option
 from unseen.cli._strategy_options import TUNING
 from unseen.models.settings import MIN_THINKING_BUDGET, Connection
@@ -128,16 +129,16 @@ STRATEGY = (
     ),
     click.option(
         "--prompt",
-        type=click.Choice(["standard", "algorithm"]),
+        type=click.Choice(STYLES),
         default="standard",
         show_default=True,
-        help="With algorithm, the prompt spells out how to solve the puzzle.",
+        help="algorithm spells out how to solve the puzzle; disguised states it in made-up words.",
     ),
     count("--max-calls", "The cap on model calls for one sample."),
     count("--max-item-tokens", "The cap on input and output tokens for one sample."),
 )
 
-RUNNING = (
+CALLING = (
     count(
         "--concurrency",
         "Calls in flight.",
@@ -162,9 +163,15 @@ RUNNING = (
         help="The deadline for one try, to its last byte.",
     ),
     switch("--stream", "Stream replies, for a proxy that drops silent connections."),
+)
+
+DRY_RUN = switch("--dry-run", "Print the calls and tokens to expect, and spend nothing.")
+
+RUNNING = (
+    *CALLING,
     count("--max-total-tokens", "Stop, resumably, once this many are spent."),
     switch("--stop-after-collapse", "Go up the levels, and skip those above two in a row at zero."),
-    switch("--dry-run", "Print the calls and tokens to expect, and spend nothing."),
+    DRY_RUN,
     click.option(
         "--resume",
         metavar="[EVALUATION]",

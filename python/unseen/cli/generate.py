@@ -2,14 +2,13 @@
 
 import json
 import sys
-from collections.abc import Iterable, Iterator
 from typing import Any
 
 import click
 
 import unseen
 from unseen import _core
-from unseen._files import Row, read_rows
+from unseen._files.items import read_fingerprints
 from unseen._spec import build_cells, choose_levels
 from unseen.cli._parameters import parameter_option
 
@@ -48,7 +47,7 @@ def command(
     cells = build_cells(choose_levels(puzzles, levels, {}, variant), variant, parameters, count)
     for cell in cells:
         cell.examples(0)  # Refuse a bad cell before printing anything.
-    excluded = set(_fingerprints(exclude))
+    excluded = read_fingerprints(exclude)
     for cell in cells:
         items = unseen.generate(
             cell.puzzle, cell.level, count, seed, variant, exclude=excluded, **cell.parameters
@@ -75,22 +74,3 @@ def _row(item: unseen.Item, variant: str, with_solution: bool) -> dict[str, Any]
         solution = unseen.solve(item)
         row["solution"] = solution.text if solution else _core.IMPOSSIBLE_REPLY
     return row
-
-
-def _fingerprints(paths: Iterable[str]) -> Iterator[str]:
-    for path in paths:
-        for row in read_rows(path):
-            try:
-                yield _fingerprint(row)
-            except unseen.InputError as error:
-                raise unseen.InputError(f"{path}, line {row.line}: {error}") from error
-
-
-def _fingerprint(row: Row) -> str:
-    if row.fields is None:
-        raise unseen.InputError(row.problem)
-    if row.fields.get("puzzle") and row.fields.get("instance"):
-        return unseen.load(str(row.fields["puzzle"]).strip(), row.fields["instance"]).fingerprint
-    if fingerprint := row.fields.get("fingerprint"):
-        return str(fingerprint).strip()
-    raise unseen.InputError("a row needs a fingerprint, or a puzzle and an instance")

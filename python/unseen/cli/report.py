@@ -12,7 +12,7 @@ _FORMATS = ("svg", "png", "pdf")
 
 
 @click.command("report")
-@click.argument("ids", metavar="[EVALUATION... | ITEM_SET]", nargs=-1)
+@click.argument("ids", metavar="[EVALUATION... | ITEM_SET | PROBE]", nargs=-1)
 @click.option(
     "-o",
     "--output",
@@ -56,7 +56,7 @@ def command(
     """Write findings, figures and failed attempts as one HTML file.
 
     Several evaluations share the figures, and the first is compared with the others. A shared item
-    set gives its leaderboard. With no id, the report is of the latest evaluation.
+    set gives its leaderboard, and a probe its tests. With no id, the report is of the latest run.
     """
     require("report", "jinja2", "matplotlib")
     from unseen.report import charts, page

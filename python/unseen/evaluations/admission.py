@@ -5,6 +5,7 @@ from typing import Any
 from sqlalchemy import Connection
 
 from unseen import _core
+from unseen._prompts import CUSTOM, STYLES, prompt_of
 from unseen._types import InputError
 from unseen.evaluations import lifecycle, regrading
 from unseen.evidence import limits
@@ -23,7 +24,7 @@ from unseen.supply.item_sets import DEFAULT_TIME_LIMIT_SECONDS, describe, save
 from unseen.v1 import evaluation_pb2 as pb
 
 _TRACKS = ("unassisted", "tools", "stepwise")
-_PROMPT_STYLES = ("standard", "algorithm")
+_PROMPT_STYLES = (*STYLES, CUSTOM)
 # Bounds how far one entrant can lengthen a leaderboard with entries that don't count.
 _STARTS_PER_LABEL = 10
 
@@ -223,6 +224,6 @@ def _check_prompts(
     request: pb.CreateEvaluationRequest, item_set: ItemSet, instances: dict[int, str]
 ) -> None:
     """Refuse a prompt style that a puzzle lacks now, while nothing is spent."""
-    if request.method.prompt_style == "algorithm":
+    if (style := request.method.prompt_style) in STYLES[1:]:
         for cell, instance in instances.items():
-            _core.algorithm_prompt(_core.load(item_set.cells[cell]["puzzle"], instance))
+            prompt_of(_core.load(item_set.cells[cell]["puzzle"], instance), style)

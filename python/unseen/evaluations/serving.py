@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from unseen import _core
+from unseen._prompts import prompt_of
 from unseen._types import InputError
 from unseen.evaluations import admission, lifecycle, pagination, regraded_copy, sealing
 from unseen.evidence import limits
@@ -113,7 +114,6 @@ def list_items(call: Call, request: pb.ListItemsRequest) -> pb.ListItemsResponse
 def _served(evaluation: Evaluation, stored: Item) -> item_set_pb2.Item:
     cell = evaluation.item_set.cells[stored.cell]
     public = _core.public_view(_core.load(cell["puzzle"], stored.instance))
-    with_algorithm = evaluation.method["prompt_style"] == "algorithm"
     answer_key = None
     if sealing.answers_are_out(evaluation):
         answer_key = item_set_pb2.AnswerKey(
@@ -129,7 +129,7 @@ def _served(evaluation: Evaluation, stored: Item) -> item_set_pb2.Item:
         puzzle=cell["puzzle"],
         variant=cell["variant"],
         level=cell["level"],
-        prompt=_core.algorithm_prompt(public) if with_algorithm else public.prompt,
+        prompt=prompt_of(public, evaluation.method["prompt_style"]),
         instance_json=_core.instance_json(public),
         fingerprint=public.fingerprint,
         samples=stored.samples or evaluation.samples,

@@ -12,9 +12,12 @@ from markupsafe import Markup
 from unseen import InputError, __version__
 from unseen._results import Comparison, Json, Leaderboard, Place, Summary
 from unseen.client import Client, InvalidRequestError, NotFoundError, StateError
-from unseen.report import accuracy, attempts, figures, findings, marks, trees, wording
+from unseen.probe import sentences
+from unseen.probe.stored import ID_PREFIX, Membership
+from unseen.report import accuracy, attempts, figures, findings, marks, probe, trees, wording
 from unseen.report.charts import Chart, inline_svg
 from unseen.report.errors import OUTCOME_COLORS
+from unseen.report.probe import ProbeReport
 
 _LONGEST_TEXT = 12_000
 
@@ -28,12 +31,18 @@ class Report:
     failures: list[list[attempts.Shown] | None] = field(default_factory=list)
     searches: list[trees.Forest] = field(default_factory=list)
     leaderboard: Leaderboard | None = None
+    probe: ProbeReport | None = None
 
 
 def gather(client: Client, ids: Sequence[str], failures: int, include_unverified: bool) -> Report:
-    """Of evaluations, of one shared item set, or with no id, of the latest evaluation."""
-    if not (ids := ids or [run.id for run in islice(client.list_evaluations(), 1)]):
+    """Of evaluations, of one shared item set or probe, or with no id, of whatever ran last."""
+    latest = ((Membership.of(run) or run).id for run in client.list_evaluations())
+    if not (ids := ids or list(islice(latest, 1))):
         raise InputError("there is no evaluation to report on yet")
+    if len(ids) == 1 and ids[0].startswith(ID_PREFIX):
+        if (found := probe.gather(client, ids[0])) is None:
+            raise InputError(f"there is no probe {ids[0]!r}")
+        return Report([], found.charts, probe=found)
     try:
         return _of_evaluations(client, ids, failures)
     except NotFoundError:
@@ -53,6 +62,7 @@ def _of_evaluations(client: Client, ids: Sequence[str], failures: int) -> Report
     mixed = len(used) > len(dict(used))
     graders = {puzzle.name: puzzle.grader_version for puzzle in client.catalog()} if mixed else None
     summaries = [run.summary(graders=graders).to_dict() for run in runs]
+    member = next(filter(None, map(Membership.of, runs)), None)
     comparisons = []
     for other in runs[1:]:
         try:
@@ -70,6 +80,7 @@ def _of_evaluations(client: Client, ids: Sequence[str], failures: int) -> Report
             for run, summary in zip(runs, summaries, strict=True)
             if summary["search"]
         ],
+        probe=probe.gather(client, member.id) if member else None,
     )
 
 
@@ -100,13 +111,15 @@ def html(report: Report) -> str:
     environment.globals |= {
         "say": wording,
         "findings": findings,
+        "probe_words": sentences,
         "svg": lambda panel, name: Markup(inline_svg(panel, name)),
         "outcome_colors": OUTCOME_COLORS,
         "search_faults": trees.FAULTS,
         "run_colors": marks.COLORS,
         "version": __version__,
     }
-    template = environment.get_template("leaderboard.html" if report.leaderboard else "report.html")
+    page = "leaderboard" if report.leaderboard else "report" if report.summaries else "probe"
+    template = environment.get_template(f"{page}.html")
     return template.render(report=report, names=wording.run_names(report.summaries))
 
 

@@ -15,10 +15,11 @@ from unseen.models.base import REFUSED, Model, ModelError
 from unseen.models.simulated import Simulated
 from unseen.runner.journal import Journal
 from unseen.runner.outbox import Outbox
-from unseen.runner.plan import Setup
+from unseen.runner.plan import OwnItems, Setup
 from unseen.runner.planted_plans import PlantedPlans
 from unseen.runner.slots import Slot, Slots
 from unseen.strategies.base import Answer
+from unseen.strategies.baselines import Verbatim
 from unseen.strategies.meter import Caps, Meter, Usage
 from unseen.strategies.rating import Rater
 
@@ -58,6 +59,7 @@ class Driver:
         watcher: Watcher,
         seed: str | None = None,
         find_plan: FindPlan | None = None,
+        own: OwnItems | None = None,
     ) -> None:
         """A `seed` makes the simulated player repeatable. It, or `find_plan`, gives it plans."""
         self.run = run
@@ -73,6 +75,19 @@ class Driver:
         self._key = run.id if seed is None else seed
         self._tokens_left = float("inf")
         self._failures = 0
+        if own:
+            self._take(own)
+
+    def _take(self, own: OwnItems) -> None:
+        """What the service doesn't hold of imported items: their prompts and planted plans."""
+        self._key = own.seed
+        if own.prompts:
+            self._strategy = Verbatim(self.setup.options, own.prompts)
+        if self._player and isinstance(model := self._player.model, Simulated):
+            model.memorise(map(_core.public_view, own.items if own.leaked else ()))
+            for item in own.items:
+                if plan := _core.planted(item):
+                    model.learn(item, plan)
 
     async def play(self) -> Ending:
         """Make no new sample once the tokens are spent. However it ends, no reply is lost."""

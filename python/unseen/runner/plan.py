@@ -1,10 +1,12 @@
 """What a run is to do, as typed values. Any front end builds these, and `Runner` takes them."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Self, TypeVar
 
 from unseen import strategies
+from unseen._core import Item, instance_json
 from unseen._prices import PRICE_NAMES, Prices
 from unseen._spec import Cell, build_cells, choose_levels, gap_cells
 from unseen._types import InputError
@@ -103,6 +105,30 @@ class StoredItems:
 
 
 @dataclass(frozen=True)
+class OwnItems:
+    """Items that were made here, and are imported."""
+
+    items: Sequence[Item]
+    variant: str
+    prompts: Mapping[Item, str]
+    """Sent as they stand, in place of ours."""
+    seed: str
+    """Makes the simulated player repeatable."""
+    leaked: bool
+    """A simulated player with `leak=P` knows them."""
+
+    def cells(self) -> list[Cell]:
+        counts = Counter((item.puzzle, item.level) for item in self.items)
+        return [Cell(name, self.variant, level, {}, n) for (name, level), n in counts.items()]
+
+    def imported(self) -> list[dict[str, str]]:
+        return [
+            {"puzzle": item.puzzle, "instance_json": instance_json(item), "variant": self.variant}
+            for item in self.items
+        ]
+
+
+@dataclass(frozen=True)
 class Calling:
     """How the models are reached and how much may be spent. A resumed run may change it."""
 
@@ -117,13 +143,15 @@ class RunPlan:
     """One model on one set of items, which makes one evaluation."""
 
     setup: Setup
-    items: NewItems | StoredItems
+    items: NewItems | StoredItems | OwnItems
     calling: Calling = field(default_factory=Calling)
     samples: int | None = None
     """Replies to each item. By default 1, or as many as an existing set asks for."""
     label: str | None = None
     entrant: str | None = None
     sealed: bool = False
+    notes: Mapping[str, object] = field(default_factory=dict)
+    """Stored among the evaluation's settings."""
 
 
 @dataclass(frozen=True)

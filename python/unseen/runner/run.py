@@ -1,11 +1,13 @@
 """Carries out a plan: checks it, creates or finds its evaluation, and connects its models."""
 
+from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
 from urllib.parse import urlsplit
 
 from unseen import models
 from unseen._planted import FindPlan
+from unseen._prompts import CUSTOM
 from unseen._spec import Cell
 from unseen._types import InputError
 from unseen.client import AsyncClient, AsyncEvaluation
@@ -14,7 +16,7 @@ from unseen.models.base import Model
 from unseen.models.settings import Connection, Sampling
 from unseen.runner.driver import Driver, Player, Watcher
 from unseen.runner.forecast import Forecast, cap_warnings, forecast
-from unseen.runner.plan import Calling, NewItems, RunFilter, RunPlan, Setup, StoredItems
+from unseen.runner.plan import Calling, NewItems, OwnItems, RunFilter, RunPlan, Setup, StoredItems
 from unseen.runner.service import Service
 from unseen.runner.slots import Slots
 from unseen.strategies.rating import Rater, is_rated
@@ -37,6 +39,8 @@ class Runner(AsyncExitStack):
         setup, items = plan.setup, plan.items
         if isinstance(items, NewItems):
             cells, samples, sealed = items.cells, 1, False
+        elif isinstance(items, OwnItems):
+            cells, samples, sealed = items.cells(), 1, False
         else:
             client = await self._open()
             if items.item_set:
@@ -57,7 +61,9 @@ class Runner(AsyncExitStack):
         await self.check(plan)
         setup, items, strategy = plan.setup, plan.items, plan.setup.strategy
         player = self._connect(setup, plan.calling)
-        new, stored = (items, StoredItems()) if isinstance(items, NewItems) else (None, items)
+        new = items if isinstance(items, NewItems) else None
+        own = items if isinstance(items, OwnItems) else None
+        stored = items if isinstance(items, StoredItems) else StoredItems()
         seed = new.seed if new else None
         run = await (await self._open(create=True)).create_evaluation(
             setup.sampling.model,
@@ -66,37 +72,47 @@ class Runner(AsyncExitStack):
             require_unseen=bool(new and new.require_unseen),
             item_set=stored.item_set,
             same_items_as=stored.same_items_as,
+            imported=own.imported() if own else None,
             samples=plan.samples,
             label=plan.label,
             entrant=plan.entrant,
             sealed=plan.sealed,
             simulated=setup.sampling.backend == "simulated",
-            settings=setup.stored_settings(_address(setup, plan.calling.connection)),
+            settings=setup.stored_settings(address_of(setup, plan.calling.connection))
+            | {**plan.notes},
             method={
                 "track": strategy.track,
                 "strategy": setup.options.strategy,
-                "prompt_style": setup.options.prompt,
+                "prompt_style": CUSTOM if own and own.prompts else setup.options.prompt,
                 "assisted": strategy.assisted,
                 "judge": setup.options.judge or "",
                 "token_cap": setup.sampling.token_cap,
                 "stop_after_collapse": setup.stop_after_collapse,
             },
         )
-        return Driver(run, setup, player, self._watcher, seed, self._find_plan)
+        return Driver(run, setup, player, self._watcher, seed, self._find_plan, own)
 
     async def find(self, which: str | RunFilter) -> AsyncEvaluation:
         """An evaluation by its id, or the caller's latest unfinished one that fits."""
         client = await self._open()
         if isinstance(which, str):
             return await client.get_evaluation(which)
-        operator = (await client.server_info()).operator
-        async for run in client.list_evaluations(model=which.model):
-            ours = run.operator_run == operator and "model" in (run.settings or {})
+        async for run in self.own_runs(which.model):
             wanted = which.label, which.entrant, which.item_set
             pairs = zip(wanted, (run.label, run.entrant, run.item_set.id), strict=True)
-            if ours and run.finalize_time is None and all(a in (None, b) for a, b in pairs):
+            if run.finalize_time is None and all(a in (None, b) for a, b in pairs):
                 return run
         raise InputError("there is no unfinished run to resume; see unseen list")
+
+    async def own_runs(self, model: str | None = None) -> AsyncIterator[AsyncEvaluation]:
+        """Those that the caller began through a runner, newest first. It makes no database."""
+        if not self._service.exists:
+            return
+        client = await self._open()
+        operator = (await client.server_info()).operator
+        async for run in client.list_evaluations(model=model):
+            if run.operator_run == operator and "model" in (run.settings or {}):
+                yield run
 
     async def forecast_rest(self, run: AsyncEvaluation) -> list[Forecast]:
         slots, setup = await Slots.read(run), stored_setup(run)
@@ -105,16 +121,24 @@ class Runner(AsyncExitStack):
         pairs = zip(cells, left, strict=True)
         return self._warn_of_caps([forecast(*pair, setup) for pair in pairs])
 
-    def resume(self, run: AsyncEvaluation, calling: Calling, seed: str | None = None) -> Driver:
+    def resume(
+        self,
+        run: AsyncEvaluation,
+        calling: Calling,
+        seed: str | None = None,
+        own: OwnItems | None = None,
+    ) -> Driver:
         """As `start`, for an open evaluation. The `seed` is for the simulated player."""
         setup, connection = stored_setup(run), calling.connection
+        if run.method.prompt_style == CUSTOM and own is None:
+            raise InputError(f"evaluation {run.id} sends a file's prompts: run its probe again")
         if before := run.settings.get("base_url"):
             if not connection.base_url:
                 connection = self._back_to(before, run, connection)
-            if before != (now := _address(setup, connection)):
+            if before != (now := address_of(setup, connection)):
                 self._watcher.tell(f"warning: this run began at {before!r}, and goes on at {now!r}")
         player = self._connect(setup, replace(calling, connection=connection))
-        return Driver(run, setup, player, self._watcher, seed, self._find_plan)
+        return Driver(run, setup, player, self._watcher, seed, self._find_plan, own)
 
     async def finalize(self, run: AsyncEvaluation) -> None:
         """Close an evaluation as it stands, with no more calls."""
@@ -122,7 +146,7 @@ class Runner(AsyncExitStack):
 
     def _back_to(self, url: str, run: AsyncEvaluation, given: Connection) -> Connection:
         with suppress(InputError):
-            if url == _address(stored_setup(run), given):
+            if url == address_of(stored_setup(run), given):
                 return given
         # Whoever made the evaluation chose this address, and the key would be sent there.
         ours = self._service.server is None and run.operator_run
@@ -173,7 +197,7 @@ def stored_setup(run: AsyncEvaluation) -> Setup:
     return replace(setup, sampling=replace(setup.sampling, max_tokens=run.method.token_cap))
 
 
-def _address(setup: Setup, connection: Connection) -> str | None:
+def address_of(setup: Setup, connection: Connection) -> str | None:
     """The model's endpoint, as it is stored."""
     backend = setup.sampling.backend
     return None if backend == "simulated" else public_url(endpoint_url(backend, connection))

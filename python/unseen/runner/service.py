@@ -23,6 +23,11 @@ class Service:
     tls: bool | None = None
     ca_file: str | None = None
 
+    @property
+    def exists(self) -> bool:
+        """False for a database file that isn't there yet."""
+        return self.server is not None or "://" in self.db or Path(self.db).expanduser().exists()
+
     @contextmanager
     def client(self, *, create: bool = True) -> Iterator["Client"]:
         """Without `create`, a database file that isn't there is an error."""
@@ -52,7 +57,7 @@ class Service:
             access = {"token": self.token, "tls": self.tls, "ca_file": self.ca_file}
             yield {"address": self.server, **access}, None
             return
-        if not create and "://" not in self.db and not Path(self.db).expanduser().exists():
+        if not create and not self.exists:
             raise InputError(f"there is no database at {self.db}: name one with --db")
         from unseen.server import local_server
 

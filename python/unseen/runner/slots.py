@@ -99,9 +99,7 @@ class Slots:
     def _at_zero(self, cell: int) -> bool:
         """A provider's error, its refusal or a gap says nothing of the model, so it makes no zero."""
         keys = self._keys(cell)
-        return (
-            keys <= self.answered and all(map(keys.isdisjoint, (self.solved, self.refused)))
-        )
+        return keys <= self.answered and all(map(keys.isdisjoint, (self.solved, self.refused)))
 
     def _untouched(self, cell: int) -> bool:
         return not any(key in self.answered or key in self.errors for key in self._keys(cell))

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Literal, Self
 
 from unseen._catalog import by_name
-from unseen._core import Item, State, algorithm_prompt, answer_format, answer_so_far, is_final
+from unseen._core import Item, State, answer_format, answer_so_far, in_disguise, is_final
+from unseen._prompts import Style, prompt_of
 from unseen._types import InputError
 from unseen.models.base import Completion
 from unseen.strategies.meter import Meter
@@ -18,7 +19,7 @@ class Options:
     """How to get an answer out of a model. Stored with the evaluation, so plain JSON values."""
 
     strategy: str = "plain"
-    prompt: Literal["standard", "algorithm"] = "standard"
+    prompt: Style = "standard"
     max_calls: int | None = None
     max_item_tokens: int | None = None
     judge: str | None = None
@@ -85,11 +86,15 @@ class Strategy(ABC):
 
     def prompt(self, item: Item) -> str:
         """The whole task, with its answer format."""
-        return algorithm_prompt(item) if self.options.prompt == "algorithm" else item.prompt
+        return prompt_of(item, self.options.prompt)
 
     def statement(self, item: Item) -> str:
         """The task, for a call that isn't to answer it."""
-        return self.prompt(item).replace(answer_format(item), "").strip()
+        return self.prompt(item).replace(self.reword(item, answer_format(item)), "").strip()
+
+    def reword(self, item: Item, text: str) -> str:
+        """The core's text about a state or a step, in the words of the prompt."""
+        return in_disguise(item, text) if self.options.prompt == "disguised" else text
 
     def most_steps(self, item: Item) -> int | None:
         """The length past which no plan can be reached, where a search has one."""

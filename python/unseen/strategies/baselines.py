@@ -1,10 +1,12 @@
 """Strategies that ask for whole answers: once, many times, or again after a check."""
 
+from collections.abc import Mapping
+
 from unseen import _core
 from unseen.models.base import Completion, Message
 from unseen.models.intents import Review, Solve
 from unseen.strategies import reading
-from unseen.strategies.base import Answer, Strategy
+from unseen.strategies.base import Answer, Options, Strategy
 from unseen.strategies.meter import Meter
 
 _CHECK = (
@@ -28,6 +30,17 @@ class Plain(Strategy):
 
     async def answer(self, item: _core.Item, model: Meter) -> Answer:
         return Answer.of(await model.ask(self.question(item), Solve(item)))
+
+
+class Verbatim(Plain):
+    """Sends the caller's own prompt for each item that has one."""
+
+    def __init__(self, options: Options, prompts: Mapping[_core.Item, str]) -> None:
+        super().__init__(options)
+        self._prompts = {_core.public_view(item): prompt for item, prompt in prompts.items()}
+
+    def prompt(self, item: _core.Item) -> str:
+        return self._prompts.get(item) or super().prompt(item)
 
 
 class InputOutput(Plain):

@@ -32,9 +32,9 @@ class Dialogue(Strategy):
 
     async def answer(self, item: _core.Item, model: Meter) -> Answer:
         state = _core.start(item)
-        rules = [self.statement(item), f"{_HOW} {_core.step_format(item)}"]
+        rules = [self.statement(item), f"{_HOW} {self.reword(item, _core.step_format(item))}"]
         rules += [IMPOSSIBLE] * _core.may_be_impossible(item)
-        opening = Message("user", "\n\n".join([*rules, position(state)]))
+        opening = Message("user", "\n\n".join([*rules, self.reword(item, position(state))]))
         recent: deque[Message] = deque(maxlen=2 * _REMEMBERED_TURNS)
         seen, idle = {state.key}, 0
         for _ in range(self.options.max_calls or _TURNS):
@@ -51,7 +51,7 @@ class Dialogue(Strategy):
             if _core.is_final(state) or idle == _IDLE_TURNS:
                 break
             recent.append(Message("assistant", reading.visible(reply.text) or "(nothing)"))
-            recent.append(Message("user", _feedback(before, state, steps)))
+            recent.append(Message("user", self.reword(item, _feedback(before, state, steps))))
         else:
             return Answer.at(state, OUT_OF_BUDGET)
         return Answer.at(state, model.limit_hit)

@@ -34,7 +34,9 @@ class Method(google.protobuf.message.Message):
     strategy: builtins.str
     """Such as "cot" or "tot-bfs"; "plain" by default."""
     prompt_style: builtins.str
-    """"standard" (the default), or "algorithm" for prompts that spell out how to solve the puzzle."""
+    """"standard" (the default), "algorithm" for prompts that spell out how to solve the puzzle,
+    "disguised" for prompts in made-up words, or "custom" where the caller words its own.
+    """
     assisted: builtins.bool
     """A simulator dropped illegal proposals."""
     token_cap: builtins.int

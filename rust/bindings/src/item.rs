@@ -164,6 +164,21 @@ pub fn algorithm_prompt(item: &Item) -> PyResult<String> {
 }
 
 #[pyfunction]
+pub fn disguised_prompt(item: &Item) -> PyResult<String> {
+    item.0.disguised_prompt().map_err(raise)
+}
+
+#[pyfunction]
+pub fn in_disguise(item: &Item, text: Text) -> PyResult<String> {
+    Ok(item.0.disguise().map_err(raise)?.reword(&text))
+}
+
+#[pyfunction]
+pub fn solution_count(py: Python<'_>, item: &Item) -> Option<usize> {
+    py.detach(|| item.0.solution_count())
+}
+
+#[pyfunction]
 pub fn canonical_answer(py: Python<'_>, item: &Item, reply: Text) -> Option<String> {
     py.detach(|| item.0.canonical_answer(&reply))
 }

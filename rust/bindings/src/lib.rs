@@ -16,9 +16,9 @@ mod _core {
     use crate::generator::{Generator, catalog};
     #[pymodule_export]
     use crate::item::{
-        Item, Solution, algorithm_prompt, answer_format, canonical_answer, drawn_rules, has_goal,
-        instance_json, load, may_be_impossible, move_limit, planted, public_view, reveals_part,
-        solve, statement, with_planted,
+        Item, Solution, algorithm_prompt, answer_format, canonical_answer, disguised_prompt,
+        drawn_rules, has_goal, in_disguise, instance_json, load, may_be_impossible, move_limit,
+        planted, public_view, reveals_part, solution_count, solve, statement, with_planted,
     };
     #[pymodule_export]
     use crate::state::{

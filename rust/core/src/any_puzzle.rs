@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use crate::disguise::{Disguise, Nouns};
 use crate::error::Result;
 use crate::grade::{self, Claim, Reply};
 use crate::puzzle::{Puzzle, Solution};
@@ -21,6 +22,8 @@ pub(crate) trait AnyPuzzle: Any + Send + Sync {
     fn limit(&self) -> Option<u32>;
     fn level(&self) -> u32;
     fn statement(&self) -> String;
+    fn disguise(&self, nouns: &Nouns) -> Option<Disguise>;
+    fn solution_count(&self) -> Option<usize>;
     fn format(&self) -> String;
     fn canonical(&self) -> Vec<u8>;
     fn solution(&self) -> Result<Option<Solution>>;
@@ -62,6 +65,12 @@ impl<P: Puzzle> AnyPuzzle for P {
     }
     fn statement(&self) -> String {
         Puzzle::statement(self)
+    }
+    fn disguise(&self, nouns: &Nouns) -> Option<Disguise> {
+        Puzzle::disguise(self, nouns)
+    }
+    fn solution_count(&self) -> Option<usize> {
+        Puzzle::solution_count(self)
     }
     fn format(&self) -> String {
         self.answer_format()

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::any_puzzle::AnyPuzzle;
+use crate::disguise::{self, Disguise};
 use crate::error::{Error, Result};
 use crate::fields::Fields;
 use crate::grade::Reply;
@@ -89,6 +90,21 @@ impl Item {
             Error::input(format!("{} has no algorithm to put in its prompt", self.name()))
         })?;
         Ok([&self.statement(), algorithm, &self.answer_format()].join("\n\n"))
+    }
+
+    pub fn disguise(&self) -> Result<Disguise> {
+        let missing = || Error::input(format!("{} has no disguised prompt", self.name()));
+        self.puzzle.disguise(&disguise::nouns(&self.instance())).ok_or_else(missing)
+    }
+
+    pub fn disguised_prompt(&self) -> Result<String> {
+        let disguise = self.disguise()?;
+        let format = disguise.reword(&self.answer_format());
+        Ok([disguise.statement, format].join("\n\n"))
+    }
+
+    pub fn solution_count(&self) -> Option<usize> {
+        self.puzzle.solution_count()
     }
 
     pub fn fingerprint(&self) -> Fingerprint {

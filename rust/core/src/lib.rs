@@ -5,6 +5,7 @@
 
 mod any_puzzle;
 pub mod cell;
+pub mod disguise;
 pub mod error;
 pub mod fields;
 pub mod finish;

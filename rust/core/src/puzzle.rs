@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::cell::Cell;
+use crate::disguise::{Disguise, Nouns};
 use crate::error::Result;
 use crate::fields::Fields;
 use crate::info::Info;
@@ -96,6 +97,16 @@ pub trait Puzzle: Answers + Send + Sync + 'static {
 
     /// The rules and the instance: the prompt up to its answer format.
     fn statement(&self) -> String;
+
+    /// The same statement with no trace of the puzzle's name, story or usual words.
+    fn disguise(&self, _nouns: &Nouns) -> Option<Disguise> {
+        None
+    }
+
+    /// How many solutions there are, up to some limit, where that is what makes an item hard.
+    fn solution_count(&self) -> Option<usize> {
+        None
+    }
 
     /// Bytes that two instances share exactly when they differ only by a symmetry.
     fn canonical(&self) -> Vec<u8>;

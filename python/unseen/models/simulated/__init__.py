@@ -1,15 +1,15 @@
 """A built-in player that solves the public item, and slips on each step with a set probability."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from random import Random
 
 from unseen._core import Item
-from unseen._types import InputError
 from unseen.models import intents
 from unseen.models.base import CUT_OFF, Completion, Request
 from unseen.models.settings import Sampling
 from unseen.models.simulated import searching
+from unseen.models.simulated.habits import Habits
 from unseen.models.simulated.routes import Route, route
 from unseen.models.simulated.solving import attempt
 from unseen.models.simulated.thinking import think
@@ -22,20 +22,9 @@ _GAVE_UP = (
 )
 
 
-def _slip_probability(model: str) -> float:
-    try:
-        if 0 <= (slip := float(model.partition(":")[2])) <= 1:
-            return slip
-    except ValueError:
-        pass
-    raise InputError(
-        f"--model {model!r} needs a slip probability from 0 to 1, as in simulated:0.01"
-    )
-
-
 class Simulated:
     def __init__(self, sampling: Sampling, tell: Callable[[str], None] | None = None) -> None:
-        self._slip = _slip_probability(sampling.model)
+        self._habits = Habits.named(sampling.model)
         self._cap = sampling.token_cap
         self._tell = tell
         self._planted: dict[Item, str] = {}
@@ -45,9 +34,17 @@ class Simulated:
         """Take an item's planted plan. It comes this way, so that no strategy ever holds it."""
         self._planted[item] = plan
 
+    def memorise(self, items: Iterable[Item]) -> None:
+        """Take these for leaked. It matters only to a player whose name has `leak=P`."""
+        self._habits.memorised.update(items)
+
     async def complete(self, request: Request) -> Completion:
         await asyncio.sleep(0)  # Lets Ctrl-C and the submissions through.
-        text, thinking = self._respond(request.intent, Random(f"{self._slip}/{request.key}"))
+        slip, intent = self._habits.usual, request.intent
+        random = Random(f"{slip}/{request.key}")
+        if not isinstance(intent, intents.Outline | intents.Rate):
+            slip = self._habits.slip(intent.item, "".join(it.content for it in request.messages))
+        text, thinking = self._respond(intent, slip, random)
         written, thought = estimate_tokens(text), estimate_tokens(thinking)
         finish_reason = "stop"
         cap = lowest_cap(self._cap, request.max_tokens)
@@ -66,9 +63,8 @@ class Simulated:
             reasoning_tokens=thought,
         )
 
-    def _respond(self, intent: intents.Intent, random: Random) -> tuple[str, str]:
+    def _respond(self, intent: intents.Intent, slip: float, random: Random) -> tuple[str, str]:
         """(the reply, the thinking)."""
-        slip = self._slip
         match intent:
             case intents.Solve(item):
                 meant = self._route(item)

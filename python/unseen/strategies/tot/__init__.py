@@ -4,6 +4,7 @@ To swap a part, subclass `Breadth` or `Depth` and override the method that makes
 """
 
 from abc import abstractmethod
+from functools import partial
 
 from unseen import _core
 from unseen._catalog import by_name
@@ -44,10 +45,12 @@ class TreeOfThoughts(Strategy):
         return min(visits, self.options.max_calls or visits) if _core.has_goal(item) else None
 
     def proposer(self, item: _core.Item, model: Meter) -> Proposer:
-        return AskForSteps(item, self.statement(item), model, self.proposals)
+        reword = partial(self.reword, item)
+        return AskForSteps(item, self.statement(item), model, self.proposals, reword)
 
     def evaluator(self, item: _core.Item, model: Meter) -> Evaluator:
-        return AskForVerdicts(item, self.statement(item), model, self.options.judgements)
+        reword = partial(self.reword, item)
+        return AskForVerdicts(item, self.statement(item), model, self.options.judgements, reword)
 
     async def answer(self, item: _core.Item, model: Meter) -> Answer:
         tree = self.tree(item)

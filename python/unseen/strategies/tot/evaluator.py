@@ -1,6 +1,6 @@
 """How a search tells promising states from hopeless ones."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
 from unseen import _core
@@ -38,10 +38,16 @@ class AskForVerdicts:
     """Judges a state whole or, if it has parts, by its weakest. Nothing is asked twice."""
 
     def __init__(
-        self, item: _core.Item, statement: str, model: Meter, judgements: int | None
+        self,
+        item: _core.Item,
+        statement: str,
+        model: Meter,
+        judgements: int | None,
+        reword: Callable[[str], str] = str,
     ) -> None:
         self._item = item
         self._statement = statement
+        self._reword = reword
         self._model = model
         self._judgements = judgements
         self._known: dict[str, Opinion] = {}
@@ -66,7 +72,8 @@ class AskForVerdicts:
 
     def _calls(self, subject: Judge) -> list[tuple[str, Judge]]:
         if subject.part is None:
-            question = f"{position(subject.state)}\n\nCan the puzzle still be solved from here?"
+            shown = self._reword(position(subject.state))
+            question = f"{shown}\n\nCan the puzzle still be solved from here?"
             usual = _OF_A_STATE
         else:
             question = (

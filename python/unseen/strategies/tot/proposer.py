@@ -1,6 +1,6 @@
 """Where a search gets its next steps."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from unseen import _core
@@ -26,18 +26,26 @@ class Proposer(Protocol):
 
 
 class AskForSteps:
-    def __init__(self, item: _core.Item, statement: str, model: Meter, samples: int) -> None:
+    def __init__(
+        self,
+        item: _core.Item,
+        statement: str,
+        model: Meter,
+        samples: int,
+        reword: Callable[[str], str] = str,
+    ) -> None:
         self._item = item
         self._statement = statement
+        self._reword = reword
         self._model = model
         self._samples = samples
 
     async def propose(self, states: Sequence[_core.State]) -> list[Proposals]:
         item = self._item
-        ask = _ASK.format(format=_core.step_format(item))
+        ask = _ASK.format(format=self._reword(_core.step_format(item)))
+        shown = (self._reword(position(state)) for state in states)
         groups = await self._model.ask_groups(
-            [(f"{self._statement}\n\n{position(state)}\n\n{ask}", Propose(item, state))]
-            * self._samples
-            for state in states
+            [(f"{self._statement}\n\n{text}\n\n{ask}", Propose(item, state))] * self._samples
+            for state, text in zip(states, shown, strict=True)
         )
         return [[reading.steps(item, reply) for reply in replies] for replies in groups]

@@ -1,5 +1,6 @@
 //! Blocks World on three stacks.
 
+mod disguise;
 mod generate;
 mod instance;
 mod name;
@@ -11,6 +12,7 @@ use std::sync::OnceLock;
 use serde_json::{Value, json};
 
 use crate::cell::{Cell, Variant};
+use crate::disguise::{Disguise, Nouns};
 use crate::error::Result;
 use crate::fields::{Fields, invalid};
 use crate::info::{Facts, Freshness, Info};
@@ -129,6 +131,10 @@ impl Puzzle for Blocks {
             self.show(&self.start),
             self.show(&self.goal),
         )
+    }
+
+    fn disguise(&self, nouns: &Nouns) -> Option<Disguise> {
+        Some(disguise::write(self, nouns))
     }
 
     /// Under the best order of the stacks: the start's heights, and where each block ends.

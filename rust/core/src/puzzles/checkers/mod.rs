@@ -2,6 +2,7 @@
 
 mod census;
 mod crossings;
+mod disguise;
 mod generate;
 mod instance;
 mod row;
@@ -14,6 +15,7 @@ use std::sync::OnceLock;
 use serde_json::{Value, json};
 
 use crate::cell::{Cell, Variant};
+use crate::disguise::{Disguise, Nouns};
 use crate::error::Result;
 use crate::fields::{Fields, invalid};
 use crate::info::{Facts, Freshness, Info};
@@ -115,6 +117,10 @@ impl Puzzle for Checkers {
             self.show(&self.start),
             self.show(&self.goal),
         )
+    }
+
+    fn disguise(&self, nouns: &Nouns) -> Option<Disguise> {
+        Some(disguise::write(self, nouns))
     }
 
     fn canonical(&self) -> Vec<u8> {

@@ -1,6 +1,7 @@
 //! Game of 24, with any numbers and any target.
 
 mod check;
+mod disguise;
 mod expression;
 mod form;
 mod generate;
@@ -16,6 +17,7 @@ use std::ops::RangeInclusive;
 use serde_json::{Value, json};
 
 use crate::cell::Cell;
+use crate::disguise::{Disguise, Nouns};
 use crate::error::Result;
 use crate::fields::{Fields, invalid};
 use crate::info::{Facts, Freshness, Info};
@@ -26,6 +28,8 @@ use ratio::Ratio;
 use solve::Solver;
 
 const LEVELS: RangeInclusive<u32> = 3..=7;
+/// Counting stops here, as one more solution no longer makes an item easier.
+const MANY_SOLUTIONS: usize = 64;
 
 /// The most that the numbers, each plus one, may multiply to. Times the target it fits an `i128`,
 /// which is what [`Ratio`] needs.
@@ -132,6 +136,14 @@ impl Puzzle for Game24 {
             listed(&self.numbers),
             self.target,
         )
+    }
+
+    fn disguise(&self, nouns: &Nouns) -> Option<Disguise> {
+        Some(disguise::write(self, nouns))
+    }
+
+    fn solution_count(&self) -> Option<usize> {
+        Some(Solver::new(&self.values()).count(&self.numbers, self.target.into(), MANY_SOLUTIONS))
     }
 
     fn canonical(&self) -> Vec<u8> {

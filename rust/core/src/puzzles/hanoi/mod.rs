@@ -1,5 +1,6 @@
 //! Tower of Hanoi, between any two legal positions.
 
+mod disguise;
 mod generate;
 mod instance;
 mod rules;
@@ -8,6 +9,7 @@ mod solve;
 use serde_json::{Value, json};
 
 use crate::cell::{Cell, Variant};
+use crate::disguise::{Disguise, Nouns};
 use crate::error::{Error, Result};
 use crate::fields::{Fields, invalid};
 use crate::info::{Facts, Freshness, Info, Kind, Parameter};
@@ -115,6 +117,10 @@ impl Puzzle for Hanoi {
             self.show(&self.start),
             self.show(&self.goal),
         )
+    }
+
+    fn disguise(&self, nouns: &Nouns) -> Option<Disguise> {
+        Some(disguise::write(self, nouns))
     }
 
     fn canonical(&self) -> Vec<u8> {

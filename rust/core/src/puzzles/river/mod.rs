@@ -1,6 +1,7 @@
 //! River Crossing with actors and their agents, for any rivalries and any rowers.
 
 mod canonical;
+mod disguise;
 mod generate;
 mod instance;
 mod json;
@@ -15,6 +16,7 @@ use std::sync::OnceLock;
 use serde_json::Value;
 
 use crate::cell::{Cell, Share, Variant};
+use crate::disguise::{Disguise, Nouns};
 use crate::error::{Error, Result};
 use crate::fields::Fields;
 use crate::info::{Facts, Freshness, Info, Kind, Parameter};
@@ -223,6 +225,10 @@ impl Puzzle for River {
              back.\n\
              - After the last move, everyone must be on the right bank."
         )
+    }
+
+    fn disguise(&self, nouns: &Nouns) -> Option<Disguise> {
+        Some(disguise::write(self, nouns))
     }
 
     /// Whether the prompt warns of impossible items is no part of an item's structure.

@@ -1,0 +1,91 @@
+//! States an instance in made-up words, to show whether a model leans on a puzzle's name and story.
+
+use crate::seed::Stream;
+
+const OPENINGS: [&str; 16] = [
+    "blem", "dav", "fesk", "gorv", "hulm", "jov", "kesp", "lund", "mirv", "nuv", "polm", "quav",
+    "selv", "tiv", "vunt", "zel",
+];
+const ENDINGS: [&str; 10] = ["ab", "an", "ek", "ib", "il", "om", "op", "ub", "ul", "yn"];
+
+/// Made-up nouns for one instance. No two start alike, and each takes "a" and a plural in "s".
+pub type Nouns = [String; 6];
+
+/// The same instance always gets the same nouns.
+pub fn nouns(instance: &str) -> Nouns {
+    let mut rng = Stream::new(instance, "disguise").rng(0);
+    let mut openings = OPENINGS;
+    rng.shuffle(&mut openings);
+    std::array::from_fn(|index| [openings[index], *rng.pick(&ENDINGS)].concat())
+}
+
+/// One instance in other words.
+pub struct Disguise {
+    /// The rules and the instance, written anew.
+    pub statement: String,
+    glossary: Glossary,
+}
+
+/// Each usual word or phrase, in lower case, with what stands for it. Earlier entries win.
+pub struct Glossary(Vec<(&'static str, String)>);
+
+impl Disguise {
+    /// Turns any other text about the instance, such as a state or an answer format.
+    pub fn reword(&self, text: &str) -> String {
+        self.glossary.reword(text)
+    }
+}
+
+impl Glossary {
+    pub fn new(entries: &[(&'static str, &str)]) -> Self {
+        Self(entries.iter().map(|&(usual, other)| (usual, other.to_owned())).collect())
+    }
+
+    pub fn with_statement(self, statement: String) -> Disguise {
+        Disguise { statement, glossary: self }
+    }
+
+    /// Replaces whole words, and keeps a plural's "s" and an opening capital.
+    pub fn reword(&self, text: &str) -> String {
+        let (mut out, mut rest) = (String::with_capacity(text.len()), text);
+        while let Some(first) = rest.chars().next() {
+            let word = rest.find(|c: char| !c.is_alphabetic()).unwrap_or(rest.len());
+            let taken = match self.0.iter().find(|(usual, _)| opens_with(rest, usual)) {
+                Some((usual, other)) => {
+                    let start = out.len();
+                    out.push_str(other);
+                    if first.is_uppercase() {
+                        out[start..=start].make_ascii_uppercase();
+                    }
+                    usual.len()
+                }
+                None => {
+                    let length = word.max(first.len_utf8());
+                    out.push_str(&rest[..length]);
+                    length
+                }
+            };
+            rest = &rest[taken..];
+        }
+        out
+    }
+}
+
+fn opens_with(text: &str, phrase: &str) -> bool {
+    text.split_at_checked(phrase.len()).is_some_and(|(head, tail)| {
+        let tail = tail.strip_prefix('s').unwrap_or(tail);
+        head.eq_ignore_ascii_case(phrase) && !tail.starts_with(char::is_alphabetic)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_whole_words_are_replaced() {
+        let glossary = Glossary::new(&[("red peg", "kesp"), ("red", "dav"), ("peg", "zel")]);
+        let text = "Pegs ordered, reddish — a red peg is red.";
+        assert_eq!(glossary.reword(text), "Zels ordered, reddish — a kesp is dav.");
+    }
+}
