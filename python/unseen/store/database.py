@@ -6,8 +6,8 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 import sqlalchemy as sql
 from sqlalchemy import Connection, event, exc
@@ -29,10 +29,11 @@ _SQLITE_SETUP = (
     "PRAGMA wal_autocheckpoint = 10000",
     "PRAGMA journal_size_limit = 67108864",
 )
+# For each transaction, since a pooler such as PgBouncer may give each one another session.
 _POSTGRES_SETUP = (
-    "SET lock_timeout = '{lock_wait}s'",
+    "SET LOCAL lock_timeout = '{lock_wait}s';"
     # A replica that freezes inside a transaction must not hold its locks for good.
-    "SET idle_in_transaction_session_timeout = '60s'",
+    "SET LOCAL idle_in_transaction_session_timeout = '60s'"
 )
 
 
@@ -61,6 +62,8 @@ class Database:
     def read(self) -> Iterator[Connection]:
         try:
             with self._engine.connect() as connection:
+                if not self._sqlite:
+                    connection.exec_driver_sql(_POSTGRES_SETUP.format(lock_wait=LOCK_WAIT_SECONDS))
                 yield connection
         except exc.SQLAlchemyError as error:
             raise explain(error, self.name) from None
@@ -127,24 +130,31 @@ def _prepare_file(path: Path) -> None:
 
 
 def _engine(url: sql.URL, sqlite: bool) -> sql.Engine:
-    # With no isolation level, Python's sqlite3 leaves it to `write` to begin transactions.
-    sqlite_arguments = {"timeout": LOCK_WAIT_SECONDS, "isolation_level": None}
-    engine = sql.create_engine(
+    pooled = partial(
+        sql.create_engine,
         url,
-        connect_args=sqlite_arguments if sqlite else {"connect_timeout": 5, **url.query},
         hide_parameters=True,
-        pool_pre_ping=not sqlite,
         pool_use_lifo=True,
         pool_size=8,
         max_overflow=16,
     )
+    if not sqlite:
+        return pooled(
+            # A prepared statement belongs to a session too.
+            connect_args={"connect_timeout": 5, "prepare_threshold": None, **url.query},
+            # Whatever the database's default is: a read after a lock must see what the lock's last
+            # holder wrote, or a quota could be spent twice.
+            isolation_level="READ COMMITTED",
+            pool_pre_ping=True,
+        )
+    # With no isolation level, Python's sqlite3 leaves it to `write` to begin transactions.
+    engine = pooled(connect_args={"timeout": LOCK_WAIT_SECONDS, "isolation_level": None})
 
     @event.listens_for(engine, "connect")
-    def set_up(connection: Any, _record: object) -> None:
-        for statement in _SQLITE_SETUP if sqlite else _POSTGRES_SETUP:
-            connection.execute(statement.format(lock_wait=LOCK_WAIT_SECONDS))
-        if sqlite:
-            _use_write_ahead_log(connection)
+    def set_up(connection: sqlite3.Connection, _record: object) -> None:
+        for statement in _SQLITE_SETUP:
+            connection.execute(statement)
+        _use_write_ahead_log(connection)
         connection.commit()
 
     return engine
