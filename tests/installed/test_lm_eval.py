@@ -44,3 +44,31 @@ def test_every_task_file_scores_a_model_whose_answers_are_known(inside, tmp_path
     assert scores["unseen"]["acc_game24_04,none"] == 1
     assert scores["unseen_hanoi"]["acc_hanoi_05,none"] == 0
     assert "acc_game24_04,none" not in scores["unseen_hanoi"]
+
+
+def test_a_completions_api_gets_the_whole_prompt(inside, tmp_path):
+    # A tokenizer of bytes in pairs stands in for one that would have to be downloaded.
+    (tmp_path / "run.py").write_text(
+        """
+from lm_eval.__main__ import cli_evaluate
+from lm_eval.models.api_models import TemplateAPI
+start = TemplateAPI.__init__
+def init(self, **options):
+    start(self, **options | {"tokenizer_backend": None, "eos_string": "<end>"})
+    self.tokenized_requests = True
+TemplateAPI.__init__ = init
+TemplateAPI.tok_encode = lambda self, texts, **_: [[0] * (len(text) // 2) for text in texts]
+cli_evaluate()
+"""
+    )
+    (item,) = unseen.generate("hanoi", level=4, seed=7)
+    options = json.dumps({"unseen": {"levels": 4, "items": 1, "seed": 7}})
+    with ScriptedModel(lambda call: {"choices": [{"index": 0, "text": "No."}]}) as model:
+        inside(".tools/lm-eval")(
+            f"""python run.py --include_path "$(unseen lm-eval-path)" --tasks unseen_hanoi \
+            --metadata '{options}' --model local-completions \
+            --model_args model=m,base_url={model.url}/completions"""
+        )
+    (call,) = model.calls
+    assert len(call.prompt[0]) == len(item.prompt) // 2
+    assert 1000 < call.body["max_tokens"] < 2048 - len(call.prompt[0])

@@ -5,11 +5,26 @@ from dataclasses import fields
 from typing import Any
 
 import datasets
+from lm_eval.api.task import ConfigurableTask
 
 from unseen import InputError, _core, load, verify
 from unseen.integrations._selection import Selection, group
+from unseen.integrations.lm_eval._room import reply_tokens
 
 _OPTIONS = [*(field.name for field in fields(Selection)), "starts_in_thinking"]
+
+
+class Task(ConfigurableTask):  # type: ignore[misc]
+    def __init__(self, config: dict[str, Any]) -> None:
+        super().__init__(config={name: config[name] for name in config if name != "class"})
+
+    def construct_requests(self, doc: Mapping[str, Any], ctx: Any, **options: Any) -> Any:
+        request = super().construct_requests(doc, ctx, **options)
+        generation = request.args[1]
+        prompt = ctx if isinstance(ctx, str) else doc["prompt"]
+        asked = int(generation["max_gen_toks"])
+        generation["max_gen_toks"] = reply_tokens(asked, prompt, self.config.metadata)
+        return request
 
 
 def dataset(

@@ -1,5 +1,6 @@
 # Any puzzles, chosen with --metadata '{"unseen": {"puzzle": "hanoi,river"}}'.
 task: unseen
+class: !function unseen.integrations.lm_eval._hooks.Task
 custom_dataset: !function unseen.integrations.lm_eval._hooks.dataset
 test_split: test
 output_type: generate_until
