@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from click.testing import CliRunner
 
 import unseen
@@ -64,3 +65,11 @@ def test_a_puzzle_with_no_classic_variant_says_so():
     result, rows = generate("hanoi:3", "operators", "--variant=classic")
     assert (result.exit_code, rows) == (1, [])
     assert result.stderr == "Error: operators has no classic variant, only fresh\n"
+
+
+@pytest.mark.parametrize("text", ["", "\n\n", "[]", "puzzle,instance\n"])
+def test_an_exclude_file_without_items_is_named(tmp_path, text):
+    (path := tmp_path / "test.jsonl").write_text(text)
+    result = CliRunner().invoke(main, ["generate", "hanoi:3", "--exclude", str(path)])
+    assert (result.exit_code, len(result.stdout.splitlines())) == (0, 1)
+    assert f"warning: {path} holds no items" in result.stderr

@@ -34,6 +34,13 @@ FILES = {
     "array": json.dumps(ROWS),
     "indented array": json.dumps(ROWS, indent=2),
     "indented objects": "\n".join(json.dumps(row, indent=2) for row in ROWS),
+    "fenced array": f"Here you are:\n\n```json\n{json.dumps(ROWS, indent=2)}\n```\n",
+    "fenced array on one line": f"```\n{json.dumps(ROWS)}\n```",
+    "fenced lines": "\n".join(["```jsonl", *LINES, "```"]),
+    "fenced csv": f"~~~csv\n{as_csv(',')}~~~\n",
+    "instance as pandas prints it": "\n".join(
+        json.dumps(it | {"instance": repr(INSTANCE)}) for it in ROWS
+    ),
     "csv": as_csv(","),
     "tsv": as_csv("\t"),
     "spreadsheet": "My replies;;\n;;\n" + as_csv(";", ["Puzzle", " Instance", "RESPONSE"]) + ";;\n",
@@ -112,3 +119,9 @@ def test_a_missing_file_is_one_line(tmp_path):
 def test_options_and_ids_reach_the_verdict():
     _, verdicts = verify(json.dumps(ROWS[0] | {"id": "a"}), "--starts-in-thinking")
     assert (verdicts[0]["id"], verdicts[0]["outcome"]) == ("a", "truncated")
+
+
+@pytest.mark.parametrize("text", ["{'start': array([1])}", "{'start': {1}}", "{'start': [[2, 1"])
+def test_a_python_instance_is_only_read_as_plain_values(text):
+    result, _ = verify(json.dumps(ROWS[0] | {"instance": text}))
+    assert "line 1: the instance has single quotes" in result.stderr

@@ -1,7 +1,11 @@
 """Reads back the items that `unseen generate` wrote."""
 
+import ast
+import json
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from unseen._core import Item
@@ -11,6 +15,30 @@ from unseen._types import InputError
 
 T = TypeVar("T")
 Fields = Mapping[str, Any]
+
+_PYTHON_DICT = re.compile(r"\s*\{\s*'")
+# Twice the limit on an instance, which `load` names.
+_LONGEST_DICT = 128 << 10
+
+
+def load_item(puzzle: str, instance: Any) -> Item:
+    puzzle = puzzle.strip().lower()
+    return _load_text(puzzle, instance) if isinstance(instance, str) else load(puzzle, instance)
+
+
+# Samples of one item stand together, and an item keeps its optimum once it has found it.
+@lru_cache(maxsize=256)
+def _load_text(puzzle: str, text: str) -> Item:
+    # pandas saves a dict in a CSV cell as Python prints it. Only literals are read from that.
+    if _PYTHON_DICT.match(text) and len(text) <= _LONGEST_DICT:
+        try:
+            text = json.dumps(ast.literal_eval(text.strip()))
+        except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+            raise InputError(
+                "the instance has single quotes, as Python prints it, but holds more than plain "
+                "values or is cut short: save it with json.dumps"
+            ) from None
+    return load(puzzle, text)
 
 
 def read_each(path: str, convert: Callable[[Fields], T]) -> Iterator[T]:
@@ -24,13 +52,25 @@ def read_each(path: str, convert: Callable[[Fields], T]) -> Iterator[T]:
             raise InputError(f"{path}, line {row.line}: {error}") from error
 
 
-def read_fingerprints(paths: Iterable[str]) -> set[str]:
-    return {found for path in paths for found in read_each(path, _fingerprint)}
+def _to_standard_error(news: str) -> None:
+    print(news, file=sys.stderr)
+
+
+def read_fingerprints(
+    paths: Iterable[str], tell: Callable[[str], None] = _to_standard_error
+) -> set[str]:
+    """Those of the items to exclude. `tell` hears of a file that has none."""
+    found: set[str] = set()
+    for path in paths:
+        if not (own := set(read_each(path, _fingerprint))):
+            tell(f"warning: {path} holds no items, so it excludes nothing")
+        found |= own
+    return found
 
 
 def item_in(fields: Fields) -> Item | None:
     if fields.get("puzzle") and fields.get("instance"):
-        return load(str(fields["puzzle"]).strip(), fields["instance"])
+        return load_item(str(fields["puzzle"]), fields["instance"])
     return None
 
 

@@ -21,6 +21,7 @@ _EXPORT_COLUMNS = {"evaluation", "fingerprint", "valid_steps"}
 _LINES_BEFORE_HEADER = 20
 _PADDING = " \t\r\n\ufeff\x1a\xa0"
 _JSON_TOKEN = re.compile(r'"(?:[^"\\\r\n]++|\\.?)*+"?|[\[\]{},]|\r\n?|\n')
+_FENCE = re.compile(r"(`{3,}|~{3,}) ?\w{0,12}")
 _TOO_LONG = f"the row is longer than the limit of {MAX_ROW_CHARACTERS} characters"
 
 
@@ -35,31 +36,40 @@ class Row(NamedTuple):
 def read_rows(source: Source) -> Iterator[Row]:
     """The records of a path, or of standard input for "-". The content tells the format."""
     with open_text(source) as file:
-        number, head = 1, file.readline(_CHUNK)
-        while head and not head.strip(_PADDING):
-            number, head = number + 1, file.readline(_CHUNK)
-        opening = head.strip(_PADDING)
-        if opening == "{" or re.match(r"\[\s*(\{|\]?$)", opening):
-            yield from _json_values(head, file, number)
-            return
-        if len(head) == _CHUNK and not head.endswith("\n"):
-            head += file.readline(MAX_ROW_CHARACTERS)
-        lines = chain([head], iter(lambda: file.readline(MAX_ROW_CHARACTERS), ""))
+        number = 1
         passed: list[str] = []
-        for line in lines:
+        lines = iter(lambda: file.readline(MAX_ROW_CHARACTERS), "")
+        while len(passed) <= _LINES_BEFORE_HEADER:
+            line = file.readline(_CHUNK)
+            opening = line.strip(_PADDING)
+            # A chat wraps a file in a code fence, often after a few words.
+            if _FENCE.fullmatch(opening) or (line and not opening and not passed):
+                number, passed = number + len(passed) + 1, []
+                continue
+            if not passed and (opening == "{" or re.match(r"\[\s*(\{|\]?$)", opening)):
+                yield from _json_values(line, file, number)
+                return
+            if len(line) == _CHUNK and not line.endswith("\n"):
+                line += file.readline(MAX_ROW_CHARACTERS)
+            if not line and passed:
+                break
             passed.append(line)
-            if line.lstrip(_PADDING).startswith("{") or not line:
+            if opening.startswith("{") or not line:
                 yield from _json_lines(chain(passed, lines), number)
                 return
             if header := _header(line):
                 yield from _csv(lines, *header, number + len(passed))
                 return
-            if len(passed) > _LINES_BEFORE_HEADER:
-                break
         raise InputError(
             f"{source} is not JSON Lines, a JSON array of objects, or CSV with a header row that "
             "has the columns puzzle and instance"
         )
+
+
+def _content(text: str) -> str:
+    """Empty for a blank line, and for one that closes a code fence."""
+    text = text.strip(_PADDING)
+    return "" if _FENCE.fullmatch(text) else text
 
 
 def _record(line: int, text: str) -> Row:
@@ -82,7 +92,7 @@ def _json_lines(lines: Iterable[str], number: int) -> Iterator[Row]:
             continue
         if overflowing:
             yield Row(number, None, _TOO_LONG)
-        elif text := line.strip(_PADDING):
+        elif text := _content(line):
             yield _record(number, text.removesuffix(","))
         number, overflowing = number + 1, False
     if overflowing:
@@ -103,7 +113,7 @@ def _json_values(buffer: str, file: TextIO, number: int) -> Iterator[Row]:
             if token in "\r\n":
                 number += 1
             if depth <= floor and token != '"':
-                if stray := buffer[start : match.start()].strip(_PADDING):
+                if stray := _content(buffer[start : match.start()]):
                     yield _record(number - (token in "\r\n"), stray)
                 opens = token in "[{" and depth == floor
                 start, first_line = match.start() if opens else scanned, number
@@ -115,7 +125,7 @@ def _json_values(buffer: str, file: TextIO, number: int) -> Iterator[Row]:
             yield Row(first_line, None, f"{_TOO_LONG}, so the rest of the file is not read")
             return
         if not more:
-            if depth or buffer[start:].strip(_PADDING):
+            if depth or _content(buffer[start:]):
                 yield Row(first_line, None, "not valid JSON: a bracket here is never closed")
             return
 
@@ -149,5 +159,5 @@ def _csv(lines: Iterable[str], names: list[str], delimiter: str, number: int) ->
             yield Row(line, None, f"{len(cells)} cells under {len(names)} columns: quote the text")
         elif _names(cell[:40] for cell in cells) == names:
             continue  # Files joined end to end repeat their header.
-        elif any(cell.strip(_PADDING) for cell in cells):
+        elif any(map(_content, cells)):
             yield Row(line, dict(zip(names, map(read, cells), strict=False)))

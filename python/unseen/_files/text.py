@@ -18,6 +18,8 @@ _NOT_TEXT = {
     b"PK\x03\x04": "a spreadsheet or a zip archive: save it as CSV",
     b"\xd0\xcf\x11\xe0": "a spreadsheet: save it as CSV",
     b"\x1f\x8b": "compressed: unpack it first",
+    b"SQLite format 3": "a database: give it as --db",
+    b"%PDF-": "a PDF file",
     b"PAR1": "a Parquet file: save it as JSON Lines",
 }
 

@@ -1,6 +1,7 @@
 """`unseen import`."""
 
 import json
+from functools import partial
 
 import click
 
@@ -41,10 +42,11 @@ def command(
     from unseen.runner.importing import ImportPlan, read_entries, store
 
     plan = ImportPlan(file, model, variant, starts_in_thinking, skip_bad_rows)
-    by_model = read_entries(plan, lambda problem: click.echo(problem, err=True))
+    tell = partial(click.echo, err=True)
+    by_model = read_entries(plan, tell)
     with connection.client() as client:
-        for name, entries in by_model.items():
-            summary = store(client, name, label, entries).summary().to_dict()
+        for run in store(client, by_model, label, tell):
+            summary = run.summary().to_dict()
             if as_json:
                 click.echo(json.dumps(summary))
             else:

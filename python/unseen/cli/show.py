@@ -47,16 +47,22 @@ def command(
     if as_json:
         found = {"item": served.to_dict(), "attempts": [graded.to_dict() for graded in attempts]}
         return click.echo(json.dumps(found))
-    return _print_attempts(served, attempts)
+    return _print_attempts(served, attempts, run.item_set.origin == "imported")
 
 
-def _print_attempts(item: "Record", attempts: list["Record"]) -> None:
+def _print_attempts(item: "Record", attempts: list["Record"], imported: bool) -> None:
     from unseen.cli._tables import print_line, print_passage
     from unseen.report.attempts import boards
 
-    print_passage(f"{item.puzzle} level {item.level}, item {item.id}", item.prompt)
+    title = f"{item.puzzle} level {item.level}, item {item.id}"
+    first = attempts[0].attempt.prompt if attempts else ""
+    ours = " (our prompt, as the file gave none)" * imported
+    print_passage(title + ours * (not first), first or item.prompt)
     for graded in attempts:
         attempt, grading = graded.attempt, graded.grading
+        if attempt.prompt != first:
+            heading = f"Sample {attempt.sample}: prompt" + ours * (not attempt.prompt)
+            print_passage(heading, attempt.prompt or item.prompt)
         for name in ("thinking", "reply", "error"):
             if text := getattr(attempt, name):
                 print_passage(f"Sample {attempt.sample}: {name}", text)

@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 import unseen
-from unseen._files import Row, read_rows
-from unseen._files.replies import past_reply
+from unseen._files import Row
+from unseen._files.replies import past_reply, reply_rows
 
 
 @click.command("verify")
@@ -26,7 +26,7 @@ def command(file: str, starts_in_thinking: bool) -> None:
     on standard error, the others are still graded, and the exit status is then 1.
     """
     solved = graded = bad = 0
-    for row in read_rows(file):
+    for row in reply_rows(file):
         try:
             verdict = _grade(row, starts_in_thinking)
         except unseen.UnseenError as error:

@@ -36,6 +36,7 @@ class Attempt(NamedTuple):
     latency_seconds: float | None = None
     search_trace_json: str | None = None
     rating: float | None = None
+    prompt: str | None = None
 
 
 Entry = Attempt | tuple[str, int, str | None]
@@ -85,7 +86,7 @@ def message_of(entry: Entry, room: int) -> tuple[attempt_pb2.Attempt, int]:
     try:
         attempt = Attempt(*entry)
         fields = attempt._asdict()
-        for name in ("reply", "thinking", "finish_reason", "error", "search_trace_json"):
+        for name in ("reply", "thinking", "finish_reason", "error", "search_trace_json", "prompt"):
             fields[name] = text(fields[name])
         message = attempt_pb2.Attempt(**fields)
     except (TypeError, ValueError) as error:

@@ -118,6 +118,7 @@ class _Client(Generic[Mode, Run]):
         simulated: bool = False,
         entrant: str | None = None,
         time_limit_seconds: int | None = None,
+        staged: bool = False,
     ) -> Run:
         """Start an evaluation, with `samples` replies to each item.
 
@@ -125,6 +126,7 @@ class _Client(Generic[Mode, Run]):
         `spec`, a list of {puzzle, variant, level, parameters, items}; an `item_set`; the set of
         the evaluation `same_items_as`; or `imported`, a list of {puzzle, instance_json, variant,
         samples}. `method` holds the fields of `Method` in evaluation.proto, such as `strategy`.
+        An import that is `staged` is listed only once it is finalised.
         """
         sources: dict[str, Any] = {
             "item_set_id": id_of(item_set),
@@ -140,6 +142,7 @@ class _Client(Generic[Mode, Run]):
             )
         request = build(
             evaluation_pb2.CreateEvaluationRequest,
+            staged=staged,
             request_id=uuid.uuid4().hex,
             model=model,
             spec=_requests.spec(*recipe, require_unseen) if generated else None,

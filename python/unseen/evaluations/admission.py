@@ -27,6 +27,7 @@ _TRACKS = ("unassisted", "tools", "stepwise")
 _PROMPT_STYLES = (*STYLES, CUSTOM)
 # Bounds how far one entrant can lengthen a leaderboard with entries that don't count.
 _STARTS_PER_LABEL = 10
+_SECONDS_STAGED = 86_400
 
 
 def start(call: Call, request: pb.CreateEvaluationRequest) -> Evaluation:
@@ -64,6 +65,8 @@ def _check_fields(call: Call, request: pb.CreateEvaluationRequest) -> None:
     limits.at_most("settings", len(request.settings_json.encode()), LIMITS.settings_bytes, "bytes")
     limits.json_object("settings", request.settings_json)
     _method(request.method)
+    if request.staged and not request.HasField("imported"):
+        raise InputError("only an evaluation of imported items can be staged")
     if not call.caller.operator and request.entrant not in ("", call.caller.entrant):
         raise Refusal("OPERATOR_ONLY", "only an operator can start an evaluation for an entrant")
 
@@ -82,9 +85,13 @@ def _with_own_set(
     _check_prompts(request, item_set, {item.cell: item.instance for item in drawn.items})
     slots = sum(item.samples or samples for item in drawn.items)
     with call.database.write() as connection:
+        if request.staged:
+            evaluations.delete_abandoned(connection, now() - _SECONDS_STAGED * SECOND)
         item_set = save(connection, call, item_set, drawn)
         evaluation = _new(call, request, request_id, item_set, slots)
-        return evaluations.add(connection, evaluation._replace(owns_set=True))
+        return evaluations.add(
+            connection, evaluation._replace(owns_set=True, staged=request.staged or None)
+        )
 
 
 def _join(

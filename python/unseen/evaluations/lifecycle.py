@@ -75,6 +75,7 @@ def finalize(call: Call, evaluation: Evaluation, skipped: Collection[int] = ()) 
                 evaluation,
                 finalize_time=time,
                 skipped_cells=cells,
+                staged=None,
                 statistics_version=STATISTICS_VERSION,
             )
             if evaluation.owns_set:

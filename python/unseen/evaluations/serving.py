@@ -55,7 +55,7 @@ def list_evaluations(call: Call, request: pb.ListEvaluationsRequest) -> pb.ListE
     (before,) = pagination.cursor(request, pagination.NEWEST)
     with call.database.read() as connection:
         found = evaluations.matching(
-            connection, before=before, limit=pagination.size(request) + 1, **match
+            connection, before=before, limit=pagination.size(request) + 1, staged=None, **match
         )
     entries = ((each.number, _message(call, lifecycle.settle(call, each))) for each in found)
     page, token = pagination.fill(request, entries)

@@ -26,7 +26,7 @@ _RANGES = {
     "latency_seconds": (0, 10**9),
     "rating": (1, 10),
 }
-_TEXTS = ("reply", "thinking", "search_trace_json", "error")
+_TEXTS = ("reply", "thinking", "search_trace_json", "error", "prompt")
 _SURELY_FITS = LIMITS.reply_bytes // 4
 _NAMES = {field: field.name for field in Attempt.DESCRIPTOR.fields}
 _ERROR = Grading(verdict=Verdict(outcome="error", reason="provider_error", message="no reply came"))

@@ -116,6 +116,7 @@ class SentFields(TypedDict):
     calls: Count | None
     latency_seconds: float | None
     rating: float | None
+    prompt: NotRequired[str]
 
 
 class AttemptRecord(SentFields):

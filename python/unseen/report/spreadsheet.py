@@ -16,7 +16,17 @@ _ATTEMPT = (
     *("sample", "finish_reason", "starts_in_thinking", "calls", "input_tokens", "output_tokens"),
     *("thinking_tokens", "latency_seconds", "rating", "error", "thinking"),
 )
-_COLUMNS = ("evaluation", *_RUN, "item", *_ITEM, *_VERDICT, *_ATTEMPT, "instance", "response")
+_COLUMNS = (
+    "evaluation",
+    *_RUN,
+    "item",
+    *_ITEM,
+    *_VERDICT,
+    *_ATTEMPT,
+    "instance",
+    "response",
+    "prompt",
+)
 
 
 def write_csv(evaluation: Evaluation, file: TextIO) -> None:
@@ -43,6 +53,7 @@ def _rows(evaluation: Evaluation) -> Iterator[dict[str, Any]]:
             **(_fields(graded.grading.verdict, _VERDICT) if graded.grading else {}),
             **_fields(attempt, _ATTEMPT),
             "response": attempt.reply,
+            "prompt": attempt.prompt,
         }
     # Without these, the mean of the `solved` column would be too high.
     for item_id, samples in unfilled.items():

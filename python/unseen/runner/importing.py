@@ -1,16 +1,19 @@
 """Turns rows of past replies into the items and attempts of an evaluation."""
 
+import json
 import re
-from collections.abc import Callable, Sequence
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from unseen import InputError, UnseenError, _core
 from unseen._catalog import by_name
-from unseen._files import Row, read_rows
-from unseen._files.replies import past_reply, text_field
+from unseen._files import Row
+from unseen._files.replies import past_reply, reply_rows, text_field
 from unseen._spec import levels_of
 from unseen._types import Outcome
 from unseen.client import Attempt, Client, Evaluation
@@ -20,6 +23,7 @@ from unseen.evidence import grading, limits
 
 # For the ids that go with an attempt.
 _SPARE_BYTES = 1000
+_RUNS_COMPARED = 200
 _TOKEN_COUNTS = ("input_tokens", "output_tokens", "thinking_tokens")
 # Spreadsheets group thousands, and data frames write a column with gaps as floats.
 _COUNT = re.compile(r"(\d{1,12}|\d{1,3}(?:[, \u00a0\u202f]\d{3}){1,3})(?:\.00?)?")
@@ -48,7 +52,7 @@ def read_entries(plan: ImportPlan, tell: Callable[[str], None]) -> dict[str, lis
     """Each model's entries. `tell` hears of every bad row."""
     by_model: dict[str, list[Entry]] = {}
     bad = 0
-    for row in read_rows(plan.file):
+    for row in reply_rows(plan.file):
         try:
             entry = _entry(row, plan)
         except UnseenError as error:
@@ -77,11 +81,12 @@ def _entry(row: Row, plan: ImportPlan) -> Entry:
     if variant not in ("fresh", "classic"):
         raise InputError(f"variant must be fresh or classic, not {variant!r:.40}")
     levels_of(by_name()[item.puzzle], variant)  # Refuses a variant that the puzzle lacks.
-    model = plan.model or limits.name("model", text(named))
+    model = plan.model or limits.name("model", unicodedata.normalize("NFC", text(named)))
     if not reply.response and str(fields.get("outcome")).strip().lower() == Outcome.MISSING:
         return Entry(model, item, variant, None)
     read, written, thought = (_count(name, fields.get(name)) for name in _TOKEN_COUNTS)
     attempt = Attempt("", 0, input_tokens=read, output_tokens=written, thinking_tokens=thought)
+    attempt = attempt._replace(prompt=_prompt(fields.get("prompt")))
     if error and not reply.response:
         attempt = attempt._replace(error=error)
     else:
@@ -97,7 +102,44 @@ def _entry(row: Row, plan: ImportPlan) -> Entry:
     return Entry(model, item, variant, attempt)
 
 
-def store(client: Client, model: str, label: str | None, entries: Sequence[Entry]) -> Evaluation:
+def _prompt(value: object) -> str | None:
+    """A list of chat messages, or any other JSON, is kept as its JSON text."""
+    if value is None or isinstance(value, str):
+        return value or None
+    # A data frame has NaN for an empty cell.
+    return None if isinstance(value, float) else json.dumps(value, ensure_ascii=False, indent=1)
+
+
+def store(
+    client: Client,
+    by_model: Mapping[str, Sequence[Entry]],
+    label: str | None,
+    tell: Callable[[str], None],
+) -> list[Evaluation]:
+    """An evaluation for each model. None shows until every reply is stored."""
+    stored = [run.model for run in islice(client.list_evaluations(), _RUNS_COMPARED)]
+    for names in _lookalikes([*by_model, *stored]):
+        if names[0] in by_model:
+            tell(
+                f"warning: the model names {' and '.join(map(repr, names))} differ only in case, "
+                "accents or spacing, and count as different models; --model gives all rows one name"
+            )
+    runs = [_stage(client, model, label, entries) for model, entries in by_model.items()]
+    for run in runs:
+        run.finalize()
+    return runs
+
+
+def _lookalikes(names: Iterable[str]) -> list[list[str]]:
+    groups: dict[str, list[str]] = {}
+    for name in dict.fromkeys(names):
+        letters = unicodedata.normalize("NFKD", name.casefold())
+        key = "".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf", "Zs"))
+        groups.setdefault(key, []).append(name)
+    return [group for group in groups.values() if len(group) > 1]
+
+
+def _stage(client: Client, model: str, label: str | None, entries: Sequence[Entry]) -> Evaluation:
     by_item: dict[tuple[str, str, str], list[Entry]] = {}
     for entry in sorted(entries, key=lambda entry: (entry.item.puzzle, entry.item.level)):
         key = (entry.item.puzzle, _core.instance_json(entry.item), entry.variant)
@@ -105,6 +147,7 @@ def store(client: Client, model: str, label: str | None, entries: Sequence[Entry
     run = client.create_evaluation(
         model,
         label=label,
+        staged=True,
         samples=max(map(len, by_item.values())),
         imported=[
             {"puzzle": puzzle, "instance_json": instance, "variant": variant, "samples": len(own)}
@@ -119,7 +162,6 @@ def store(client: Client, model: str, label: str | None, entries: Sequence[Entry
             if entry.attempt is not None
         ]
     )
-    run.finalize()
     return run
 
 

@@ -97,7 +97,7 @@ class Slots:
         return {(item.id, sample) for item in items for sample in range(item.samples)}
 
     def _at_zero(self, cell: int) -> bool:
-        """A provider's error, its refusal or a gap says nothing of the model, so it makes no zero."""
+        """A provider's error or refusal, or a gap, says nothing of the model: it makes no zero."""
         keys = self._keys(cell)
         return keys <= self.answered and all(map(keys.isdisjoint, (self.solved, self.refused)))
 

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, bindparam, func, select
 
 from unseen.evidence.records import EvaluationRecord, Graders, Method, iso_time, pick
 from unseen.store.item_sets import ItemSet
-from unseen.store.schema import evaluations, fetches, item_sets
+from unseen.store.schema import attempts, evaluations, fetches, item_sets, items, verdicts
 
 
 class Evaluation(NamedTuple):
@@ -47,6 +47,8 @@ class Evaluation(NamedTuple):
     statistics_version: int | None = None
     """Fixed by finalising. Null while it is open, and where format 1 finalised it."""
     regraded_from: str | None = None
+    staged: bool | None = None
+    """True for an import that isn't listed, as it is not finalised yet. Otherwise null."""
 
     @property
     def graders(self) -> Graders:
@@ -147,6 +149,23 @@ def finalize_all(
     deadline = evaluations.c.deadline
     connection.execute(change.where(deadline < time).values(finalize_time=deadline))
     connection.execute(change.values(finalize_time=time))
+
+
+def delete_abandoned(connection: Connection, before: int) -> None:
+    """Remove staged imports from before this time, unless another evaluation uses their set."""
+    for staged in matching(connection, staged=True):
+        if staged.create_time >= before:
+            continue
+        its_set = staged.item_set.number
+        connection.execute(select(item_sets.c.id).filter_by(number=its_set).with_for_update())
+        if [each.staged for each in matching(connection, item_set=its_set)] != [True]:
+            continue
+        lock_if_open(connection, staged)
+        for table in (attempts, verdicts, fetches):
+            connection.execute(table.delete().filter_by(evaluation=staged.number))
+        connection.execute(evaluations.delete().filter_by(number=staged.number))
+        connection.execute(items.delete().filter_by(item_set=its_set))
+        connection.execute(item_sets.delete().filter_by(number=its_set))
 
 
 def record_fetch(

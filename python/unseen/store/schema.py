@@ -162,6 +162,7 @@ evaluations = Table(
     Column("first_graded_by", Text),
     Column("statistics_version", Integer),
     Column("regraded_from", Text),
+    Column("staged", Boolean),
     Index("evaluations_by_set", "item_set", "entrant"),
     Index("evaluations_by_owner", "owner", "number"),
 )

@@ -276,6 +276,7 @@ class CreateEvaluationRequest(google.protobuf.message.Message):
     SIMULATED_FIELD_NUMBER: builtins.int
     ENTRANT_FIELD_NUMBER: builtins.int
     TIME_LIMIT_SECONDS_FIELD_NUMBER: builtins.int
+    STAGED_FIELD_NUMBER: builtins.int
     request_id: builtins.str
     """Makes a retry safe: the same id and request return the evaluation that was made before."""
     model: builtins.str
@@ -303,6 +304,10 @@ class CreateEvaluationRequest(google.protobuf.message.Message):
     time_limit_seconds: builtins.int
     """How long it may stay open. 0 means the limit of a shared set, 7 days for any other sealed
     evaluation, and no limit for practice.
+    """
+    staged: builtins.bool
+    """With `imported`: list it only once it is finalised, so that an upload which breaks off leaves
+    no partial score. One that is still open after a day may be deleted.
     """
     @property
     def spec(self) -> unseen.v1.item_set_pb2.Spec:
@@ -333,9 +338,10 @@ class CreateEvaluationRequest(google.protobuf.message.Message):
         simulated: builtins.bool = ...,
         entrant: builtins.str = ...,
         time_limit_seconds: builtins.int = ...,
+        staged: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["imported", b"imported", "item_set_id", b"item_set_id", "method", b"method", "same_items_as", b"same_items_as", "source", b"source", "spec", b"spec"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["entrant", b"entrant", "imported", b"imported", "item_set_id", b"item_set_id", "label", b"label", "method", b"method", "model", b"model", "request_id", b"request_id", "same_items_as", b"same_items_as", "samples", b"samples", "sealed", b"sealed", "settings_json", b"settings_json", "simulated", b"simulated", "source", b"source", "spec", b"spec", "time_limit_seconds", b"time_limit_seconds"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["entrant", b"entrant", "imported", b"imported", "item_set_id", b"item_set_id", "label", b"label", "method", b"method", "model", b"model", "request_id", b"request_id", "same_items_as", b"same_items_as", "samples", b"samples", "sealed", b"sealed", "settings_json", b"settings_json", "simulated", b"simulated", "source", b"source", "spec", b"spec", "staged", b"staged", "time_limit_seconds", b"time_limit_seconds"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["source", b"source"]) -> typing.Literal["spec", "item_set_id", "same_items_as", "imported"] | None: ...
 
 global___CreateEvaluationRequest = CreateEvaluationRequest

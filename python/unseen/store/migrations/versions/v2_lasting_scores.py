@@ -19,6 +19,7 @@ def upgrade() -> None:
     op.add_column("evaluations", sa.Column("first_graded_by", sa.Text()))
     op.add_column("evaluations", sa.Column("statistics_version", sa.Integer()))
     op.add_column("evaluations", sa.Column("regraded_from", sa.Text()))
+    op.add_column("evaluations", sa.Column("staged", sa.Boolean()))
     op.create_table(
         "verdicts",
         sa.Column("evaluation", sa.Integer(), sa.ForeignKey("evaluations.number"), nullable=False),
