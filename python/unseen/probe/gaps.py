@@ -6,7 +6,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -14,8 +14,10 @@ import numpy as np
 
 from unseen.stats.intervals import Floats
 
-LOWEST_RATE = 1e-6
-"""Stands for no failures at all, since a logarithm needs a floor."""
+# The logarithms of failure rates, and of the chance to pass one step at each. One in a million
+# stands for none, since a logarithm needs a floor.
+_RATES = np.linspace(math.log(1e-6), -1e-9, 2800)
+_PASSING = np.log1p(-np.exp(_RATES))
 
 # How alike two replies to one item are, from independent to identical, and the prior of each.
 # Identical replies, as at temperature 0, are the cautious case, so they get half the weight.
@@ -78,11 +80,12 @@ def standing_out(levels: Sequence[tuple[Score, Sequence[Score]]], tail: float) -
     predictions = []
     for single, matches in levels:
         counts = Counter((match.solved, match.replies) for match in matches)
-        logs = sum(times * np.log(_chances(n)[:, :, k]) for (k, n), times in counts.items())
+        logs = sum(times * _log_chances(n)[:, :, k] for (k, n), times in counts.items())
         weights = np.exp(logs - (peak := np.max(logs, axis=1, keepdims=True)))
         total = weights.sum(axis=1, keepdims=True)
         fit = fit + (peak + np.log(total))[:, 0]
-        predictions.append(np.einsum("la,lak->lk", weights / total, _chances(single.replies)))
+        chances = np.exp(_log_chances(single.replies))
+        predictions.append(np.einsum("la,lak->lk", weights / total, chances))
     sums = np.array([reduce(np.convolve, rows) for rows in zip(*predictions, strict=True)])
     below = np.cumsum(np.average(sums, axis=0, weights=np.exp(fit - fit.max())))
     least, most = (int(np.searchsorted(below, share)) for share in (tail, 1 - tail))
@@ -102,17 +105,13 @@ def failure_rate(scores: Sequence[Score], tail: float) -> Gap:
     failed: Counter[int] = Counter()
     for score in scores:
         failed[score.steps] += score.replies - score.solved
-    steps, failures = np.array(list(failed)), np.array(list(failed.values()), dtype=float)
-    rates = np.linspace(math.log(LOWEST_RATE), -1e-9, 2800)
-    each_step = np.log1p(-np.exp(rates))
-    failing = np.log(-np.expm1(np.outer(each_step, steps)))
-    fit = failing @ failures + each_step * survived
-    if solved and failures.any():
+    fit = sum((n * _failing(steps) for steps, n in failed.items() if n), _PASSING * survived)
+    if solved and failed.total():
         best, drop = fit, NormalDist().inv_cdf(1 - tail) ** 2 / 2
     else:
-        half = failing[:, steps.argmax()] if solved else each_step * steps.min()
+        half = _failing(max(failed)) if solved else _PASSING * min(failed)
         best, drop = fit + half / 2, -math.log(tail)
-    value, plausible = float(rates[best.argmax()]), rates[fit >= fit.max() - drop]
+    value, plausible = float(_RATES[best.argmax()]), _RATES[fit >= fit.max() - drop]
     return Gap(value, min(value, float(plausible[0])), max(value, float(plausible[-1])))
 
 
@@ -124,9 +123,16 @@ def difference(first: Gap, second: Gap) -> Gap:
     return Gap(value, value - down, value + up)
 
 
+@lru_cache(maxsize=512)
+def _failing(steps: int) -> Floats:
+    """At each rate, the logarithm of the chance to fail an item."""
+    logs: Floats = np.log(-np.expm1(_PASSING * steps))
+    return logs
+
+
 @cache
-def _chances(replies: int) -> Floats:
-    """[likeness, accuracy, k]: the beta-binomial chance that k of an item's replies are right."""
+def _log_chances(replies: int) -> Floats:
+    """[likeness, accuracy, k]: the beta-binomial log chance that k replies are right."""
     pull = (_LIKENESS / (1 - _LIKENESS))[:, None, None] * np.arange(replies)
 
     def rising(start: Floats) -> Floats:
@@ -135,8 +141,8 @@ def _chances(replies: int) -> Floats:
 
     ways = np.log([float(math.comb(replies, k)) for k in range(replies + 1)])
     right, wrong = rising(_ACCURACIES), rising(1 - _ACCURACIES)[:, :, ::-1]
-    chances: Floats = np.exp(ways + right + wrong - rising(np.ones(1))[:, :, -1:])
-    return chances
+    logs: Floats = ways + right + wrong - rising(np.ones(1))[:, :, -1:]
+    return logs
 
 
 def _edge(fits: Callable[[float], bool], inside: float, outside: float) -> float:
