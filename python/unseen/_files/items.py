@@ -4,8 +4,8 @@ import ast
 import json
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from functools import lru_cache, partial
 from typing import Any, TypeVar
 
 from unseen._core import Item
@@ -15,6 +15,8 @@ from unseen._types import InputError
 
 T = TypeVar("T")
 Fields = Mapping[str, Any]
+Places = Set[tuple[str, int]]
+"""Puzzles with their levels."""
 
 _PYTHON_DICT = re.compile(r"\s*\{\s*'")
 # Twice the limit on an instance, which `load` names.
@@ -57,14 +59,19 @@ def _to_standard_error(news: str) -> None:
 
 
 def read_fingerprints(
-    paths: Iterable[str], tell: Callable[[str], None] = _to_standard_error
+    paths: Iterable[str],
+    tell: Callable[[str], None] = _to_standard_error,
+    within: Places | None = None,
 ) -> set[str]:
-    """Those of the items to exclude. `tell` hears of a file that has none."""
+    """Those of the items to exclude. `tell` hears of a file that has none.
+
+    Items that are known to lie outside `within` are left out, to keep a request small.
+    """
     found: set[str] = set()
     for path in paths:
-        if not (own := set(read_each(path, _fingerprint))):
+        if not (own := set(read_each(path, partial(_fingerprint, within)))):
             tell(f"warning: {path} holds no items, so it excludes nothing")
-        found |= own
+        found.update(filter(None, own))
     return found
 
 
@@ -74,9 +81,9 @@ def item_in(fields: Fields) -> Item | None:
     return None
 
 
-def _fingerprint(fields: Fields) -> str:
+def _fingerprint(within: Places | None, fields: Fields) -> str | None:
     if item := item_in(fields):
-        return item.fingerprint
+        return item.fingerprint if within is None or (item.puzzle, item.level) in within else None
     if not (text := str(fields.get("fingerprint") or "").strip().lower()):
         raise InputError("a row needs a fingerprint, or a puzzle and an instance")
     if not re.fullmatch("[0-9a-f]{32}", text):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from unseen import strategies
+from unseen._files.items import read_fingerprints
 from unseen._types import InputError
 from unseen.cli._eval_options import LATEST
 from unseen.client import AsyncEvaluation
@@ -17,7 +18,17 @@ from unseen.runner.presets import DEFAULT_ITEMS, GAP_SAMPLES
 from unseen.runner.service import Service
 from unseen.strategies.base import Options
 
-_RECIPE = ("puzzle", "levels", "items", "variant", "parameters", "gap", "seed", "require_unseen")
+_RECIPE = (
+    "puzzle",
+    "levels",
+    "items",
+    "variant",
+    "parameters",
+    "gap",
+    "seed",
+    "require_unseen",
+    "exclude",
+)
 _SETS = ("item_set", "same_items_as")
 _JUDGE_ACCESS = ("judge_base_url", "judge_api_key_env")
 
@@ -69,7 +80,9 @@ class EvalFlags:
             recipe = replace(recipe, variant="fresh")
         if recipe.gap and "items" not in self.typed:
             recipe = replace(recipe, items=DEFAULT_ITEMS)
-        return plan.NewItems(recipe.cells(setup.strategy), flags["seed"], flags["require_unseen"])
+        cells = recipe.cells(setup.strategy)
+        exclude = read_fingerprints(flags["exclude"], within={(c.puzzle, c.level) for c in cells})
+        return plan.NewItems(cells, flags["seed"], flags["require_unseen"], sorted(exclude))
 
     def calling(self) -> plan.Calling:
         connection = from_fields(Connection, self.flags)

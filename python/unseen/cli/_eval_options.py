@@ -116,6 +116,12 @@ ITEMS = (
     switch("--gap", "Hanoi: run each classic item and fresh ones of its optimal length."),
     click.option("--seed", help="Makes the items reproducible, in place of new."),
     switch("--require-unseen", "Refuse a level that has run out of new items."),
+    click.option(
+        "--exclude",
+        multiple=True,
+        metavar="FILE",
+        help="Leave out the items of this file, such as training items, up to symmetry.",
+    ),
     click.option("--item-set", metavar="ID", help="Use a shared item set."),
     click.option("--same-items-as", metavar="EVALUATION", help="Use an earlier run's items."),
     click.option("--label", help="Tells apart runs of one model."),

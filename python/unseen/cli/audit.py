@@ -71,6 +71,8 @@ def _report(findings: "Findings", held_commitment: bool, held_receipt: bool) -> 
             why = (
                 f"{skipped.on_trust:,} of them on the operator's word that they were served before"
             )
+        if excluded := len(cell.get("excluded", ())):
+            why = f"{excluded:,} items were excluded on request; of the rest, {why}"
         place = f"{cell['puzzle']} {cell['variant']} level {cell['level']}"
         count = sum(map(len, skipped.spans))
         lines.append(f"Skipped indices in {place}, {count:,} in all: {', '.join(spans)} ({why})")

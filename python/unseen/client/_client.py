@@ -108,6 +108,7 @@ class _Client(Generic[Mode, Run]):
         spec: Cells | None = None,
         seed: int | str | None = None,
         require_unseen: bool = False,
+        exclude: Iterable[str] | None = None,
         item_set: Reference | None = None,
         same_items_as: Reference | None = None,
         imported: Iterable[Mapping[str, Any]] | None = None,
@@ -127,18 +128,19 @@ class _Client(Generic[Mode, Run]):
         the evaluation `same_items_as`; or `imported`, a list of {puzzle, instance_json, variant,
         samples}. `method` holds the fields of `Method` in evaluation.proto, such as `strategy`.
         An import that is `staged` is listed only once it is finalised.
+        Generated items are never among the fingerprints in `exclude`.
         """
         sources: dict[str, Any] = {
             "item_set_id": id_of(item_set),
             "same_items_as": id_of(same_items_as),
             "imported": None if imported is None else {"items": list(imported)},
         }
-        recipe = (spec, puzzles, levels, items, variant, parameters, seed)
+        recipe = (spec, puzzles, levels, items, variant, parameters, seed, exclude)
         generated = require_unseen or any(part is not None for part in recipe)
         if generated + sum(source is not None for source in sources.values()) != 1:
             raise InputError(
                 "give one source of items: puzzles and levels, spec, item_set, same_items_as or "
-                "imported; only the first two take items, variant, parameters and seed"
+                "imported; only the first two take items, variant, parameters, seed and exclude"
             )
         request = build(
             evaluation_pb2.CreateEvaluationRequest,
@@ -215,6 +217,7 @@ class _Client(Generic[Mode, Run]):
         spec: Cells | None = None,
         seed: int | str | None = None,
         require_unseen: bool = False,
+        exclude: Iterable[str] | None = None,
         title: str | None = None,
         sealed: bool = True,
         max_labels: int | None = None,
@@ -228,7 +231,7 @@ class _Client(Generic[Mode, Run]):
             item_set_pb2.CreateItemSetRequest,
             request_id=uuid.uuid4().hex,
             spec=_requests.spec(
-                spec, puzzles, levels, items, variant, parameters, seed, require_unseen
+                spec, puzzles, levels, items, variant, parameters, seed, exclude, require_unseen
             ),
             samples=positive("samples", samples),
             title=title,

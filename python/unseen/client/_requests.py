@@ -94,6 +94,7 @@ def spec(
     variant: str | None,
     parameters: Mapping[str, Any] | None,
     seed: int | str | None,
+    exclude: Iterable[str] | None,
     require_unseen: bool,
 ) -> dict[str, Any]:
     """The cells as given, or one for each puzzle and level. The other arguments fill their gaps."""
@@ -111,6 +112,7 @@ def spec(
     return {
         "cells": [_cell(shared, cell) for cell in _each("spec", cells)],
         "seed": None if seed is None else _library.seed_text(seed),
+        "exclude": None if exclude is None else _each("exclude", exclude),
         "require_unseen": require_unseen,
     }
 

@@ -84,8 +84,10 @@ class Items:
 
     def _check_against_generator(self, index: int) -> None:
         cell, generator, draws = self._cells[index], self._generators[index], self._draws[index]
-        if not self._uses_ledger(cell) and draws != [at for at, _ in generator.batch(len(draws))]:
-            raise AuditError(f"cell {index} doesn't hold the first items of its seed")
+        if not self._uses_ledger(cell):
+            first = generator.batch(len(draws), cell.get("excluded", ()))
+            if draws != [at for at, _ in first]:
+                raise AuditError(f"cell {index} doesn't hold the first items of its seed")
         # A later release may count a level better.
         if self._set["release"] == _core.__version__:
             stated = [cell["level_size"], cell["level_size_exact"]]
@@ -105,10 +107,13 @@ class Items:
         kinds = (record.solvable for record in self.records if record.cell == cell)
         last_of_kind = dict(sorted(zip(kinds, self._draws[cell], strict=True)))
 
+        excluded = set(self._cells[cell].get("excluded", ()))
+
         def explained(draw: int) -> bool:
             (item,) = self._generators[cell].draw([draw])
             return (
                 item.fingerprint in self._fingerprints
+                or item.fingerprint in excluded
                 or (is_reserved(item.fingerprint) and not self._set["shared"])
                 or draw > last_of_kind.get(is_solvable(item), -1)
             )

@@ -33,6 +33,8 @@ class Cell(TypedDict):
     repeats: Count
     level_size: float | None
     level_size_exact: bool
+    excluded: NotRequired[list[str]]
+    """The fingerprints that came up, and were passed over because the spec excluded them."""
 
 
 class SetRecord(TypedDict):

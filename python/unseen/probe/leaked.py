@@ -1,5 +1,6 @@
 """The items that a model may have been trained on, with the prompts that it would have seen."""
 
+import re
 from typing import NamedTuple
 
 from unseen._core import Item
@@ -28,7 +29,7 @@ def _leaked(fields: Fields) -> Leaked:
         raise InputError("a leaked row needs a puzzle and an instance, as unseen generate writes")
     match fields.get("prompt") or "":
         case str(prompt) | [{"role": "user", "content": str(prompt)}]:
-            # Editors and spreadsheets change line ends and padding, but no word.
-            is_ours = prompt.split() in ([], item.prompt.split())
-            return Leaked(item, None if is_ours else prompt.replace("\r\n", "\n"))
+            # Editors and spreadsheets change line ends and padding, which is no rewording.
+            prompt = re.sub(r"\r\n?", "\n", prompt)
+            return Leaked(item, None if prompt.strip() in ("", item.prompt) else prompt)
     raise InputError("a prompt must be text, or a list of one user message")

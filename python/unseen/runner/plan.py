@@ -94,6 +94,8 @@ class NewItems:
     cells: Sequence[Cell]
     seed: str | None = None
     require_unseen: bool = False
+    exclude: Sequence[str] = ()
+    """Fingerprints to pass over."""
 
 
 @dataclass(frozen=True)

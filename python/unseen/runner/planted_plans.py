@@ -36,7 +36,7 @@ class PlantedPlans:
         """A served item doesn't say which draw it was, so its cell is drawn from the start."""
         if item.cell not in self._draws:
             cell = self._cells[item.cell]
-            draws = range(_DRAWS_AN_ITEM * cell.items + _SPARE_DRAWS)
+            draws = range(_DRAWS_AN_ITEM * (cell.items + cell.excluded) + _SPARE_DRAWS)
             self._draws[item.cell] = _planted.derive(cell.to_dict(), seed, draws)
         for instance, plan in self._draws[item.cell]:
             self._by_instance[instance] = plan

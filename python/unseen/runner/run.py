@@ -70,6 +70,7 @@ class Runner(AsyncExitStack):
             spec=[cell._asdict() for cell in new.cells] if new else None,
             seed=seed,
             require_unseen=bool(new and new.require_unseen),
+            exclude=new.exclude if new else None,
             item_set=stored.item_set,
             same_items_as=stored.same_items_as,
             imported=own.imported() if own else None,

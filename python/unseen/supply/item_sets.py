@@ -67,6 +67,7 @@ def message(item_set: ItemSet) -> pb.ItemSet:
             parameters_json=json.dumps(cell["parameters"]),
             items=cell["items"],
             repeats=cell["repeats"],
+            excluded=len(cell.get("excluded", ())),
             level_size=cell["level_size"],
             level_size_exact=cell["level_size_exact"],
         )

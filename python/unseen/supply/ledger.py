@@ -98,7 +98,7 @@ def choose(
         return sum(len(pool.new if may_claim() else pool.distinct()) for pool in pools.values())
 
     useless = 0
-    while found() < wanted and useless < _patience(len(met)):
+    while found() < wanted and useless < patience(len(met)):
         before = found()
         size = min(max(wanted - before, useless), _MAX_LOOKUP)
         unmet: dict[str, Draw] = {}
@@ -130,5 +130,5 @@ def choose(
     return [next(supplies[kind]) for kind in kinds]
 
 
-def _patience(distinct: int) -> int:
+def patience(distinct: int) -> int:
     return min(max(_PATIENCE_PER_ITEM * distinct, _MIN_PATIENCE), _MAX_PATIENCE)

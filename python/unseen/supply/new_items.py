@@ -17,7 +17,7 @@ from unseen.evidence.records import Cell
 from unseen.evidence.refusals import Refusal
 from unseen.store import item_sets
 from unseen.store.keys import Charge
-from unseen.supply import ledger, quotas
+from unseen.supply import exclusion, ledger, quotas
 from unseen.supply.context import Call
 from unseen.v1 import evaluation_pb2, item_set_pb2
 
@@ -55,6 +55,7 @@ def generate(call: Call, spec: item_set_pb2.Spec, samples: int, *, shared: bool)
     if seeded and shared and not spec.seed.strip():
         raise InputError("the seed is empty, which anyone could guess: give one, or leave it out")
     seed = limits.name("seed", spec.seed) if seeded else secrets.token_hex(32)
+    excluded = exclusion.checked(spec.exclude)
     drawn = NewItems("seeded" if seeded else "secret", seed)
     plans = _plan(call, spec.cells, seed)
     total = sum(wanted for _, _, wanted in plans)
@@ -69,9 +70,10 @@ def generate(call: Call, spec: item_set_pb2.Spec, samples: int, *, shared: bool)
         left = allowance.left(puzzle, level)
         section = _ledger_section(call, cell)
         famous = find_variant(cell["puzzle"], cell["variant"]).famous
+        sieve = exclusion.Exclusion(cell, excluded)
         if not famous and not seeded:
             draws = ledger.choose(
-                ledger.each_draw(generator, call.check_wanted),
+                sieve.sift(ledger.each_draw(generator, call.check_wanted)),
                 wanted,
                 shared=shared,
                 allowance=left,
@@ -92,9 +94,11 @@ def generate(call: Call, spec: item_set_pb2.Spec, samples: int, *, shared: bool)
                     "this key has had its share: give a seed, or choose another level",
                 )
         else:
-            draws = ledger.first(generator, wanted, call.check_wanted)
+            draws = sieve.first(generator, wanted, call.check_wanted)
             fresh = {draw.item.fingerprint for draw in draws if not famous}
             new = _unclaimed(call, section, fresh - drawn.fingerprints, shared, left)
+        if sieve.met:
+            cell["excluded"] = sorted(sieve.met)
         drawn.cells.append(cell)
         for draw in draws:
             drawn.add(len(drawn.cells) - 1, draw.item, draw.at, draw.repeat, None)

@@ -62,6 +62,7 @@ class Cell(google.protobuf.message.Message):
     REPEATS_FIELD_NUMBER: builtins.int
     LEVEL_SIZE_FIELD_NUMBER: builtins.int
     LEVEL_SIZE_EXACT_FIELD_NUMBER: builtins.int
+    EXCLUDED_FIELD_NUMBER: builtins.int
     puzzle: builtins.str
     """The puzzle's name."""
     variant: builtins.str
@@ -80,6 +81,8 @@ class Cell(google.protobuf.message.Message):
     """Output only. How many distinct items such a cell can hold. Absent where unknown."""
     level_size_exact: builtins.bool
     """Output only. `level_size` is a count, not an estimate."""
+    excluded: builtins.int
+    """Output only. How many of the spec's `exclude` came up here, and were passed over."""
     def __init__(
         self,
         *,
@@ -91,9 +94,10 @@ class Cell(google.protobuf.message.Message):
         repeats: builtins.int = ...,
         level_size: builtins.float | None = ...,
         level_size_exact: builtins.bool = ...,
+        excluded: builtins.int = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_level_size", b"_level_size", "level_size", b"level_size"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_level_size", b"_level_size", "items", b"items", "level", b"level", "level_size", b"level_size", "level_size_exact", b"level_size_exact", "parameters_json", b"parameters_json", "puzzle", b"puzzle", "repeats", b"repeats", "variant", b"variant"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_level_size", b"_level_size", "excluded", b"excluded", "items", b"items", "level", b"level", "level_size", b"level_size", "level_size_exact", b"level_size_exact", "parameters_json", b"parameters_json", "puzzle", b"puzzle", "repeats", b"repeats", "variant", b"variant"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_level_size", b"_level_size"]) -> typing.Literal["level_size"] | None: ...
 
 global___Cell = Cell
@@ -107,6 +111,7 @@ class Spec(google.protobuf.message.Message):
     CELLS_FIELD_NUMBER: builtins.int
     SEED_FIELD_NUMBER: builtins.int
     REQUIRE_UNSEEN_FIELD_NUMBER: builtins.int
+    EXCLUDE_FIELD_NUMBER: builtins.int
     seed: builtins.str
     """Makes the set reproducible in place of new. Left out, the server draws a secret seed."""
     require_unseen: builtins.bool
@@ -115,15 +120,20 @@ class Spec(google.protobuf.message.Message):
     def cells(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Cell]:
         """At least one, and no two alike."""
 
+    @property
+    def exclude(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """Fingerprints of items to pass over, such as those that a model was trained on."""
+
     def __init__(
         self,
         *,
         cells: collections.abc.Iterable[global___Cell] | None = ...,
         seed: builtins.str | None = ...,
         require_unseen: builtins.bool = ...,
+        exclude: collections.abc.Iterable[builtins.str] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_seed", b"_seed", "seed", b"seed"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_seed", b"_seed", "cells", b"cells", "require_unseen", b"require_unseen", "seed", b"seed"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_seed", b"_seed", "cells", b"cells", "exclude", b"exclude", "require_unseen", b"require_unseen", "seed", b"seed"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_seed", b"_seed"]) -> typing.Literal["seed"] | None: ...
 
 global___Spec = Spec

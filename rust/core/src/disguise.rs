@@ -6,7 +6,7 @@ const OPENINGS: [&str; 16] = [
     "blem", "dav", "fesk", "gorv", "hulm", "jov", "kesp", "lund", "mirv", "nuv", "polm", "quav",
     "selv", "tiv", "vunt", "zel",
 ];
-const ENDINGS: [&str; 10] = ["ab", "an", "ek", "ib", "il", "om", "op", "ub", "ul", "yn"];
+const ENDINGS: [&str; 10] = ["ab", "an", "ek", "ib", "il", "om", "im", "ub", "ul", "yn"];
 
 /// Made-up nouns for one instance. No two start alike, and each takes "a" and a plural in "s".
 pub type Nouns = [String; 6];
