@@ -11,6 +11,7 @@ import unseen
 from tests.support.pages import blocks
 from tests.support.scripted_model import ScriptedModel, failure
 from unseen.cli import main
+from unseen.runner.service import Service
 
 
 @pytest.fixture(autouse=True)
@@ -55,6 +56,9 @@ def test_a_reworded_leak_is_sent_as_it_stands(tmp_path):
     with solving({row["prompt"] for row in rows}.__contains__) as model:
         tests = probe(f"{at(model)} --leaked leaked.json")
     assert flagged(tests) == ["leak"]
+    with Service("unseen.db").client() as client:
+        (leaked,) = (it for it in client.list_evaluations() if it.method.prompt_style == "custom")
+        assert {it.attempt.prompt for it in leaked.attempts()} == {row["prompt"] for row in rows}
     assert tests["leak"]["gap"] == 1
     assert "wording isn't ours in 10 of 10" in tests["leak"]["notes"][0]
     assert [tests["wording"][key] for key in ("gap", "low", "high")] == [None] * 3
@@ -92,15 +96,19 @@ def test_running_it_again_pays_only_for_what_is_missing(tmp_path):
         assert not broken.calls
         assert not list(tmp_path.iterdir())
         assert "same command" in run(f"probe {at(broken)}", status=1).output
-    with solving(lambda prompt: True) as model, solving(lambda prompt: False) as other:
-        left = calls(model)
+    with solving(lambda prompt: True) as moved:
+        left = calls(moved)
         assert planned - 30 <= left < planned
-        probe(at(model))
-        assert len(model.calls) == left
-        assert probe(at(model)) == probe(at(model))
-        assert len(model.calls) == left
-        probe(at(other))
-        assert len(other.calls) == planned
+        probe(at(moved))
+        assert len(moved.calls) == left
+
+
+def test_a_finished_probe_holds_for_its_address_alone():
+    with solving(lambda prompt: "Hanoi" in prompt) as model, solving(bool) as other:
+        first, paid = probe(at(model)), len(model.calls)
+        assert probe(at(model)) == first
+        assert len(model.calls) == paid
+        assert flagged(probe(at(other))) == [] != flagged(first)
 
 
 def test_errors_are_no_evidence():

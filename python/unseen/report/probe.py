@@ -72,6 +72,7 @@ def _draw(findings: Sequence[Finding], of_gains: bool, axes: Axes) -> None:
     axes.set_yticks(range(len(names)), names, fontsize=7.5)
     axes.tick_params(axis="y", pad=1)
     axes.set_ylim(len(names) - 0.5, -0.5)
+    axes.locator_params(axis="x", nbins=5)
     if of_gains:
         axes.set_xlabel("log of its gain here over its gain on drawn rules")
     else:

@@ -198,6 +198,7 @@ class Driver:
             calls=usage.calls,
             latency_seconds=time.monotonic() - started,
             search_trace_json=answer.search_trace,
+            prompt=self._strategy.prompt(item) if isinstance(self._strategy, Verbatim) else None,
         )
 
     def _stored(self, attempt: Attempt, solved: bool) -> None:

@@ -5,6 +5,8 @@ import json
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import reduce
+from itertools import groupby
 
 from unseen import _core
 from unseen._types import UnseenError
@@ -78,6 +80,10 @@ class Probe:
         probe = cls(runner, plan, watcher, runs)
         # Checkpoints are often served under one name, so a result holds for its address alone.
         if runs and not probe.open_arms() and probe._has_moved():
+            watcher.tell(
+                f"{latest} asked the same at another address, so this is a new probe. "
+                f"For the old one: unseen report {latest}"
+            )
             return cls(runner, plan, watcher, {})
         return probe
 
@@ -86,14 +92,15 @@ class Probe:
         return [arm for arm in self.design.arms if arm.name not in done]
 
     async def forecast(self) -> list[Forecast]:
-        """Of what is still missing."""
+        """Of what is still missing, with the arms added up for each level."""
         forecasts = []
         for arm in self.open_arms():
             if run := self.runs.get(arm.name):
                 forecasts += await self._runner.forecast_rest(run)
             else:
                 forecasts += await self._runner.check(self._run_plan(arm))
-        return forecasts
+        by_level = groupby(sorted(forecasts, key=_place), _place)
+        return [reduce(_added, alike) for _, alike in by_level]
 
     async def play(self) -> None:
         """Every evaluation is made before any is played, so that nothing is spent in vain."""
@@ -153,3 +160,20 @@ class Probe:
             run.settings.get("base_url") != address_of(it.setup, it.calling.connection)
             for run, it in subjects
         )
+
+
+def _place(forecast: Forecast) -> tuple[str, str, int]:
+    return forecast.puzzle, forecast.variant, forecast.level
+
+
+def _added(a: Forecast, b: Forecast) -> Forecast:
+    most = a.most_output_tokens, b.most_output_tokens
+    return replace(
+        a,
+        samples=a.samples + b.samples,
+        calls=a.calls + b.calls,
+        input_tokens=a.input_tokens + b.input_tokens,
+        least_output_tokens=a.least_output_tokens + b.least_output_tokens,
+        most_output_tokens=None if None in most else sum(filter(None, most)),
+        over_cap=a.over_cap or b.over_cap,
+    )
