@@ -8,7 +8,8 @@ import pytest
 
 from tests.support.calling import complete_all, request
 from tests.support.evaluating import outcomes
-from tests.support.scripted_model import ScriptedModel, chat, failure
+from tests.support.scripted_model import ScriptedModel, chat, failure, message
+from unseen.models import settings
 from unseen.models.settings import Connection, Sampling
 
 
@@ -88,3 +89,13 @@ print(len([socket.socket() for _ in range(fitting_concurrency(300, print))]))
     *told, opened = subprocess.check_output([sys.executable, "-c", program], text=True).splitlines()
     assert int(opened) == fitting
     assert ["ulimit" in warning for warning in told] == [True] * (fitting < 300)
+
+
+def test_a_resumed_run_keeps_the_default_cap_that_it_began_with(local, monkeypatch):
+    pytest.importorskip("anthropic")
+    with ScriptedModel(lambda call: message("No.")) as server:
+        with monkeypatch.context() as patch:
+            patch.setattr(settings, "_ANTHROPIC_CAP", 8192)
+            local.run(flags(server, "--model anthropic:c --max-total-tokens 1 --concurrency 1"))
+        local.run("--resume")
+    assert [call.body["max_tokens"] for call in server.calls] == [8192] * 4

@@ -21,7 +21,8 @@ class PastReply(NamedTuple):
 
 def reply_rows(source: Source) -> Iterator[Row]:
     """A file's rows. If not one is shaped like a reply, that is one error, not one for each."""
-    rows, first, misshapen = read_rows(source), None, []
+    rows, first = read_rows(source), None
+    misshapen: list[Row] = []
     for row in rows:
         first = first or row
         if (problem := _shape_problem(row)) is None:

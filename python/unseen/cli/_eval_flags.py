@@ -60,7 +60,7 @@ class EvalFlags:
             raise InputError(f"{idle[0]} does nothing for --strategy {self.flags['strategy']}")
         if (idle := self._typed_among(*_JUDGE_ACCESS)) and not self.flags["judge"]:
             raise InputError(f"{idle[0]} needs --judge")
-        if "judge" in self.typed and not self.flags["judge"].removeprefix("anthropic:").strip():
+        if "judge" in self.typed and self.flags["judge"].strip() in ("", "anthropic:", "responses:"):
             raise InputError("--judge needs a name")
 
     def run_plan(self) -> plan.RunPlan:
