@@ -30,6 +30,7 @@ _RECIPE = (
     "exclude",
 )
 _SETS = ("item_set", "same_items_as")
+_NAMELESS = ("", "anthropic:", "responses:")
 _JUDGE_ACCESS = ("judge_base_url", "judge_api_key_env")
 
 
@@ -60,7 +61,7 @@ class EvalFlags:
             raise InputError(f"{idle[0]} does nothing for --strategy {self.flags['strategy']}")
         if (idle := self._typed_among(*_JUDGE_ACCESS)) and not self.flags["judge"]:
             raise InputError(f"{idle[0]} needs --judge")
-        if "judge" in self.typed and self.flags["judge"].strip() in ("", "anthropic:", "responses:"):
+        if "judge" in self.typed and self.flags["judge"].strip() in _NAMELESS:
             raise InputError("--judge needs a name")
 
     def run_plan(self) -> plan.RunPlan:
