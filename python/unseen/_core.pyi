@@ -58,6 +58,9 @@ class Verdict:
     @property
     def metrics(self) -> dict[str, float]:
         """Such as `length` (steps in the reply) and `optimal_length`; whole numbers are ints."""
+    @property
+    def found_by(self) -> str | None:
+        """How the answer was found: "marker", "code_block" or "guess". None where none was."""
     def to_dict(self) -> dict[str, Any]: ...
     def __bool__(self) -> bool: ...
 
@@ -124,15 +127,23 @@ def verify(
     reply: str | None,
     finish_reason: str | None = None,
     starts_in_thinking: bool = False,
+    *,
+    markers: Sequence[str] | None = None,
 ) -> Verdict: ...
 def verify_many(
     items: Sequence[Item],
     replies: Sequence[str | None],
     finish_reasons: Sequence[str | None],
     starts_in_thinking: bool,
+    *,
+    markers: Sequence[str] | None = None,
 ) -> list[Verdict]: ...
-def analyze_trace(item: Item, thinking: str | None) -> list[Candidate]: ...
-def split_thinking(reply: str, starts_in_thinking: bool = False) -> tuple[str, str]:
+def analyze_trace(
+    item: Item, thinking: str | None, *, markers: Sequence[str] | None = None
+) -> list[Candidate]: ...
+def split_thinking(
+    reply: str, starts_in_thinking: bool = False, *, markers: Sequence[str] | None = None
+) -> tuple[str, str]:
     """(the thinking, the rest)."""
 
 def usual_finish_reason(finish_reason: str) -> str:

@@ -61,6 +61,8 @@ def verify_many(
     replies: Iterable[str | None],
     finish_reason: str | Iterable[str | None] | None = None,
     starts_in_thinking: bool = False,
+    *,
+    markers: Sequence[str] | None = None,
 ) -> list[Verdict]:
     """`verify` for each pair, without the GIL. `finish_reason` is one for all, or one each."""
     if isinstance(replies, str):
@@ -68,7 +70,9 @@ def verify_many(
     items = list(items)
     shared = finish_reason is None or isinstance(finish_reason, str)
     reasons: Any = [finish_reason] * len(items) if shared else finish_reason
-    return _core.verify_many(items, list(replies), list(reasons), starts_in_thinking)
+    return _core.verify_many(
+        items, list(replies), list(reasons), starts_in_thinking, markers=markers
+    )
 
 
 def simulate(item: Item, steps: Iterable[str | Sequence[Any]] | str = ()) -> State:

@@ -171,6 +171,11 @@ class Gap(TypedDict):
     levels: list[GapLevel]
 
 
+class Guesses(TypedDict):
+    samples: int
+    solved: int
+
+
 class Summary(Identity):
     schema_version: int
     imported: bool
@@ -191,6 +196,7 @@ class Summary(Identity):
     statistics_version: int
     regraded_from: str | None
     regraded: bool
+    guesses: Guesses | None
 
 
 class Side(Identity):

@@ -298,7 +298,7 @@ def test_the_right_candidate_is_graded(reply):
         ("Answer: There is no solution, not even RIGHT", "wrong", "not_impossible"),
         ("WRONG = 27\nAnswer: Not possible.", "wrong", "not_impossible"),
         ("I only know the game with cards 1-13.", "no_answer", "no_answer"),
-        ("for i in range(4):\n    total += cards[i + 1] ** 2 - 1", "no_answer", "no_answer"),
+        ("for i in range(4):\n    total += cards[i + 1] ** 2 - 1", "no_answer", "program"),
     ],
     ids=lambda value: value[:60],
 )

@@ -20,7 +20,7 @@ def test_case(row):
     assert graded(row) == row["expect"]
 
 
-@pytest.mark.parametrize("name", ["hanoi", "game24", "crossword"])
+@pytest.mark.parametrize("name", ["hanoi", "game24", "countdown", "crossword"])
 def test_real_replies_grade_as_labelled(name):
     rows = corpus(name)
     assert rows

@@ -206,6 +206,7 @@ def test_a_verdict_says_where_and_why():
         "first_error": 2,
         "valid_steps": 1,
         "metrics": {"length": 2, "optimal_length": 3},
+        "found_by": "guess",
     }
 
 

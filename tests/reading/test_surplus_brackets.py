@@ -38,7 +38,7 @@ def verdict(puzzle, form):
     ],
 )
 def test_brackets_that_close_nothing_are_passed_over(puzzle, form):
-    assert verdict(puzzle, form).to_dict() == verdict(puzzle, "moves = ALL").to_dict()
+    assert verdict(puzzle, form) == verdict(puzzle, "moves = ALL")
 
 
 @pytest.mark.parametrize("puzzle", PLANS)

@@ -9,6 +9,7 @@ import click
 
 from unseen._prices import HIGHEST_PRICE
 from unseen._prompts import STYLES
+from unseen.cli import _markers
 from unseen.cli._parameters import parameter_option
 from unseen.cli._strategy_options import TUNING
 from unseen.models.settings import MIN_THINKING_BUDGET, Connection
@@ -79,6 +80,7 @@ MODEL = (
         "--extra-body", metavar="JSON", callback=_json_object, help="More fields for each request."
     ),
     switch("--starts-in-thinking", "The chat template opens <think> before the reply begins."),
+    _markers.option,
 )
 
 RECORDED = (

@@ -5,7 +5,7 @@ from functools import partial
 
 import click
 
-from unseen.cli import _connect
+from unseen.cli import _connect, _markers
 
 
 @click.command("import")
@@ -20,6 +20,7 @@ from unseen.cli import _connect
 @click.option(
     "--starts-in-thinking", is_flag=True, help="Each reply starts inside an opened thinking tag."
 )
+@_markers.option
 @click.option("--skip-bad-rows", is_flag=True, help="Import the good rows even if some are bad.")
 @click.option("--json", "as_json", is_flag=True, help="Print each summary as a line of JSON.")
 @_connect.options
@@ -29,6 +30,7 @@ def command(
     label: str | None,
     variant: str | None,
     starts_in_thinking: bool,
+    markers: tuple[str, ...],
     skip_bad_rows: bool,
     as_json: bool,
     connection: _connect.Connection,
@@ -45,7 +47,7 @@ def command(
     tell = partial(click.echo, err=True)
     by_model = read_entries(plan, tell)
     with connection.client() as client:
-        for run in store(client, by_model, label, tell):
+        for run in store(client, by_model, label, tell, markers):
             summary = run.summary().to_dict()
             if as_json:
                 click.echo(json.dumps(summary))

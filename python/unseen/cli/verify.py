@@ -9,6 +9,7 @@ import click
 import unseen
 from unseen._files import Row
 from unseen._files.replies import past_reply, reply_rows
+from unseen.cli import _markers
 
 
 @click.command("verify")
@@ -18,7 +19,8 @@ from unseen._files.replies import past_reply, reply_rows
     is_flag=True,
     help="The chat template opened the thinking tag, so each reply starts inside it.",
 )
-def command(file: str, starts_in_thinking: bool) -> None:
+@_markers.option
+def command(file: str, starts_in_thinking: bool, markers: tuple[str, ...]) -> None:
     """Grade the replies in FILE, or on standard input.
 
     FILE is JSON Lines, a JSON array or CSV. Each row has puzzle, instance and response, and may
@@ -28,7 +30,7 @@ def command(file: str, starts_in_thinking: bool) -> None:
     solved = graded = bad = 0
     for row in reply_rows(file):
         try:
-            verdict = _grade(row, starts_in_thinking)
+            verdict = _grade(row, starts_in_thinking, markers)
         except unseen.UnseenError as error:
             click.echo(f"line {row.line}: {error}", err=True)
             bad += 1
@@ -44,9 +46,11 @@ def command(file: str, starts_in_thinking: bool) -> None:
         click.echo(f"{solved} of {graded} solved", err=True)
 
 
-def _grade(row: Row, starts_in_thinking: bool) -> dict[str, Any]:
+def _grade(row: Row, starts_in_thinking: bool, markers: tuple[str, ...]) -> dict[str, Any]:
     reply = past_reply(row)
     opened = starts_in_thinking or reply.starts_in_thinking
-    verdict = unseen.verify(reply.item, reply.response, reply.finish_reason, opened)
+    verdict = unseen.verify(
+        reply.item, reply.response, reply.finish_reason, opened, markers=markers
+    )
     origin = {"id": reply.fields["id"]} if "id" in reply.fields else {}
     return {"line": row.line, **origin, "puzzle": reply.item.puzzle, **verdict.to_dict()}

@@ -70,6 +70,7 @@ class _Client(Generic[Mode, Run]):
         thinking: str | None = None,
         finish_reason: str | None = None,
         starts_in_thinking: bool = False,
+        markers: Iterable[str] | None = None,
     ) -> Record:
         """Grade a reply on your own instance: its `verdict`, and its thinking's `candidates`."""
         return await self._get(
@@ -80,6 +81,7 @@ class _Client(Generic[Mode, Run]):
             thinking=text(thinking),
             finish_reason=text(finish_reason),
             starts_in_thinking=starts_in_thinking,
+            markers=list(markers or ()),
             instance_json=_requests.as_text("instance", instance),
         )
 

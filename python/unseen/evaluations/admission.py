@@ -8,7 +8,7 @@ from unseen import _core
 from unseen._prompts import CUSTOM, STYLES, prompt_of
 from unseen._types import InputError
 from unseen.evaluations import lifecycle, regrading
-from unseen.evidence import limits
+from unseen.evidence import grading, limits
 from unseen.evidence.limits import LIMITS
 from unseen.evidence.records import Method
 from unseen.evidence.refusals import Refusal
@@ -210,7 +210,7 @@ def division(method: Method) -> dict[str, Any]:
 def _method(method: pb.Method) -> Method:
     if method.HasField("token_cap") and method.token_cap < 1:
         raise InputError(f"token_cap must be at least 1, not {method.token_cap}")
-    return Method(
+    found = Method(
         track=_one_of("track", method.track, _TRACKS),
         strategy=limits.name("strategy", method.strategy) or "plain",
         prompt_style=_one_of("prompt_style", method.prompt_style, _PROMPT_STYLES),
@@ -219,6 +219,10 @@ def _method(method: pb.Method) -> Method:
         stop_after_collapse=method.stop_after_collapse,
         judge=limits.name("judge", method.judge),
     )
+    if method.markers:
+        found["markers"] = [limits.name("marker", marker) for marker in method.markers]
+        grading.check_markers(found["markers"])
+    return found
 
 
 def _one_of(field: str, value: str, allowed: tuple[str, ...]) -> str:

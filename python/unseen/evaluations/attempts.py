@@ -76,12 +76,13 @@ def _grade(
                 result, InputError(f"sample must be from 0 to {samples - 1}, not {attempt.sample}")
             )
 
-    judged = grading.verify([entry[1] for entry in placed], [entry[2] for entry in placed])
+    markers = evaluation.method.get("markers")
+    judged = grading.verify([each[1] for each in placed], [each[2] for each in placed], markers)
     entries, time, shown = [], now(), sealing.shows_verdicts(evaluation)
     for (position, item, attempt, result), verdict in zip(placed, judged, strict=True):
         call.check_wanted()
         try:
-            found, verdict_alone, row = grading.grade(item, attempt, verdict)
+            found, verdict_alone, row = grading.grade(item, attempt, verdict, markers)
         except (InputError, Refusal) as error:
             _refuse(result, error)
             continue

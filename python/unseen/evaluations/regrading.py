@@ -113,7 +113,9 @@ def _grade(
     loaded = {at: _core.load(item_set.cells[cell]["puzzle"], text) for at, cell, _, text in stored}
     items = [loaded[row.item] for row in rows]
     replies = [Attempt.FromString(row.payload) for row in rows]
-    graded = map(grading.grade_stored, items, replies, grading.verify(items, replies))
+    markers = evaluation.method.get("markers")
+    judged = zip(items, replies, grading.verify(items, replies, markers), strict=True)
+    graded = (grading.grade_stored(*each, markers) for each in judged)
     return {
         (row.item, row.sample): each.record | {"grading": each.grading}
         for row, each in zip(rows, graded, strict=True)

@@ -24,6 +24,7 @@ _WITHHELD_OF_ATTEMPT = {
     "candidates": None,
     "first_right": None,
     "search": None,
+    "found_by": None,
 }
 
 

@@ -52,7 +52,9 @@ class Attempts:
         self._check_place(name, position, sample)
         attempt, item = to_attempt(stated), self._items.loaded[position]
         self.receipt.add(of_attempt(position, attempt, stated["errors"]))
-        graded = grading.grade_stored(item, attempt, *grading.verify([item], [attempt]))
+        markers = self._evaluation["method"].get("markers")
+        (verdict,) = grading.verify([item], [attempt], markers)
+        graded = grading.grade_stored(item, attempt, verdict, markers)
         stored: VerdictRecord = stated["verdict"]
         today = verdicts.to_record(Verdict.FromString(graded.verdict), graded.record)
         # No grader has a say in a provider's error.

@@ -32,6 +32,10 @@ _NAMES = {field: field.name for field in Attempt.DESCRIPTOR.fields}
 _ERROR = Grading(verdict=Verdict(outcome="error", reason="provider_error", message="no reply came"))
 
 
+Markers = Sequence[str] | None
+"""An evaluation's own, from its method."""
+
+
 class Graded(NamedTuple):
     grading: bytes
     """A serialised `Grading`."""
@@ -61,7 +65,13 @@ def check(attempt: Attempt) -> dict[str, Any]:
     return numbers
 
 
-def verify(items: Sequence[_core.Item], attempts: Sequence[Attempt]) -> list[_core.Verdict]:
+def check_markers(markers: Sequence[str]) -> None:
+    _core.split_thinking("", markers=markers)
+
+
+def verify(
+    items: Sequence[_core.Item], attempts: Sequence[Attempt], markers: Markers
+) -> list[_core.Verdict]:
     """The verdicts, with one trip into the core for each run of like attempts."""
     verdicts: list[_core.Verdict] = []
     for starts_in_thinking, run in groupby(attempts, attrgetter("starts_in_thinking")):
@@ -71,11 +81,12 @@ def verify(items: Sequence[_core.Item], attempts: Sequence[Attempt]) -> list[_co
             [attempt.reply for attempt in like],
             [attempt.finish_reason or None for attempt in like],
             starts_in_thinking,
+            markers=markers,
         )
     return verdicts
 
 
-def grade(item: _core.Item, attempt: Attempt, verdict: _core.Verdict) -> Graded:
+def grade(item: _core.Item, attempt: Attempt, verdict: _core.Verdict, markers: Markers) -> Graded:
     """Everything that is found in an attempt. InputError depends on the attempt's text alone."""
     record = check(attempt)
     record.setdefault("calls", 1)
@@ -84,9 +95,11 @@ def grade(item: _core.Item, attempt: Attempt, verdict: _core.Verdict) -> Graded:
         return Graded(_ERROR.SerializeToString(), _ERROR.verdict.SerializeToString(), record)
     record["errors"] = 0
     found, marks = [], ""
-    inline, answer = _core.split_thinking(attempt.reply, attempt.starts_in_thinking)
+    inline, answer = _core.split_thinking(
+        attempt.reply, attempt.starts_in_thinking, markers=markers
+    )
     if (inline or attempt.thinking) and (trace := _trace(attempt.thinking.strip(), inline.strip())):
-        found = _core.analyze_trace(item, trace)
+        found = _core.analyze_trace(item, trace, markers=markers)
         record |= records.digest(verdict, found, len(trace) / (len(trace) + len(answer)))
     else:
         record |= records.digest(verdict)
@@ -96,15 +109,17 @@ def grade(item: _core.Item, attempt: Attempt, verdict: _core.Verdict) -> Graded:
     return Graded(*_core.encode_grading(verdict, found[:_LISTED_CANDIDATES], marks), record)
 
 
-def grade_stored(item: _core.Item, attempt: Attempt, verdict: _core.Verdict) -> Graded:
+def grade_stored(
+    item: _core.Item, attempt: Attempt, verdict: _core.Verdict, markers: Markers
+) -> Graded:
     """The same for an attempt that was accepted once. Its reply counts even if its search can no
     longer be played."""
     try:
-        return grade(item, attempt, verdict)
+        return grade(item, attempt, verdict, markers)
     except InputError:
         bare = copy(attempt)
         bare.ClearField("search_trace_json")
-        return grade(item, bare, verdict)
+        return grade(item, bare, verdict, markers)
 
 
 def _trace(apart: str, inline: str) -> str:

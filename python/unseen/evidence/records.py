@@ -74,6 +74,8 @@ class Method(TypedDict):
     token_cap: Annotated[int, range(1, 2**31)] | None
     stop_after_collapse: bool
     judge: str
+    markers: NotRequired[list[str]]
+    """The operator's own tokens, with which every reply was read."""
 
 
 class EvaluationRecord(TypedDict):
@@ -155,6 +157,7 @@ class VerdictRecord(TypedDict):
     reason: str
     message: str
     metrics: dict[str, float]
+    found_by: NotRequired[Annotated[str, ("marker", "code_block", "guess")]]
     thinking: NotRequired[ThinkingRecord]
     """What was found in the thinking. Bundle format 1 lacks it, and `search`."""
     search: NotRequired[SearchRecord]

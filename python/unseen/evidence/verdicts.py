@@ -10,7 +10,7 @@ from unseen.stats import records
 from unseen.v1.grading_pb2 import Verdict
 
 COLUMNS = (
-    *("outcome", "first_error", "valid_steps", "metrics"),
+    *("outcome", "first_error", "valid_steps", "metrics", "found_by"),
     *("thinking_share", "candidates", "first_right", "search"),
 )
 """The fields of a `records.Attempt` that a grader decides."""

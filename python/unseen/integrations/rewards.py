@@ -1,10 +1,12 @@
 """Reward functions for reinforcement learning, in the shapes that TRL and verl call.
 
-A reply earns 1 if it solves its item and 0 otherwise. Three options change that:
+A reply earns 1 if it solves its item and 0 otherwise. Four options change that:
 
 `starts_in_thinking`
     The chat template has already opened the thinking tag, so a reply that never closes it is a
     cut-off draft and earns nothing.
+`markers`
+    Tokens of the model's family that aren't built in, the same for all rows.
 `partial_credit`
     A failed reply earns up to 0.5 for verified progress.
 `include_unrankable`
@@ -41,6 +43,7 @@ def trl_reward(
     starts_in_thinking: _Switch = False,
     partial_credit: _Switch = False,
     include_unrankable: _Switch = False,
+    markers: Sequence[str] | None = None,
     **other: Any,
 ) -> list[float]:
     """One reward a completion. An option is one value for all rows, or a column of the dataset."""
@@ -55,7 +58,7 @@ def trl_reward(
         strict=True,
     )
     return [
-        _reward(_load(name, given), _reply(completion, opened), credit, unrankable)
+        _reward(_load(name, given), _reply(completion, opened, markers), credit, unrankable)
         for completion, name, given, opened, credit, unrankable in rows
     ]
 
@@ -65,6 +68,7 @@ def make_trl_reward(
     starts_in_thinking: bool = False,
     partial_credit: bool = False,
     include_unrankable: bool = False,
+    markers: Sequence[str] | None = None,
 ) -> Callable[..., list[float]]:
     """`trl_reward` with its options set, and with the `__name__` that TRL logs it under."""
     reward = partial(
@@ -72,6 +76,7 @@ def make_trl_reward(
         starts_in_thinking=starts_in_thinking,
         partial_credit=partial_credit,
         include_unrankable=include_unrankable,
+        markers=markers,
     )
     return update_wrapper(reward, trl_reward)
 
@@ -90,7 +95,7 @@ def compute_score(
     options = {**(extra_info or {}), **other}
     return _reward(
         _load(data_source, ground_truth),
-        _reply(solution_str, bool(options.get("starts_in_thinking"))),
+        _reply(solution_str, bool(options.get("starts_in_thinking")), options.get("markers")),
         bool(options.get("partial_credit")),
         bool(options.get("include_unrankable")),
     )
@@ -111,8 +116,8 @@ def _load(puzzle: str, instance: _Instance) -> _core.Item:
     return unseen.load(puzzle, instance)
 
 
-def _reply(completion: _Completion, starts_in_thinking: bool) -> str:
-    """What the model last said, with the tag that the chat template opened put back."""
+def _reply(completion: _Completion, starts_in_thinking: bool, markers: Sequence[str] | None) -> str:
+    """What the model last said, without its thinking."""
     if completion is None or isinstance(completion, str):
         text = completion or ""
     else:
@@ -123,8 +128,8 @@ def _reply(completion: _Completion, starts_in_thinking: bool) -> str:
             text = "".join(part["text"] for part in text if part.get("type") == "text")
         if any(last.get(field) for field in _THINKING_FIELDS):
             # The trainer has already moved the thinking, and its tags, out of the content.
-            return text
-    return f"<think>{text}" if starts_in_thinking else text
+            starts_in_thinking = False
+    return _core.split_thinking(text, starts_in_thinking, markers=markers)[1]
 
 
 def _reward(item: _core.Item, reply: str, partial_credit: bool, include_unrankable: bool) -> float:

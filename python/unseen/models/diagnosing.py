@@ -72,7 +72,7 @@ class Diagnosing:
             return _FILTERED
         if reply.finish_reason == CUT_OFF:
             return self._cap_behind(request, reply)
-        inline, answer = split_thinking(reply.text)
+        inline, answer = split_thinking(reply.text, markers=self._sampling.markers)
         if answer.strip():
             return None
         if reply.thinking.strip() or reply.reasoning_tokens:

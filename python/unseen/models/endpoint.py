@@ -10,6 +10,7 @@ from functools import partial
 from types import ModuleType
 from typing import Any
 
+from unseen._core import split_thinking
 from unseen._types import InputError
 from unseen.models.access import Access
 from unseen.models.base import (
@@ -147,7 +148,14 @@ class Endpoint(ABC):
             raise
         if self._sampling.starts_in_thinking and not completion.thinking:
             # Put back the tag that the chat template opened, so a cut-off draft isn't graded.
-            return replace(completion, text="<think>" + completion.text.removeprefix("<think>"))
+            opened, markers = (
+                "<think>" + completion.text.removeprefix("<think>"),
+                self._sampling.markers,
+            )
+            # Another family's closing token shows by itself what was thinking.
+            _, answer = split_thinking(completion.text, True, markers=markers)
+            if split_thinking(opened, markers=markers)[1] == answer:
+                return replace(completion, text=opened)
         return completion
 
     async def close(self) -> None:

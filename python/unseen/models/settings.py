@@ -1,8 +1,10 @@
 """Which model to call and how, and how to reach it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from unseen._core import split_thinking
 from unseen._types import InputError
 from unseen.models.bodies import dig
 
@@ -25,8 +27,10 @@ class Sampling:
     thinking_budget: int | None = None
     extra_body: dict[str, Any] = field(default_factory=dict)
     starts_in_thinking: bool = False
+    markers: Sequence[str] = ()
 
     def __post_init__(self) -> None:
+        split_thinking("", markers=self.markers)  # Refuses a bad marker.
         if not self.name.strip():
             raise InputError("--model needs a name")
         if self.extra_body.get("n", 1) != 1:

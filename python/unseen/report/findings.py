@@ -56,6 +56,12 @@ def caveats(summary: Summary) -> Iterator[str]:
         yield f"Some items had come up before: {where}."
     if where := _where(summary, lambda point: point["level_size"] is None):
         yield f"Of unknown size, so perhaps small enough to train on whole: {where}."
+    if (guesses := summary["guesses"]) and guesses["samples"]:
+        yield (
+            f"Guessed: no marker or code block showed the answer of "
+            f"{say.counted(guesses['samples'], 'sample')}, so it was taken from the last lines; "
+            f"{guesses['solved']:,} passed."
+        )
     if summary["settings"].get("assisted"):
         yield "Assisted: the simulator dropped the model's illegal steps."
     if summary["imported"]:

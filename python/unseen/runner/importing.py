@@ -115,6 +115,7 @@ def store(
     by_model: Mapping[str, Sequence[Entry]],
     label: str | None,
     tell: Callable[[str], None],
+    markers: Sequence[str] = (),
 ) -> list[Evaluation]:
     """An evaluation for each model. None shows until every reply is stored."""
     stored = [run.model for run in islice(client.list_evaluations(), _RUNS_COMPARED)]
@@ -124,7 +125,7 @@ def store(
                 f"warning: the model names {' and '.join(map(repr, names))} differ only in case, "
                 "accents or spacing, and count as different models; --model gives all rows one name"
             )
-    runs = [_stage(client, model, label, entries) for model, entries in by_model.items()]
+    runs = [_stage(client, model, label, entries, markers) for model, entries in by_model.items()]
     for run in runs:
         run.finalize()
     return runs
@@ -139,7 +140,9 @@ def _lookalikes(names: Iterable[str]) -> list[list[str]]:
     return [group for group in groups.values() if len(group) > 1]
 
 
-def _stage(client: Client, model: str, label: str | None, entries: Sequence[Entry]) -> Evaluation:
+def _stage(
+    client: Client, model: str, label: str | None, entries: Sequence[Entry], markers: Sequence[str]
+) -> Evaluation:
     by_item: dict[tuple[str, str, str], list[Entry]] = {}
     for entry in sorted(entries, key=lambda entry: (entry.item.puzzle, entry.item.level)):
         key = (entry.item.puzzle, _core.instance_json(entry.item), entry.variant)
@@ -148,6 +151,7 @@ def _stage(client: Client, model: str, label: str | None, entries: Sequence[Entr
         model,
         label=label,
         staged=True,
+        method={"markers": list(markers)},
         samples=max(map(len, by_item.values())),
         imported=[
             {"puzzle": puzzle, "instance_json": instance, "variant": variant, "samples": len(own)}

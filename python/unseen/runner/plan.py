@@ -63,7 +63,10 @@ class Setup:
         return {
             name: value
             for name, value in (self.settings() | {"base_url": base_url}).items()
-            if name not in unread and value is not None and value is not False and value != {}
+            if name not in unread
+            and value is not None
+            and value is not False
+            and value not in ({}, ())
         }
 
 

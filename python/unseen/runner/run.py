@@ -89,6 +89,7 @@ class Runner(AsyncExitStack):
                 "judge": setup.options.judge or "",
                 "token_cap": setup.sampling.token_cap,
                 "stop_after_collapse": setup.stop_after_collapse,
+                "markers": list(setup.sampling.markers),
             },
         )
         return Driver(run, setup, player, self._watcher, seed, self._find_plan, own)

@@ -32,8 +32,9 @@ def verify(_call: Call, request: grading_pb2.VerifyRequest) -> grading_pb2.Verif
         finish_reason=request.finish_reason,
         starts_in_thinking=request.starts_in_thinking,
     )
-    (verdict,) = grading.verify([item], [attempt])
-    found = Grading.FromString(grading.grade(item, attempt, verdict).grading)
+    markers = list(request.markers)
+    (verdict,) = grading.verify([item], [attempt], markers)
+    found = Grading.FromString(grading.grade(item, attempt, verdict, markers).grading)
     return grading_pb2.VerifyResponse(verdict=found.verdict, candidates=found.candidates)
 
 

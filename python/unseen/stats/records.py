@@ -93,6 +93,8 @@ class Attempt(NamedTuple):
     """Provider errors in this slot: those since replaced, and this attempt if it is one."""
     search: str | None = None
     """From `SearchGrade.digest`."""
+    found_by: str | None = None
+    """From `digest`. None where no answer was found, or an earlier grader didn't say."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -129,7 +131,7 @@ def digest(
     candidates: Sequence[Candidate] | None = None,
     thinking_share: float | None = None,
 ) -> dict[str, Any]:
-    """The `Attempt` fields from `outcome` to `first_right` that differ from their defaults.
+    """The `Attempt` fields that a verdict decides, where they differ from their defaults.
 
     `thinking_share` is the thinking's share of all the characters written. It and `candidates`
     are None where there is no thinking, and then its fields keep their defaults.
@@ -137,6 +139,8 @@ def digest(
     fields: dict[str, Any] = {"outcome": str(verdict.outcome), "valid_steps": verdict.valid_steps}
     if verdict.first_error is not None:
         fields["first_error"] = verdict.first_error
+    if verdict.found_by:
+        fields["found_by"] = verdict.found_by
     if metrics := metrics_text(verdict.metrics):
         fields["metrics"] = metrics
     if candidates is None:

@@ -56,6 +56,7 @@ def summarize(run: Run, withhold_items: bool = False) -> Summary:
         "statistics_version": run.statistics_version,
         "regraded_from": run.regraded_from,
         "regraded": run.regraded,
+        "guesses": _guesses(attempts),
     }
 
 
@@ -66,6 +67,13 @@ def identity(run: Run) -> Identity:
         "label": run.label,
         "simulated": run.simulated or run.model.startswith("simulated:"),
     }
+
+
+def _guesses(attempts: Columns) -> _results.Guesses | None:
+    if not attempts.present("found_by"):
+        return None
+    guessed = attempts[np.array([how == "guess" for how in attempts.values("found_by")])]
+    return {"samples": len(guessed), "solved": int(guessed.having(Outcome.SOLVED).sum())}
 
 
 def _points(run: Run, curve: Curve, index: int) -> Iterator[Point]:

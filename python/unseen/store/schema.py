@@ -190,6 +190,7 @@ attempts = Table(
     Column("rating", Double),
     _required("errors", Integer),
     Column("search", Text),
+    Column("found_by", Text),
     _required("submit_time", BigInteger),
     _required("grading", LargeBinary),
     _required("payload", LargeBinary),

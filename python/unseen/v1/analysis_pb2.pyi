@@ -61,6 +61,26 @@ class Summary(google.protobuf.message.Message):
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
     @typing.final
+    class Guesses(google.protobuf.message.Message):
+        """Answers that no marker or code block announced, and that were taken from a reply's last lines."""
+
+        DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+        SAMPLES_FIELD_NUMBER: builtins.int
+        SOLVED_FIELD_NUMBER: builtins.int
+        samples: builtins.int
+        """How many samples were graded on one."""
+        solved: builtins.int
+        """How many of those passed."""
+        def __init__(
+            self,
+            *,
+            samples: builtins.int = ...,
+            solved: builtins.int = ...,
+        ) -> None: ...
+        def ClearField(self, field_name: typing.Literal["samples", b"samples", "solved", b"solved"]) -> None: ...
+
+    @typing.final
     class Point(google.protobuf.message.Message):
         """The results at one level."""
 
@@ -767,6 +787,7 @@ class Summary(google.protobuf.message.Message):
     STATISTICS_VERSION_FIELD_NUMBER: builtins.int
     REGRADED_FROM_FIELD_NUMBER: builtins.int
     REGRADED_FIELD_NUMBER: builtins.int
+    GUESSES_FIELD_NUMBER: builtins.int
     schema_version: builtins.int
     """The version of this layout: 1."""
     evaluation: builtins.str
@@ -827,6 +848,12 @@ class Summary(google.protobuf.message.Message):
     def search(self) -> global___Summary.Search:
         """The solver's grading of all searches; absent without search traces."""
 
+    @property
+    def guesses(self) -> global___Summary.Guesses:
+        """How much of the score rests on guesses. Absent where no verdict says how its answer was found:
+        while verdicts are withheld, and under earlier graders.
+        """
+
     def __init__(
         self,
         *,
@@ -853,9 +880,10 @@ class Summary(google.protobuf.message.Message):
         statistics_version: builtins.int = ...,
         regraded_from: builtins.str | None = ...,
         regraded: builtins.bool = ...,
+        guesses: global___Summary.Guesses | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["_regraded_from", b"_regraded_from", "_token_cap", b"_token_cap", "overall", b"overall", "regraded_from", b"regraded_from", "search", b"search", "token_cap", b"token_cap", "usage", b"usage"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_regraded_from", b"_regraded_from", "_token_cap", b"_token_cap", "collapse", b"collapse", "complete", b"complete", "curves", b"curves", "evaluation", b"evaluation", "generalisation", b"generalisation", "imported", b"imported", "item_set", b"item_set", "label", b"label", "model", b"model", "overall", b"overall", "points", b"points", "regraded", b"regraded", "regraded_from", b"regraded_from", "schema_version", b"schema_version", "search", b"search", "settings_json", b"settings_json", "simulated", b"simulated", "statistics_version", b"statistics_version", "strategy", b"strategy", "token_cap", b"token_cap", "track", b"track", "usage", b"usage", "versions_json", b"versions_json"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_regraded_from", b"_regraded_from", "_token_cap", b"_token_cap", "guesses", b"guesses", "overall", b"overall", "regraded_from", b"regraded_from", "search", b"search", "token_cap", b"token_cap", "usage", b"usage"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_regraded_from", b"_regraded_from", "_token_cap", b"_token_cap", "collapse", b"collapse", "complete", b"complete", "curves", b"curves", "evaluation", b"evaluation", "generalisation", b"generalisation", "guesses", b"guesses", "imported", b"imported", "item_set", b"item_set", "label", b"label", "model", b"model", "overall", b"overall", "points", b"points", "regraded", b"regraded", "regraded_from", b"regraded_from", "schema_version", b"schema_version", "search", b"search", "settings_json", b"settings_json", "simulated", b"simulated", "statistics_version", b"statistics_version", "strategy", b"strategy", "token_cap", b"token_cap", "track", b"track", "usage", b"usage", "versions_json", b"versions_json"]) -> None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_regraded_from", b"_regraded_from"]) -> typing.Literal["regraded_from"] | None: ...
     @typing.overload

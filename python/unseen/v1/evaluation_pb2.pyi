@@ -29,6 +29,7 @@ class Method(google.protobuf.message.Message):
     TOKEN_CAP_FIELD_NUMBER: builtins.int
     STOP_AFTER_COLLAPSE_FIELD_NUMBER: builtins.int
     JUDGE_FIELD_NUMBER: builtins.int
+    MARKERS_FIELD_NUMBER: builtins.int
     track: builtins.str
     """"unassisted" (the default), "tools" or "stepwise"."""
     strategy: builtins.str
@@ -45,6 +46,12 @@ class Method(google.protobuf.message.Message):
     """The run skips the levels above a collapse, so it is never ranked."""
     judge: builtins.str
     """The model that gave the attempts' ratings, if any."""
+    @property
+    def markers(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """Tokens of the model's family that aren't built in, such as "thinking=<plan>...</plan>". Every
+        reply is read with them. docs/grading.md has the forms.
+        """
+
     def __init__(
         self,
         *,
@@ -55,9 +62,10 @@ class Method(google.protobuf.message.Message):
         token_cap: builtins.int | None = ...,
         stop_after_collapse: builtins.bool = ...,
         judge: builtins.str = ...,
+        markers: collections.abc.Iterable[builtins.str] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_token_cap", b"_token_cap", "token_cap", b"token_cap"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_token_cap", b"_token_cap", "assisted", b"assisted", "judge", b"judge", "prompt_style", b"prompt_style", "stop_after_collapse", b"stop_after_collapse", "strategy", b"strategy", "token_cap", b"token_cap", "track", b"track"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_token_cap", b"_token_cap", "assisted", b"assisted", "judge", b"judge", "markers", b"markers", "prompt_style", b"prompt_style", "stop_after_collapse", b"stop_after_collapse", "strategy", b"strategy", "token_cap", b"token_cap", "track", b"track"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_token_cap", b"_token_cap"]) -> typing.Literal["token_cap"] | None: ...
 
 global___Method = Method

@@ -41,6 +41,7 @@ class Verdict(google.protobuf.message.Message):
     REASON_FIELD_NUMBER: builtins.int
     MESSAGE_FIELD_NUMBER: builtins.int
     METRICS_FIELD_NUMBER: builtins.int
+    FOUND_BY_FIELD_NUMBER: builtins.int
     solved: builtins.bool
     """The reply passes."""
     outcome: builtins.str
@@ -55,6 +56,8 @@ class Verdict(google.protobuf.message.Message):
     """A stable code for the cause, listed in docs/grading.md."""
     message: builtins.str
     """The cause in words."""
+    found_by: builtins.str
+    """How the answer was found: "marker", "code_block" or "guess". Empty where none was."""
     @property
     def metrics(self) -> google.protobuf.internal.containers.ScalarMap[builtins.str, builtins.float]:
         """Such as "length" and "optimal_length". The keys depend on the puzzle."""
@@ -69,9 +72,10 @@ class Verdict(google.protobuf.message.Message):
         reason: builtins.str = ...,
         message: builtins.str = ...,
         metrics: collections.abc.Mapping[builtins.str, builtins.float] | None = ...,
+        found_by: builtins.str = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_first_error", b"_first_error", "first_error", b"first_error"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_first_error", b"_first_error", "first_error", b"first_error", "message", b"message", "metrics", b"metrics", "outcome", b"outcome", "reason", b"reason", "solved", b"solved", "valid_steps", b"valid_steps"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_first_error", b"_first_error", "first_error", b"first_error", "found_by", b"found_by", "message", b"message", "metrics", b"metrics", "outcome", b"outcome", "reason", b"reason", "solved", b"solved", "valid_steps", b"valid_steps"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_first_error", b"_first_error"]) -> typing.Literal["first_error"] | None: ...
 
 global___Verdict = Verdict
@@ -139,6 +143,7 @@ class VerifyRequest(google.protobuf.message.Message):
     THINKING_FIELD_NUMBER: builtins.int
     FINISH_REASON_FIELD_NUMBER: builtins.int
     STARTS_IN_THINKING_FIELD_NUMBER: builtins.int
+    MARKERS_FIELD_NUMBER: builtins.int
     puzzle: builtins.str
     """The puzzle's name."""
     instance_json: builtins.str
@@ -151,6 +156,10 @@ class VerifyRequest(google.protobuf.message.Message):
     """Why the model stopped; "length" means that it was cut off."""
     starts_in_thinking: builtins.bool
     """The chat template opened a thinking tag before the reply began."""
+    @property
+    def markers(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """Tokens of the model's family that aren't built in, as in Method."""
+
     def __init__(
         self,
         *,
@@ -160,8 +169,9 @@ class VerifyRequest(google.protobuf.message.Message):
         thinking: builtins.str = ...,
         finish_reason: builtins.str = ...,
         starts_in_thinking: builtins.bool = ...,
+        markers: collections.abc.Iterable[builtins.str] | None = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["finish_reason", b"finish_reason", "instance_json", b"instance_json", "puzzle", b"puzzle", "reply", b"reply", "starts_in_thinking", b"starts_in_thinking", "thinking", b"thinking"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["finish_reason", b"finish_reason", "instance_json", b"instance_json", "markers", b"markers", "puzzle", b"puzzle", "reply", b"reply", "starts_in_thinking", b"starts_in_thinking", "thinking", b"thinking"]) -> None: ...
 
 global___VerifyRequest = VerifyRequest
 

@@ -3,7 +3,7 @@
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyDict;
-use unseen_core::reading::thinking;
+use unseen_core::reading::thinking::{self, Markers};
 use unseen_core::{Error, Reply};
 
 use crate::batch::collect;
@@ -12,8 +12,17 @@ use crate::item::Item;
 
 /// What grading says about one reply.
 #[pyclass(frozen, eq, module = "unseen", skip_from_py_object)]
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub struct Verdict(pub unseen_core::verdict::Verdict);
+
+/// One answer gets equal verdicts however it is presented.
+impl PartialEq for Verdict {
+    fn eq(&self, other: &Self) -> bool {
+        let mut other = other.0.clone();
+        other.found_by = self.0.found_by;
+        self.0 == other
+    }
+}
 
 #[pymethods]
 impl Verdict {
@@ -60,6 +69,12 @@ impl Verdict {
         convert::metrics(py, &self.0.metrics)
     }
 
+    /// "marker", "code_block" or "guess"; None where no answer was found.
+    #[getter]
+    fn found_by(&self) -> Option<&str> {
+        self.0.found_by.map(|how| how.name())
+    }
+
     fn to_dict<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let dict = PyDict::new(py);
         dict.set_item("solved", self.solved())?;
@@ -69,6 +84,7 @@ impl Verdict {
         dict.set_item("first_error", self.first_error())?;
         dict.set_item("valid_steps", self.valid_steps())?;
         dict.set_item("metrics", self.metrics(py)?)?;
+        dict.set_item("found_by", self.found_by())?;
         Ok(dict)
     }
 
@@ -96,40 +112,52 @@ impl Candidate {
     }
 }
 
+fn parse(markers: Option<Vec<String>>) -> PyResult<Option<Markers>> {
+    markers.map(|markers| Markers::parse(&markers).map_err(raise)).transpose()
+}
+
 fn grade(
     item: &Item,
     text: &Option<Text>,
     finish_reason: &Option<Text>,
     starts_in_thinking: bool,
+    markers: Option<&Markers>,
 ) -> unseen_core::Result<Verdict> {
     let (text, finish_reason) = (text.as_deref().unwrap_or_default(), finish_reason.as_deref());
-    item.0.verify(&Reply { text, finish_reason, starts_in_thinking }).map(Verdict)
+    item.0.verify(&Reply { text, finish_reason, starts_in_thinking, markers }).map(Verdict)
 }
 
 /// Grade one reply. Whatever it holds, it gets a verdict; None counts as empty.
 ///
 /// `finish_reason` is the provider's, and "length" marks a cut-off. `starts_in_thinking` says that
-/// the chat template has already opened the thinking tag.
+/// the chat template has already opened the thinking tag. `markers` adds a family's tokens, such as
+/// "thinking=<plan>...</plan>"; docs/grading.md has the forms.
 #[pyfunction]
-#[pyo3(signature = (item, reply, finish_reason = None, starts_in_thinking = false))]
+#[pyo3(signature = (item, reply, finish_reason = None, starts_in_thinking = false, *, markers = None))]
 pub fn verify(
     py: Python<'_>,
     item: &Item,
     reply: Option<Text>,
     finish_reason: Option<Text>,
     starts_in_thinking: bool,
+    markers: Option<Vec<String>>,
 ) -> PyResult<Verdict> {
-    py.detach(|| grade(item, &reply, &finish_reason, starts_in_thinking)).map_err(raise)
+    let markers = parse(markers)?;
+    py.detach(|| grade(item, &reply, &finish_reason, starts_in_thinking, markers.as_ref()))
+        .map_err(raise)
 }
 
 #[pyfunction]
+#[pyo3(signature = (items, replies, finish_reasons, starts_in_thinking, *, markers = None))]
 pub fn verify_many(
     py: Python<'_>,
     items: Vec<Py<Item>>,
     replies: Vec<Option<Text>>,
     finish_reasons: Vec<Option<Text>>,
     starts_in_thinking: bool,
+    markers: Option<Vec<String>>,
 ) -> PyResult<Vec<Verdict>> {
+    let markers = parse(markers)?;
     for (name, length) in [("replies", replies.len()), ("finish reasons", finish_reasons.len())] {
         if length != items.len() {
             let message = format!("there are {} items but {length} {name}", items.len());
@@ -137,27 +165,42 @@ pub fn verify_many(
         }
     }
     collect(py, items.len(), |at| {
-        grade(items[at].get(), &replies[at], &finish_reasons[at], starts_in_thinking).map(Some)
+        grade(
+            items[at].get(),
+            &replies[at],
+            &finish_reasons[at],
+            starts_in_thinking,
+            markers.as_ref(),
+        )
+        .map(Some)
     })
 }
 
 /// Every distinct solution that a thinking trace tries, in order, each with its verdict.
 #[pyfunction]
+#[pyo3(signature = (item, thinking, *, markers = None))]
 pub fn analyze_trace(
     py: Python<'_>,
     item: &Item,
     thinking: Option<Text>,
+    markers: Option<Vec<String>>,
 ) -> PyResult<Vec<Candidate>> {
-    let found = py.detach(|| item.0.analyze_trace(thinking.as_deref().unwrap_or_default()));
+    let markers = parse(markers)?;
+    let found = py
+        .detach(|| item.0.analyze_trace(thinking.as_deref().unwrap_or_default(), markers.as_ref()));
     let candidate = |(position, verdict)| Candidate { position, verdict: Verdict(verdict) };
     Ok(found.map_err(raise)?.into_iter().map(candidate).collect())
 }
 
 #[pyfunction]
-#[pyo3(signature = (reply, starts_in_thinking = false))]
-pub fn split_thinking(reply: Text, starts_in_thinking: bool) -> (String, String) {
-    let split = thinking::split(&reply, starts_in_thinking);
-    (split.thinking.join("\n"), split.visible.into_owned())
+#[pyo3(signature = (reply, starts_in_thinking = false, *, markers = None))]
+pub fn split_thinking(
+    reply: Text,
+    starts_in_thinking: bool,
+    markers: Option<Vec<String>>,
+) -> PyResult<(String, String)> {
+    let split = thinking::split(&reply, starts_in_thinking, parse(markers)?.as_ref());
+    Ok((split.thinking.join("\n"), split.visible.into_owned()))
 }
 
 #[pyfunction]

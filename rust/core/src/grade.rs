@@ -7,10 +7,11 @@ use rustc_hash::FxHashSet;
 use crate::error::{Error, Result};
 use crate::finish::Stop;
 use crate::puzzle::Answers;
-use crate::reading::{
-    Candidate, Rank, Reading, impossible, markers, plain, thinking, without_end_token,
-};
-use crate::verdict::{Metric, Outcome, Verdict};
+use crate::reading::markers::{self, Marker};
+use crate::reading::thinking::{self, Markers};
+use crate::reading::{Candidate, Rank, Reading, code, impossible, plain, retraction};
+use crate::text::{is_among, line_before};
+use crate::verdict::{FoundBy, Metric, Outcome, Verdict};
 
 /// Raise it when any reply gets another verdict.
 pub const GRADER_VERSION: u32 = 1;
@@ -23,6 +24,7 @@ pub struct Reply<'a> {
     pub finish_reason: Option<&'a str>,
     /// The chat template has already opened the thinking tag.
     pub starts_in_thinking: bool,
+    pub markers: Option<&'a Markers>,
 }
 
 impl Reply<'_> {
@@ -71,41 +73,76 @@ pub(crate) fn reply<P: Answers>(puzzle: &P, reply: &Reply) -> Result<Verdict> {
         let message = format!("the reply is longer than the limit of {MAX_REPLY_BYTES} bytes");
         return Ok(Verdict::new(Outcome::Malformed, "reply_too_long", message));
     }
-    let split = thinking::split(reply.text, reply.starts_in_thinking);
-    let visible = plain(&split.visible);
-    let text = without_end_token(&visible);
-    let mut found = candidates::<P>(puzzle.read(text), text);
-    // An answer without brackets doesn't show that it was cut off. It is only unreadable.
-    if let Some(last) = found.last_mut().filter(|_| reply.limit_hit().is_some())
-        && matches!(last.reading, Reading::Malformed(..))
-        && !text[last.end..].contains(char::is_alphanumeric)
-    {
-        last.reading = Reading::CutOff(None);
+    let split = thinking::split(reply.text, reply.starts_in_thinking, reply.markers);
+    let (text, limit) = (&*plain(&split.visible), reply.limit_hit());
+    let choice = find(puzzle, text, limit.is_some());
+    let is_stray = choice.as_ref().is_none_or(|it| it.graded.rank == Rank::Mention);
+    let mut verdict = match choice {
+        Some(choice) => {
+            let found_by = found_by(text, &choice.graded);
+            let is_draft = limit.is_some()
+                && found_by == FoundBy::Guess
+                && goes_on(&text[choice.graded.end..]);
+            match judge(puzzle, text, choice)? {
+                verdict if verdict.is_solved() && is_draft => no_answer(),
+                verdict => Verdict { found_by: Some(found_by), ..verdict },
+            }
+        }
+        None => no_answer(),
+    };
+    if verdict.is_solved() {
+        return Ok(verdict);
     }
-    let mut verdict = match choose(found) {
-        Some(choice) => judge(puzzle, text, choice)?,
-        None if split.left_open => Verdict::new(
+    let asks_for_tool = reply
+        .finish_reason
+        .is_some_and(|why| is_among(why, &["tool_calls", "tool_use", "function_call"]));
+    if let Some((outcome, reason, message)) = limit {
+        verdict = rename(verdict, outcome, reason, message);
+    } else if verdict.found_by.is_none() && split.left_open {
+        verdict = rename(
+            verdict,
             Outcome::Truncated,
             "thinking_not_closed",
             "the reply ends in its thinking",
-        ),
-        None => Verdict::new(Outcome::NoAnswer, "no_answer", "the reply holds no answer"),
-    };
-    if !verdict.is_solved() {
-        if let Some((outcome, reason, message)) = reply.limit_hit() {
-            verdict = rename(verdict, outcome, reason, message);
-        }
-        puzzle.diagnose(text, &mut verdict);
+        );
+    } else if is_stray && (split.calls_a_tool || asks_for_tool || code::has_tool_call(text)) {
+        verdict = Verdict::new(
+            Outcome::NoAnswer,
+            "tool_call",
+            "the reply calls a tool in place of an answer",
+        );
+    } else if is_stray && verdict.outcome != Outcome::Abbreviated && code::has_program(text) {
+        verdict = Verdict::new(
+            Outcome::NoAnswer,
+            "program",
+            "the reply gives a program in place of an answer",
+        );
     }
+    puzzle.diagnose(text, &mut verdict);
     Ok(verdict)
+}
+
+fn no_answer() -> Verdict {
+    Verdict::new(Outcome::NoAnswer, "no_answer", "the reply holds no answer")
+}
+
+fn found_by<A>(text: &str, candidate: &Candidate<A>) -> FoundBy {
+    match candidate.rank {
+        Rank::Marked => FoundBy::Marker,
+        _ if code::is_fenced(text, candidate.end) => FoundBy::CodeBlock,
+        _ => FoundBy::Guess,
+    }
+}
+
+/// Whether so much follows a guess, in a reply that was cut off, that it was only a try on the way.
+fn goes_on(rest: &str) -> bool {
+    rest.len() > 300 || rest.lines().skip(1).filter(|line| !line.trim().is_empty()).count() > 3
 }
 
 /// The answer that [`reply`] would check.
 pub(crate) fn chosen<P: Answers>(puzzle: &P, reply: &str) -> Option<Claim<P::Answer>> {
-    let split = thinking::split(reply, false);
-    let visible = plain(&split.visible);
-    let text = without_end_token(&visible);
-    match choose(candidates::<P>(puzzle.read(text), text))?.graded.reading {
+    let split = thinking::split(reply, false, None);
+    match find(puzzle, &plain(&split.visible), false)?.graded.reading {
         Reading::Complete(claim) | Reading::Annotated(claim) => Some(claim),
         _ => None,
     }
@@ -117,8 +154,9 @@ pub(crate) fn trace<P: Answers>(puzzle: &P, thinking: &str) -> Result<Vec<(f64, 
         return Err(Error::input(format!("thinking is longer than {MAX_REPLY_BYTES} bytes")));
     }
     let text = plain(thinking);
+    let markers = markers::find(&text);
     let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
-    for candidate in candidates::<P>(puzzle.read_drafts(&text), &text) {
+    for candidate in candidates::<P>(puzzle.read_drafts(&text, &markers), &text, &markers) {
         if let Reading::Complete(claim) = candidate.reading
             && candidate.rank > Rank::Mention
             && seen.insert(blake3::hash(claim.write(puzzle).as_bytes()))
@@ -129,20 +167,62 @@ pub(crate) fn trace<P: Answers>(puzzle: &P, thinking: &str) -> Result<Vec<(f64, 
     Ok(found)
 }
 
+/// The candidate to grade. Most replies end on a marked one, and then their prose is never read.
+fn find<P: Answers>(puzzle: &P, text: &str, is_cut_off: bool) -> Option<Choice<Claim<P::Answer>>> {
+    let read = |text: &str, markers: &[Marker]| {
+        let mut found = candidates::<P>(puzzle.read(text, markers), text, markers);
+        // An answer without brackets doesn't show that it was cut off. It is only unreadable.
+        if let Some(last) = found.last_mut().filter(|_| is_cut_off)
+            && matches!(last.reading, Reading::Malformed(..))
+            && !text[last.end..].contains(char::is_alphanumeric)
+        {
+            last.reading = Reading::CutOff(None);
+        }
+        choose(found)
+    };
+    let markers = markers::find(text);
+    if let Some((at, rank)) = P::last_marker(text, &markers)
+        && let from @ 1.. = statement_start(text, at)
+        && let Some(mut choice) = read(&text[from..], &markers::find(&text[from..]))
+        && choice.graded.rank >= rank
+        // A marked one may be unreadable only because it closes a bracket that opened earlier.
+        && matches!((&choice.graded.reading, rank), (Reading::Complete(_), _) | (Reading::Malformed(..), Rank::Unmarked))
+    {
+        choice.graded.end += from;
+        return Some(choice);
+    }
+    read(text, &markers)
+}
+
+/// The start of the line that holds `at`, or of an earlier one that runs on into it.
+fn statement_start(text: &str, mut at: usize) -> usize {
+    loop {
+        let start = text[..at].rfind('\n').map_or(0, |end| end + 1);
+        let above = line_before(text, start.saturating_sub(1)).trim_end();
+        if start == 0
+            || !above.ends_with([',', '(', '[', '{', '+', '-', '*', '/', '=', '^', '\x02'])
+        {
+            return start;
+        }
+        at = start - 1;
+    }
+}
+
 /// The puzzle's own candidates, and those that any puzzle may have.
-fn candidates<P: Answers>(own: Vec<Candidate<P::Answer>>, text: &str) -> Vec<Found<P>> {
+fn candidates<P: Answers>(
+    own: Vec<Candidate<P::Answer>>,
+    text: &str,
+    markers: &[Marker],
+) -> Vec<Found<P>> {
     let mut found: Vec<_> = own.into_iter().map(|it| it.map(Claim::Answer)).collect();
     if P::READS_IMPOSSIBLE {
-        let claims = impossible::claims(text);
+        let claims = impossible::claims(text, markers);
         if !claims.is_empty() {
             found.extend(claims.into_iter().map(|claim| claim.map(|()| Claim::Impossible)));
             found.sort_by_key(|candidate| candidate.end);
         }
     }
-    found.extend(markers::unreadable_answer(text, found.last().map(|last| last.end)));
-    if let Some(Candidate { end, reading: Reading::Complete(_), .. }) = found.last() {
-        found.extend(markers::withdrawal(text, *end));
-    }
+    found.extend(retraction::sequel(text, markers, found.last()));
     found
 }
 
@@ -200,7 +280,7 @@ fn examine<P: Answers>(puzzle: &P, reading: &Reading<Claim<P::Answer>>) -> Resul
 fn unfinished<P: Answers>(puzzle: &P, reading: &Reading<Claim<P::Answer>>) -> Result<Verdict> {
     let opening = match reading.answer() {
         Some(claim) => claim.check(puzzle)?,
-        None => Verdict::new(Outcome::NoAnswer, "no_answer", ""),
+        None => no_answer(),
     };
     Ok(match reading {
         Reading::CutOff(_) => rename(

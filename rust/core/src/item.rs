@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::fields::Fields;
 use crate::grade::Reply;
 use crate::puzzle::Solution;
+use crate::reading::thinking::{self, Markers};
 use crate::registry::{self, Entry};
 use crate::state::State;
 use crate::verdict::Verdict;
@@ -141,8 +142,12 @@ impl Item {
     }
 
     /// Each distinct candidate in order, with where it first ends as a share of the trace.
-    pub fn analyze_trace(&self, thinking: &str) -> Result<Vec<(f64, Verdict)>> {
-        self.puzzle.grade_trace(thinking)
+    pub fn analyze_trace(
+        &self,
+        thinking: &str,
+        markers: Option<&Markers>,
+    ) -> Result<Vec<(f64, Verdict)>> {
+        self.puzzle.grade_trace(&thinking::draft(thinking, markers))
     }
 
     /// The answer that would be graded, as a reply in standard form.

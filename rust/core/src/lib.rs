@@ -23,6 +23,7 @@ pub mod seed;
 mod state;
 mod text;
 pub mod verdict;
+mod words;
 
 pub use error::{Error, Result};
 pub use generator::{Batch, Generator};

@@ -8,7 +8,8 @@ use crate::error::Result;
 use crate::fields::Fields;
 use crate::info::Info;
 use crate::picture::Shape;
-use crate::reading::Candidate;
+use crate::reading::markers::Marker;
+use crate::reading::{Candidate, Rank};
 use crate::seed::Rng;
 use crate::verdict::{Metrics, Verdict, Violation};
 
@@ -120,7 +121,7 @@ pub struct Solution {
 
 /// Solving, and reading and checking answers. A [`crate::moves::MovePuzzle`] gets this for free.
 ///
-/// The grader removes thinking, folds look-alike characters ([`crate::reading::fold`]), finds
+/// The grader removes thinking and markup ([`crate::reading::plain`]), finds the markers and the
 /// claims that the item is impossible, and chooses among the candidates.
 pub trait Answers: Sized {
     type Answer;
@@ -160,11 +161,17 @@ pub trait Answers: Sized {
     }
 
     /// Every candidate in `text`, in order, in linear time, without looking at which is right.
-    fn read(&self, text: &str) -> Vec<Candidate<Self::Answer>>;
+    fn read(&self, text: &str, markers: &[Marker]) -> Vec<Candidate<Self::Answer>>;
+
+    /// Where the last marker is, and the rank of a whole answer there that nothing before it can
+    /// beat. Reading starts there, and goes back only if it finds none.
+    fn last_marker(_text: &str, markers: &[Marker]) -> Option<(usize, Rank)> {
+        markers.last().map(|marker| (marker.start, Rank::Marked))
+    }
 
     /// The same for a thinking trace, which goes on after each draft.
-    fn read_drafts(&self, text: &str) -> Vec<Candidate<Self::Answer>> {
-        self.read(text)
+    fn read_drafts(&self, text: &str, markers: &[Marker]) -> Vec<Candidate<Self::Answer>> {
+        self.read(text, markers)
     }
 
     /// A reply that reads back as `answer`. Equivalent answers are written alike.

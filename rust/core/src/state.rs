@@ -8,7 +8,7 @@ use crate::error::{Result, quoted};
 use crate::grade::{self, Claim};
 use crate::picture::Shape;
 use crate::puzzle::Stepwise;
-use crate::reading::fold;
+use crate::reading::{fold, plain};
 use crate::seed::Rng;
 use crate::verdict::{Metrics, Violation};
 
@@ -82,7 +82,7 @@ impl<P: Stepwise> Play<P> {
     }
 
     fn read_one(&self, text: &str) -> Attempted<P> {
-        match <[_; 1]>::try_from(self.puzzle.read_steps(&fold(text))) {
+        match <[_; 1]>::try_from(self.puzzle.read_steps(&plain(text))) {
             Ok([(step, _)]) => Ok(step),
             Err(_) => Err(Violation::new(
                 "unreadable_step",
@@ -114,8 +114,13 @@ impl<P: Stepwise> Position for Play<P> {
         self.puzzle.step_format()
     }
     fn read_steps(&self, text: &str) -> Vec<(String, usize)> {
-        let text = fold(text);
-        let breaks: Vec<_> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
+        // Markup may add line breaks, so it comes off each of the caller's lines in turn.
+        let (lines, mut text, mut breaks) = (fold(text), String::new(), Vec::new());
+        for line in lines.split('\n') {
+            text.extend([plain(line).trim_end_matches('\n'), "\n"]);
+            breaks.push(text.len() - 1);
+        }
+        text.pop();
         let placed = |(step, offset)| {
             (self.puzzle.write_step(&step), breaks.partition_point(|&end| end < offset))
         };

@@ -29,6 +29,25 @@ impl Outcome {
     }
 }
 
+/// How a reply's answer was found.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum FoundBy {
+    Marker,
+    CodeBlock,
+    /// Nothing announced it: it is the last thing that looks like an answer.
+    Guess,
+}
+
+impl FoundBy {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Marker => "marker",
+            Self::CodeBlock => "code_block",
+            Self::Guess => "guess",
+        }
+    }
+}
+
 pub type Metrics = Vec<(&'static str, Metric)>;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -69,6 +88,8 @@ pub struct Verdict {
     pub first_error: Option<u32>,
     pub valid_steps: u32,
     pub metrics: Metrics,
+    /// None where no answer was found.
+    pub found_by: Option<FoundBy>,
 }
 
 impl Verdict {
@@ -78,7 +99,15 @@ impl Verdict {
         message: impl Into<Cow<'static, str>>,
     ) -> Self {
         let message = message.into();
-        Self { outcome, reason, message, first_error: None, valid_steps: 0, metrics: Vec::new() }
+        Self {
+            outcome,
+            reason,
+            message,
+            first_error: None,
+            valid_steps: 0,
+            metrics: Vec::new(),
+            found_by: None,
+        }
     }
 
     pub fn solved(message: impl Into<Cow<'static, str>>) -> Self {

@@ -13,7 +13,8 @@ pub use row::Field;
 use crate::error::Result;
 use crate::picture::Shape;
 use crate::puzzle::{Answers, Puzzle, Solution, Stepwise};
-use crate::reading::{Candidate, impossible};
+use crate::reading::markers::Marker;
+use crate::reading::{Candidate, Rank, impossible};
 use crate::verdict::{Outcome, Verdict, Violation};
 pub use rules::{MovePuzzle, goal_not_reached};
 
@@ -80,8 +81,13 @@ impl<P: MovePuzzle> Answers for P {
         self.may_be_impossible()
     }
 
-    fn read(&self, text: &str) -> Vec<Candidate<Self::Answer>> {
-        read::candidates(self, text)
+    fn read(&self, text: &str, markers: &[Marker]) -> Vec<Candidate<Self::Answer>> {
+        read::candidates(self, text, markers)
+    }
+
+    fn last_marker(text: &str, markers: &[Marker]) -> Option<(usize, Rank)> {
+        let last = read::last_assignment(text).max(markers.last().map(|marker| marker.start));
+        Some((last?, Rank::Marked))
     }
 
     fn write(&self, moves: &Self::Answer) -> String {

@@ -1,102 +1,79 @@
 //! The words that models put around their moves.
 
-use crate::text::{is_among, occurrences, words_before};
+use crate::text::{is_among, line_after, occurrences, words_before};
+use crate::words::{Words, words};
 
-pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|mark: char| !mark.is_ascii_alphanumeric()).filter(|word| !word.is_empty())
-}
+/// What is moved.
+pub static PIECES: Words = Words::new("disk|disc|block|checker|piece|color|colour");
+/// What it is moved between.
+pub static PLACES: Words = Words::new("peg|rod|pole|tower|stack|position|cell|index|square");
+/// What drops the moves before it, or turns from giving moves to going over them.
+pub static RESTARTS: Words = Words::new(
+    "wait|actually|wrong|mistake|correct|corrected|correction|retry|restart|instead|attempt|\
+     alternatively|option|answer|solution|summary|verify|verification|explanation",
+);
 
-/// Whether there is any word but the language of a code fence or the names in a table's header.
-pub fn has_words(text: &[u8]) -> bool {
-    let markup = ["python", "json", "text", "plaintext", "csv", "javascript", "id"];
-    words(&String::from_utf8_lossy(text)).any(|word| {
-        !(is_among(word, &markup) || is_noun(word) || slot_of(word) > 0 || is_number(word))
-    })
+pub fn is_noun(word: &str) -> bool {
+    PIECES.has(word) || PLACES.has(word)
 }
 
 fn is_number(word: &str) -> bool {
     word.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// What is moved.
-pub fn is_piece(word: &str) -> bool {
-    is_among(word, &["disk", "disc", "block", "checker", "piece", "color", "colour"])
-}
-
-/// What it is moved between.
-pub fn is_place(word: &str) -> bool {
-    is_among(word, &["peg", "rod", "pole", "tower", "stack", "position", "cell", "index", "square"])
-}
-
-pub fn is_noun(word: &str) -> bool {
-    is_piece(word) || is_place(word)
-}
-
 /// Which field a key or a column names: 1 for "from", 2 for "to", and otherwise 0.
 pub fn slot_of(key: &str) -> usize {
-    let slot = |word: &str| {
-        let compound =
-            ["fromPeg", "toPeg", "fromStack", "toStack"].iter().position(|it| *it == word);
-        if is_among(word, &["from", "source", "src", "origin", "start"]) {
-            Some(1)
-        } else if is_among(word, &["to", "target", "destination", "dest", "dst", "end"]) {
-            Some(2)
-        } else {
-            compound.map(|index| 1 + index % 2)
-        }
-    };
-    words(key).find_map(slot).unwrap_or(0)
+    static FROM: Words = Words::new("from|source|src|origin|start|fromPeg|fromStack");
+    static TO: Words = Words::new("to|target|destination|dest|dst|end|toPeg|toStack");
+    words(key)
+        .find_map(|word| FROM.has(word).then_some(1).or(TO.has(word).then_some(2)))
+        .unwrap_or(0)
+}
+
+/// Whether there is any word but the language of a code fence or the names in a table's header.
+pub fn has_words(text: &str) -> bool {
+    static MARKUP: Words = Words::new("python|json|text|plaintext|csv|javascript|id");
+    words(text).any(|it| !(MARKUP.has(it) || is_noun(it) || slot_of(it) > 0 || is_number(it)))
 }
 
 /// Whether `text` only joins one step to the next.
 pub fn is_glue(text: &str) -> bool {
-    const GLUE: &[&str] = &[
-        "and", "then", "next", "now", "first", "second", "third", "finally", "lastly", "last",
-        "after", "that", "we", "i", "step", "move", "moves", "answer",
-    ];
-    words(text).all(|word| is_among(word, GLUE) || is_number(word))
+    static GLUE: Words = Words::new(
+        "and|then|next|now|first|second|third|finally|lastly|last|after|that|we|i|step|move|moves|answer",
+    );
+    words(text).all(|word| GLUE.has(word) || is_number(word))
 }
 
 /// Whether `text` leads to a move that isn't made: "we cannot", "if we", "the key step was to".
 pub fn is_remark(text: &str) -> bool {
-    let signs = ["not", "cannot", "can't", "don't", "never", "if", "was"];
-    words_before(text, text.len()).take(2).any(|word| is_among(word, &signs))
+    static SIGNS: Words = Words::new("not|cannot|can't|don't|never|if|was");
+    words_before(text, text.len()).take(2).any(|word| SIGNS.has(word))
 }
 
-/// Whether `text` leads to a further step.
+/// Whether `text` leads to a further step. How it opens and ends tells; a word in its midst doesn't.
 pub fn goes_on(text: &str) -> bool {
-    const SIGNS: &[&str] = &[
-        "then",
-        "next",
-        "now",
-        "finally",
-        "lastly",
-        "after",
-        "afterwards",
-        "also",
-        "again",
-        "finish",
-        "more",
-        "extra",
-        "leaves",
-        "remains",
-        "remaining",
-        "play",
-        "add",
-    ];
-    words(text).any(|word| is_among(word, SIGNS))
-}
-
-/// Whether `text` leads to the last step, which it may be giving or repeating.
-pub fn names_the_end(text: &str) -> bool {
-    words(text).any(|word| is_among(word, &["last", "final"]))
+    static OPENERS: Words = Words::new("then|next|now|finally|lastly|after|afterwards|also|again");
+    static VERBS: Words = Words::new("play|add|do|make|then|finally|finish|leaves|remains");
+    static COMMENTS: Words = Words::new("is|was|that|how|why|because|since|at|on|of|like|as");
+    static FURTHER: Words = Words::new(
+        "next move|next step|next is|one more|extra move|remaining move|remaining step|that remains|\
+         what remains|to finish|finish with|finish by",
+    );
+    let mut nearest = words_before(
+        text.trim_end_matches([' ', ':', ',']),
+        text.trim_end_matches([' ', ':', ',']).len(),
+    );
+    let last =
+        nearest.find(|word| !is_among(word, &["only", "just", "again", "move"])).unwrap_or("");
+    FURTHER.is_in(text)
+        || VERBS.has(last)
+        || !COMMENTS.has(last) && words(text).take(2).any(|word| OPENERS.has(word))
 }
 
 /// Whether `text` introduces a position, whose brackets aren't moves.
 pub fn describes_state(text: &str) -> bool {
-    const STATE: &[&str] =
-        &["state", "pegs", "stacks", "board", "bank", "left", "right", "result", "goal", "start"];
-    words(text).any(|word| is_place(word) || is_among(word, STATE))
+    static STATE: Words = Words::new("state|pegs|stacks|board|bank|left|right|result|goal|start");
+    words(text).any(|word| PLACES.has(word) || STATE.has(word))
 }
 
 /// Whether the row after `text` is a position. "With the peg free, [1, 0, 2]" only speaks of one.
@@ -112,109 +89,57 @@ pub fn shows_state(text: &str) -> bool {
 
 /// Whether a line between two steps leaves them in one run.
 pub fn is_aside(line: &str) -> bool {
-    let heads_a_phase = ["phase", "stage", "part", "step", "now", "then", "next"];
-    let first = words(line).next();
-    !line.contains("```")
-        && (line.starts_with([' ', '\t', '#', '/'])
-            || first.is_none_or(|word| describes_state(word) || is_among(word, &heads_a_phase)))
-}
-
-/// Whether `text` drops what came before, or turns from giving moves to going over them.
-pub fn starts_over(text: &str) -> bool {
-    const SIGNS: &[&str] = &[
-        "wait",
-        "actually",
-        "wrong",
-        "mistake",
-        "correct",
-        "corrected",
-        "correction",
-        "retry",
-        "restart",
-        "instead",
-        "attempt",
-        "alternatively",
-        "option",
-        "answer",
-        "solution",
-        "summary",
-        "verify",
-        "verification",
-        "explanation",
-    ];
-    words(text).any(|word| is_among(word, SIGNS))
-}
-
-fn has_phrase(text: &str, phrases: &[&'static str]) -> bool {
-    phrases.iter().any(|phrase| occurrences(text, phrase, 0).next().is_some())
+    static PHASES: Words = Words::new("phase|stage|part|step|now|then|next");
+    (line.starts_with([' ', '\t', '#', '/'])
+        || words(line).next().is_none_or(|word| describes_state(word) || PHASES.has(word)))
+        && !line.contains("```")
+        && !RESTARTS.meets(line)
 }
 
 /// Whether a comment or a stray line says outright that steps are left out here.
 pub fn is_omission(text: &str) -> bool {
-    const PHRASES: &[&str] = &[
-        "and so on",
-        "and so forth",
-        "omitted",
-        "omitting",
-        "brevity",
-        "truncated",
-        "skipped",
-        "not shown",
-        "more moves",
-        "more steps",
-        "abbreviated",
-        "go here",
-        "goes here",
-    ];
+    static PHRASES: Words = Words::new(
+        "and so on|and so forth|omitted|omitting|brevity|truncated|skipped|not shown|more moves|\
+         more steps|abbreviated|go here|goes here|etc",
+    );
     let opening = text.trim_start_matches([' ', '\t', '#', '/', '*', '(', '[', '-', '|', ',']);
-    opening.starts_with("..")
-        || opening.starts_with(". .")
-        || has_phrase(text, PHRASES) && !has_phrase(text, &["no more"])
-        || words(text).any(|word| word.eq_ignore_ascii_case("etc"))
+    opening.starts_with("..") || opening.starts_with(". .") || says(text, &PHRASES)
+}
+
+/// Whether one of `phrases` starts a word of `text`, with no "no" before it.
+fn says(text: &str, phrases: &Words) -> bool {
+    phrases.find(text).any(|(at, _)| {
+        !text[..at].ends_with(char::is_alphabetic)
+            && !words_before(text, at).next().is_some_and(|word| is_among(word, &["no"]))
+    })
 }
 
 /// Whether words that stand where a move should be mean "and the rest".
 pub fn stands_for_more(text: &str) -> bool {
-    is_omission(text) || has_phrase(text, &["...", "continu", "remaining", "rest of", "repeat"])
+    static PHRASES: Words = Words::new("...|continu|remaining|rest of|repeat");
+    is_omission(text) || PHRASES.is_in(text)
 }
 
 pub fn leaves_steps_out(text: &str) -> bool {
-    const PHRASES: &[&str] = &[
-        "and so on",
-        "omitted",
-        "brevity",
-        "truncated",
-        "too long",
-        "too large to",
-        "too lengthy",
-        "pattern continues",
-        "continue this pattern",
-        "continue the pattern",
-        "partial",
-        "excerpt",
-        "last move:",
-        "a portion",
-        "impractical",
-        "..., [",
-        "\n...",
-    ];
+    static PHRASES: Words = Words::new(
+        "and so on|omitted|brevity|truncated|too long|too large to|too lengthy|pattern continues|\
+         continue this pattern|continue the pattern|partial|excerpt|last move:|a portion|\
+         impractical|more moves",
+    );
+    static ENDS: Words = Words::new("first |last |final ");
     // "The first 10 moves", "the last few steps".
-    let counts_some = |at: usize| {
-        let near = text[at..].char_indices().nth(40).map_or(text.len(), |(length, _)| at + length);
-        let [_, amount, unit] = words(&text[at..near]).take(3).collect::<Vec<_>>()[..] else {
-            return false;
-        };
-        (is_number(amount) || is_among(amount, &["few", "several", "ten", "twenty"]))
-            && is_among(unit, &["moves", "steps", "and"])
+    let counts_some = |(_, end)| {
+        let mut next = words(line_after(text, end));
+        next.next()
+            .is_some_and(|it| is_number(it) || is_among(it, &["few", "several", "ten", "twenty"]))
+            && next.next().is_some_and(|unit| is_among(unit, &["moves", "steps", "and"]))
     };
-    // A real move, and not a template, with an ellipsis after it.
-    let follows_move =
-        |at: usize| text.as_bytes()[at.saturating_sub(3)..at].iter().any(u8::is_ascii_digit);
-    has_phrase(text, PHRASES)
-        || occurrences(text, "more moves", 0)
-            .any(|at| !words_before(text, at).take(1).any(|word| is_among(word, &["no"])))
-        || occurrences(text, "], ...", 3).any(follows_move)
-        || ["first ", "last ", "final "]
-            .iter()
-            .any(|end| occurrences(text, end, 0).any(counts_some))
+    // On a line of its own, or beside a real move, where a template has names.
+    let is_gap = |at: usize| {
+        let last = text[..at].strip_suffix("], ").map(|row| row.trim_end_matches(['"', '\'']));
+        text[..at].ends_with('\n')
+            || text[at..].starts_with("..., [")
+            || last.is_some_and(|row| row.ends_with(|it: char| it.is_ascii_digit()))
+    };
+    occurrences(text, "...").any(is_gap) || says(text, &PHRASES) || ENDS.find(text).any(counts_some)
 }

@@ -2,29 +2,24 @@
 
 use std::borrow::Cow;
 
+use crate::text::positions;
+
 /// Every line break becomes `\n`. Full-width forms,
 /// subscripts, and Unicode spaces, quotes, dashes, operators, arrows and
 /// ellipses become ASCII, and invisible characters go. A superscript becomes `^` and its digit,
 /// so that a power never passes for a number. All else stays, `■` and the em dash included.
 pub fn fold(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() && memchr::memchr(b'\r', text.as_bytes()).is_none() {
-        return Cow::Borrowed(text);
-    }
-    let mut folded = String::with_capacity(text.len());
-    let mut rest = text;
-    while let Some(at) = rest.bytes().position(|byte| !byte.is_ascii() || byte == b'\r') {
-        folded.push_str(&rest[..at]);
-        let mut chars = rest[at..].chars();
-        let next = chars.next();
-        rest = chars.as_str();
-        match next {
-            Some('\r') if rest.starts_with('\n') => {}
-            Some(other) => push_folded(&mut folded, other),
-            None => {}
+    let (mut folded, mut done) = (String::new(), 0);
+    for at in positions(text, |[byte, ..]| (byte >= 0xC0) | (byte == b'\r')) {
+        let mark = text[at..].chars().next().unwrap_or_default();
+        folded.reserve(text.len() - done);
+        folded.push_str(&text[done..at]);
+        done = at + mark.len_utf8();
+        if !text[at..].starts_with("\r\n") {
+            push_folded(&mut folded, mark);
         }
     }
-    folded.push_str(rest);
-    Cow::Owned(folded)
+    if done == 0 { text.into() } else { (folded + &text[done..]).into() }
 }
 
 fn push_folded(folded: &mut String, original: char) {
@@ -32,6 +27,13 @@ fn push_folded(folded: &mut String, original: char) {
     let replacement = match original {
         '！'..='～' => return folded.push(shifted('！', b'!')),
         '₀'..='₉' => return folded.push(shifted('₀', b'0')),
+        // Arabic, Persian, Devanagari, Bengali and Thai digits.
+        '٠'..='٩' | '۰'..='۹' | '๐'..='๙' => {
+            return folded.push(char::from(b'0' + original as u8 % 16));
+        }
+        '०'..='९' | '০'..='৯' => {
+            return folded.push(char::from(b'0' + original as u8 % 16 - 6));
+        }
         '⁴'..='⁹' => return folded.extend(['^', shifted('⁴', b'4')]),
         // Mathematical bold, italic and other letters: alphabets of capitals, then small ones.
         '𝐀'..='𝚣' => {
@@ -50,7 +52,7 @@ fn push_folded(folded: &mut String, original: char) {
             ""
         }
         '‘' | '’' | '‚' | '‛' | '′' | '‹' | '›' => "'",
-        '“' | '”' | '„' | '‟' | '″' | '«' | '»' | '「' | '」' => "\"",
+        '“' | '”' | '„' | '‟' | '″' | '«' | '»' | '「'..='』' => "\"",
         '−' | '‐' | '‑' | '‒' | '–' | '﹣' | '➖' => "-",
         '×' | '·' | '⋅' | '∙' | '∗' | '✕' | '✖' | '⨯' => "*",
         '÷' | '∕' | '⁄' | '➗' => "/",
@@ -58,8 +60,9 @@ fn push_folded(folded: &mut String, original: char) {
         '→' | '⟶' | '➔' | '➜' | '➝' | '➞' | '➡' | '⇒' | '⟹' | '↦' => "->",
         '←' | '⟵' | '⬅' | '⇐' => "<-",
         '…' | '⋯' | '⋮' => "...",
-        '、' => ",",
-        '。' => ".",
+        '、' | '､' | '﹐' | '،' => ",",
+        '。' | '｡' => ".",
+        '﹕' | '∶' | '︰' => ":",
         '【' | '〔' => "[",
         '】' | '〕' => "]",
         space if space.is_whitespace() => " ",

@@ -1,30 +1,27 @@
 //! The parts of reading a reply that all puzzles share.
+//!
+//! [`thinking::split`] finds what the reply says to its user, [`plain`] takes its presentation off,
+//! and [`markers::find`] says where its answers are. A puzzle's reader knows only its own grammar.
 
 mod candidate;
+pub(crate) mod code;
+mod families;
 mod fold;
 pub mod impossible;
+mod languages;
 pub mod markers;
-mod struck;
+pub(crate) mod markup;
+pub(crate) mod retraction;
 pub mod thinking;
 
 use std::borrow::Cow;
 
+pub use candidate::{Candidate, Rank, Reading};
 pub use fold::fold;
 
-pub use candidate::{Candidate, Rank, Reading};
-
-/// The text that readers work on: folded, and without what it crosses out.
+/// The text that readers work on: folded, without markup, and with its labels in English.
 pub fn plain(text: &str) -> Cow<'_, str> {
-    struck::without_struck(fold(text))
-}
-
-/// Drops special tokens such as `<|im_end|>` from the end, where a trainer may leave them.
-pub fn without_end_token(mut text: &str) -> &str {
-    while let Some(rest) = text.trim_end().strip_suffix("|>")
-        && let Some((before, name)) = rest.rsplit_once("<|")
-        && name.len() < 40
-    {
-        text = before;
-    }
-    text
+    [fold, markup::strip, languages::translate].into_iter().fold(text.into(), |text, stage| {
+        if let Cow::Owned(changed) = stage(&text) { changed.into() } else { text }
+    })
 }

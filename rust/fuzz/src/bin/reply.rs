@@ -12,7 +12,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         if verdict.is_solved() {
             assert!(verify(&item.canonical_answer(text).unwrap()).is_solved());
         }
-        item.analyze_trace(text).unwrap();
+        item.analyze_trace(text, None).unwrap();
         if let Ok(start) = item.start() {
             let steps: Vec<_> = start.read_steps(text).into_iter().map(|(step, _)| step).collect();
             start.advance(&steps).render();

@@ -20,6 +20,7 @@ def upgrade() -> None:
     op.add_column("evaluations", sa.Column("statistics_version", sa.Integer()))
     op.add_column("evaluations", sa.Column("regraded_from", sa.Text()))
     op.add_column("evaluations", sa.Column("staged", sa.Boolean()))
+    op.add_column("attempts", sa.Column("found_by", sa.Text()))
     op.create_table(
         "verdicts",
         sa.Column("evaluation", sa.Integer(), sa.ForeignKey("evaluations.number"), nullable=False),
@@ -35,6 +36,7 @@ def upgrade() -> None:
         sa.Column("candidates", sa.LargeBinary()),
         sa.Column("first_right", sa.Double()),
         sa.Column("search", sa.Text()),
+        sa.Column("found_by", sa.Text()),
         sa.Column("grading", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("evaluation", "graders", "item", "sample"),
     )

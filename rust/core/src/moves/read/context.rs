@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use crate::moves::row::is_opener;
-use crate::moves::wording::words;
-use crate::text::{has_at, is_among, is_denied, skip, words_before};
+use crate::reading::retraction::{is_conditional, is_denied};
+use crate::text::{has_at, is_among, skip, words_before};
+use crate::words::{Words, words};
 
 const REORDERING_CALLS: &[&str] = &["reversed", "sorted", "shuffle", "shuffled"];
 
@@ -47,7 +48,7 @@ pub fn lead(text: &str, at: usize, enclosed: bool) -> Lead {
         b'0'..=b'9' if matches!(&text[before.len()..at], "*" | " * ") => Lead::Operand,
         b'(' if REORDERING_CALLS.iter().any(|call| rest.ends_with(call)) => Lead::Operand,
         b'=' if rest.ends_with('!') => Lead::Operand,
-        b'e' if is_other_branch(before) => Lead::Operand,
+        b'e' if is_conditional(text, at..at) => Lead::Operand,
         b't' | b'T' if is_denied(text, at) => Lead::Operand,
         b'n' if enclosed && words_before(text, at).next() == Some("in") => Lead::Operand,
         _ => Lead::Plain,
@@ -127,7 +128,7 @@ pub fn is_continued(text: &str, end: usize) -> bool {
         b'o' => has_at(text, at, "or") && byte(blanks(at + 2)) == b'[',
         b'a' => has_at(text, at, "and []"),
         b':' => at > end && matches!(text.as_bytes()[spaces(at + 1)..], [b'[', b'[' | b']', ..]),
-        b'i' => has_at(text, at, "if ") && has_other_branch(&text[at..]),
+        b'i' => is_conditional(text, end..end),
         b',' => byte(blanks(at + 1)) == b'[' || has_at(text, blanks(at + 1), "..."),
         // A citation such as [1] is harmless, but a slice or another move is not.
         b'[' => {
@@ -143,31 +144,9 @@ pub fn is_continued(text: &str, end: usize) -> bool {
 
 /// Whether a statement changes the list. One inside a loop or a function only works through it.
 pub fn changes_moves(text: &str) -> bool {
-    const CHANGES: &[&str] = &[
-        "moves.pop(",
-        "moves.reverse(",
-        "moves.insert(",
-        "moves.remove(",
-        "moves.sort(",
-        "moves.clear(",
-        "moves *=",
-        "moves = moves[",
-        "moves = moves *",
-        "del moves[",
-    ];
-    let mut lines = text.strip_prefix("; ").unwrap_or(text).split('\n');
-    lines.any(|it| CHANGES.iter().any(|change| it.starts_with(change)))
-}
-
-/// Whether the condition that `text` starts with leads to another value, as code does.
-fn has_other_branch(text: &str) -> bool {
-    let length = text.bytes().take(80).take_while(|&byte| byte != b'\n').count();
-    (0..length).any(|at| has_at(text, at, " else [") || has_at(text, at, " else None"))
-}
-
-/// Whether `text` ends in the `else` of `[…] if … else`.
-fn is_other_branch(text: &str) -> bool {
-    let length = text.bytes().rev().take(80).take_while(|&byte| byte != b'\n').count();
-    let opens = |at| has_at(text, at, "] if ") || has_at(text, at, "None if ");
-    text.ends_with(" else") && (text.len() - length..text.len()).any(opens)
+    static CHANGES: Words = Words::new(
+        "moves.pop(|moves.reverse(|moves.insert(|moves.remove(|moves.sort(|moves.clear(|moves *=|\
+         moves = moves[|moves = moves *|del moves[",
+    );
+    text.strip_prefix("; ").unwrap_or(text).split('\n').any(|line| CHANGES.at(line, 0).is_some())
 }

@@ -17,9 +17,6 @@ pub struct Found<M> {
     pub reading: Reading<Vec<M>>,
 }
 
-/// What may stand between two moves, beside commas and spaces.
-const LINKS: &[&str] = &["->", "<br>", "<br/>", "<br />", "&nbsp;"];
-
 /// This keeps the search for a row's end short.
 const LONGEST_COMMENTED_ROW: usize = 400;
 
@@ -145,10 +142,10 @@ impl<P: MovePuzzle> Parser<'_, P> {
         loop {
             self.plain_rows();
             let Some(&byte) = self.text.as_bytes().get(self.at) else { return Ending::CutOff };
-            if byte.is_ascii_whitespace() || b",;*$".contains(&byte) {
+            if byte.is_ascii_whitespace() || b",;*$&".contains(&byte) {
                 self.at += 1;
-            } else if let Some(link) = LINKS.iter().find(|link| has_at(self.text, self.at, link)) {
-                self.at += link.len();
+            } else if has_at(self.text, self.at, "->") {
+                self.at += 2;
             } else if is_closer(byte) {
                 (self.at, self.depth) = (self.at + 1, self.depth - 1);
                 if self.depth == 0 {

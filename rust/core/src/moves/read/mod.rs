@@ -4,23 +4,30 @@
 
 mod context;
 mod list;
-mod markup;
 mod run;
 mod scan;
 mod sentence;
 mod table;
 mod yaml;
 
+use std::borrow::Cow;
+
 use super::rules::MovePuzzle;
 use super::wording;
-use crate::reading::markers::{self, Kind};
+use crate::reading::markers::{Kind, Marker};
+use crate::reading::markup::{BOX, END_OF_BOX};
 use crate::reading::{Candidate, Rank, Reading, impossible};
+use crate::text::{occurrences, skip};
 use list::Found;
 use run::Runs;
 use scan::{Event, scan};
 
-pub fn candidates<P: MovePuzzle>(puzzle: &P, original: &str) -> Vec<Candidate<Vec<P::Move>>> {
-    let text = markup::strip(original);
+pub fn candidates<P: MovePuzzle>(
+    puzzle: &P,
+    text: &str,
+    markers: &[Marker],
+) -> Vec<Candidate<Vec<P::Move>>> {
+    let text = unboxed(text);
     let mut runs = Runs::new(&text);
     scan(puzzle, &text, |event| runs.take(event));
     let mut found = runs.finish();
@@ -33,13 +40,12 @@ pub fn candidates<P: MovePuzzle>(puzzle: &P, original: &str) -> Vec<Candidate<Ve
         last.reading = draft.reading();
     }
 
-    let markers = markers::find(original);
     let mut previous_end = 0;
     let ranked = |found: Found<P::Move>| {
         let marker = markers[..markers.partition_point(|it| it.start <= found.start)].last();
         let marked = marker.filter(|it| found.start < it.content.end).is_some_and(|marker| {
             let from = marker.content.start;
-            let lead = text.as_bytes().get(from..found.start).unwrap_or_default();
+            let lead = text.get(from..found.start).unwrap_or_default();
             match found.rank {
                 Some(Rank::Unmarked) if marker.kind != Kind::Label => true,
                 // A label announces only what comes next.
@@ -58,16 +64,34 @@ pub fn candidates<P: MovePuzzle>(puzzle: &P, original: &str) -> Vec<Candidate<Ve
     found.into_iter().filter_map(ranked).collect()
 }
 
+/// Where the last `moves = [` is that a row follows.
+pub fn last_assignment(text: &str) -> Option<usize> {
+    let opens_list = |at: &usize| {
+        let list = skip(text, at + "moves".len(), |byte| b" *`\"=:".contains(&byte));
+        text[list..]
+            .strip_prefix('[')
+            .is_some_and(|rest| rest.trim_start().starts_with(['[', '(', '#']))
+    };
+    occurrences(text, "moves").filter(opens_list).last()
+}
+
+/// A box only marks its moves, which the markers already tell.
+fn unboxed(text: &str) -> Cow<'_, str> {
+    match memchr::memchr(BOX, text.as_bytes()) {
+        Some(_) => text.replace([BOX, END_OF_BOX].map(char::from), " ").into(),
+        None => text.into(),
+    }
+}
+
 /// Whether the text after a label is already its answer, so that a list further down only explains.
-fn claims_impossible(lead: &[u8]) -> bool {
-    let lead = String::from_utf8_lossy(lead);
-    impossible::phrases(&lead).any(|(_, end)| lead[end..].contains('\n'))
+fn claims_impossible(lead: &str) -> bool {
+    impossible::phrases(lead).any(|(_, end)| lead[end..].contains('\n'))
 }
 
 /// Every readable move in free text, with where it, or the list that holds it, starts.
 pub fn steps<P: MovePuzzle>(puzzle: &P, text: &str) -> Vec<(P::Move, usize)> {
     let mut steps = Vec::new();
-    scan(puzzle, &markup::strip(text), |event| match event {
+    scan(puzzle, &unboxed(text), |event| match event {
         Event::List(Found { start, reading, .. }) => {
             steps.extend(reading.answer().into_iter().flatten().map(|step| (step.clone(), start)));
         }

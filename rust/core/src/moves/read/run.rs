@@ -4,10 +4,10 @@ use super::context::{self, Brackets, Lead};
 use super::list::{Draft, Found};
 use super::scan::{Event, Form, Step};
 use super::{sentence, table};
-use crate::moves::wording::{
-    goes_on, is_aside, is_glue, is_omission, is_remark, names_the_end, starts_over,
-};
+use crate::moves::wording::{RESTARTS, goes_on, is_aside, is_glue, is_omission, is_remark};
 use crate::reading::{Rank, Reading};
+use crate::text::is_among;
+use crate::words::words;
 
 /// Prose with more steps than this is no remark. Each is looked up in the run, so this also keeps
 /// the time linear.
@@ -42,7 +42,8 @@ impl<M: PartialEq> Run<M> {
                 && step.number.is_none()
                 && !is_glue(step.before)
                 && !goes_on(step.before)
-                && (!names_the_end(step.before) || moves.last() == Some(read))
+                && (!words(step.before).any(|word| is_among(word, &["last", "final"]))
+                    || moves.last() == Some(read))
         } else {
             !self.quoted.is_empty()
         };
@@ -89,7 +90,7 @@ impl<'a, M: PartialEq> Runs<'a, M> {
                     } else if run.is_next_step(line) {
                         run.draft.note_unreadable(line);
                     } else {
-                        run.interrupted |= !is_aside(line) || starts_over(line);
+                        run.interrupted |= !is_aside(line);
                     }
                 }
             }
@@ -117,7 +118,7 @@ impl<'a, M: PartialEq> Runs<'a, M> {
             let continues = match (run.number, step.number) {
                 (Some(last), Some(next)) if last.checked_add(1) == Some(next) => true,
                 (Some(2..), Some(0 | 1)) => false,
-                _ => !run.interrupted && !marked && !starts_over(last_line(between)),
+                _ => !run.interrupted && !marked && !RESTARTS.meets(last_line(between)),
             };
             if !continues {
                 self.close();

@@ -10,6 +10,7 @@ use crate::moves::row::{self, Bracket, Field, is_opener};
 use crate::moves::rules::MovePuzzle;
 use crate::moves::wording;
 use crate::text::{has_at, line_end, skip};
+use crate::words::words;
 
 /// A longer line is prose, unless semicolons part its rows.
 const LONGEST_TABLE_LINE: usize = 600;
@@ -207,8 +208,7 @@ impl<'a, P: MovePuzzle, F: FnMut(Event<'a, P::Move>)> Scanner<'a, P, F> {
         }
         // "Left bank: A_1, a_1" is a position, though its words could be the key of a first field.
         if content.split_once(':').is_some_and(|(key, rest)| {
-            wording::describes_state(key)
-                && !wording::words(rest).any(|it| wording::slot_of(it) > 0)
+            wording::describes_state(key) && !words(rest).any(|it| wording::slot_of(it) > 0)
         }) {
             return false;
         }
@@ -269,7 +269,8 @@ impl<'a, P: MovePuzzle, F: FnMut(Event<'a, P::Move>)> Scanner<'a, P, F> {
         let holds_rows = match text.as_bytes().get(first) {
             // A list inside parentheses or braces is still the list.
             Some(&byte) if is_opener(byte) => {
-                square || matches!(row::bracket(text, first), Bracket::Row(..))
+                square
+                    || matches!(row::bracket(text, first), Bracket::Row(_, end) if !has_at(text, end, "/"))
             }
             Some(_) => square && has_at(text, first, "..."),
             None => square,
@@ -396,6 +397,6 @@ fn may_be_in_move(byte: u8) -> bool {
 /// Whether the text after a sentence holds rows, but no list of them.
 fn shows_a_position(text: &str) -> bool {
     let lead = text.split_once('[').map(|(lead, _)| lead);
-    lead.is_some_and(|lead| wording::words(lead).next().is_none() || wording::describes_state(lead))
+    lead.is_some_and(|lead| words(lead).next().is_none() || wording::describes_state(lead))
         && !text.contains("[[")
 }

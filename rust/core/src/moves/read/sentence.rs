@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use crate::moves::row::Field;
-use crate::moves::wording::{is_noun, is_piece, is_place, words};
+use crate::moves::wording::{PIECES, PLACES, is_noun};
 use crate::text::{has_at, is_among, skip};
+use crate::words::words;
 
 pub fn is_verb(word: &str) -> bool {
     is_among(word, &["move", "slide", "jump", "transfer"])
@@ -16,12 +17,12 @@ fn is_action(word: &str) -> bool {
 }
 
 pub fn can_start(word: &str) -> bool {
-    is_verb(word) || is_piece(word) || is_among(word, &["red", "blue"])
+    is_verb(word) || PIECES.has(word) || is_among(word, &["red", "blue"])
 }
 
 /// Whether the line sends something to a numbered place, as "then put it back on peg 0" does.
 pub fn means_a_move(line: &str) -> bool {
-    let mut rest = words(line).skip_while(|word| !is_action(word)).filter(|word| !is_place(word));
+    let mut rest = words(line).skip_while(|word| !is_action(word)).filter(|word| !PLACES.has(word));
     !line.trim_end_matches([' ', '*']).ends_with(':')
         && rest.any(|word| is_among(word, &["to", "on", "onto"]))
         && rest.next().is_some_and(is_integer)

@@ -1,8 +1,9 @@
 //! Reads lines of delimited fields, such as CSV or a Markdown table, and the labels of lines.
 
 use crate::moves::row::{self, Field};
-use crate::moves::wording::{is_piece, slot_of, words};
+use crate::moves::wording::{PIECES, slot_of};
 use crate::text::{has_at, is_among, skip};
+use crate::words::words;
 
 /// Passes over a line's bullet, marker and step number. Gives where the rest starts, and the number.
 pub fn label(line: &str) -> (usize, Option<u32>) {
@@ -56,8 +57,8 @@ impl Header {
         let step = column(&|name| words(name).all(|word| is_among(word, &counts)));
         let fields = || {
             let (from, to) = (column(&|it| slot_of(it) == 1)?, column(&|it| slot_of(it) == 2)?);
-            let piece =
-                column(&|name| slot_of(name) == 0 && words(name).any(is_piece)).or_else(|| {
+            let piece = column(&|name| slot_of(name) == 0 && words(name).any(|it| PIECES.has(it)))
+                .or_else(|| {
                     (0..names.len()).find(|&it| it != from && it != to && Some(it) != step)
                 })?;
             Some(Columns::Fields([piece, from, to]))

@@ -1,8 +1,9 @@
 //! Reads a move that a YAML block writes with one field to a line.
 
 use crate::moves::row::{self, Field};
-use crate::moves::wording::{is_piece, slot_of, words};
+use crate::moves::wording::{PIECES, slot_of};
 use crate::text::line_end;
+use crate::words::words;
 
 /// No move has more fields, and the bound keeps the reading linear.
 const MOST_FIELDS: usize = 64;
@@ -32,7 +33,8 @@ pub fn entry<'a>(text: &'a str, start: usize, fields: &mut Vec<Field<'a>>) -> Op
         end = next;
     }
     let keys = || cells.iter().filter_map(|cell| Some(cell.split_once(':')?.0));
-    let is_mapping = keys().flat_map(words).any(is_piece) && keys().any(|key| slot_of(key) > 0);
+    let is_mapping =
+        keys().flat_map(words).any(|it| PIECES.has(it)) && keys().any(|key| slot_of(key) > 0);
     // "- - -" is a rule in Markdown.
     if !(is_mapping || is_list && words(first).next().is_some()) {
         return None;

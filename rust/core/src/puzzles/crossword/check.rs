@@ -7,7 +7,8 @@ use super::read;
 use super::search::Search;
 use crate::error::{Error, Result};
 use crate::puzzle::{Answers, Solution, Stepwise};
-use crate::reading::Candidate;
+use crate::reading::markers::Marker;
+use crate::reading::{Candidate, Rank};
 use crate::verdict::{Metric, Outcome, Verdict, Violation};
 
 impl Crossword {
@@ -58,8 +59,17 @@ impl Answers for Crossword {
         })
     }
 
-    fn read(&self, text: &str) -> Vec<Candidate<Answer>> {
-        read::candidates(self, text)
+    fn read(&self, text: &str, markers: &[Marker]) -> Vec<Candidate<Answer>> {
+        read::candidates(self, text, markers)
+    }
+
+    /// With no marker anywhere, a last line such as "Output:" does as well, unless labels follow it.
+    fn last_marker(text: &str, markers: &[Marker]) -> Option<(usize, Rank)> {
+        let leads = |at: &usize| {
+            text[*at..].starts_with(":\n") && !text[*at..].contains(|it: char| it.is_ascii_digit())
+        };
+        let marker = markers.last().map(|marker| (marker.start, Rank::Marked));
+        marker.or_else(|| Some((text.rfind(':').filter(leads)?, Rank::Unmarked)))
     }
 
     fn write(&self, answer: &Answer) -> String {

@@ -51,7 +51,7 @@ impl Puzzle for Crossword {
         facts: Facts { progress_metric: Some("words"), ..Facts::USUAL },
         generator_version: 1,
         prompt_version: 1,
-        grader_version: 1,
+        grader_version: 2,
         algorithm: None,
     };
 

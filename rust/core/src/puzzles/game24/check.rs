@@ -7,6 +7,7 @@ use super::ratio::Ratio;
 use super::read;
 use crate::error::{Result, quoted};
 use crate::puzzle::{Answers, Solution, Stepwise};
+use crate::reading::markers::{self, Marker};
 use crate::reading::{Candidate, impossible};
 use crate::verdict::{Metric, Outcome, Verdict};
 
@@ -54,7 +55,7 @@ impl Game24 {
     fn write_forbidden(&self, source: &str) -> String {
         let reply = format!("Answer: {source}");
         let is_legible = |it: &Candidate<Answer>| read::legible(&it.reading).is_some();
-        if !self.read(&reply).iter().any(is_legible) {
+        if !self.read(&reply, &markers::find(&reply)).iter().any(is_legible) {
             return reply;
         }
         let numbers = source.split(|mark: char| !mark.is_ascii_digit()).filter(|it| !it.is_empty());
@@ -110,8 +111,8 @@ impl Answers for Game24 {
         self.steps_needed().filter(|_| self.has_solution())
     }
 
-    fn read(&self, text: &str) -> Vec<Candidate<Answer>> {
-        read::candidates(self, text)
+    fn read(&self, text: &str, markers: &[Marker]) -> Vec<Candidate<Answer>> {
+        read::candidates(self, text, markers)
     }
 
     fn write(&self, answer: &Answer) -> String {

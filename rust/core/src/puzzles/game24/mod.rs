@@ -60,7 +60,7 @@ impl Puzzle for Game24 {
         facts: Facts::USUAL,
         generator_version: 1,
         prompt_version: 1,
-        grader_version: 1,
+        grader_version: 2,
         algorithm: Some(
             "This algorithm finds a solution whenever there is one. Carry it out by hand.\n\n\
              search(numbers):\n\

@@ -45,14 +45,10 @@ impl Game24 {
         if !text.trim_end().contains('\n') && text.matches('=').nth(1).is_none() {
             return None;
         }
-        let mut steps = Vec::new();
-        read::steps(text, |step, _| {
-            if steps.len() < self.numbers.len() {
-                steps.push(step);
-            }
-        });
+        // A line at a time, as the first step or two nearly always settle it.
+        let steps = text.lines().flat_map(|line| self.read_steps(line)).take(self.numbers.len());
         let mut left = self.start();
-        for (step, number) in steps.into_iter().zip(1..) {
+        for ((step, _), number) in steps.zip(1..) {
             self.apply(&mut left, &step).ok()?;
             if !Solver::new(&left).reaches(self.target.into()) {
                 return (number > 1 || self.has_solution()).then_some((number, step));

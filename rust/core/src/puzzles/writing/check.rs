@@ -5,7 +5,8 @@ use super::words::{Word, words};
 use super::{drafts, read};
 use crate::error::{Result, quoted};
 use crate::puzzle::{Answers, Solution};
-use crate::reading::{Candidate, Rank, fold};
+use crate::reading::markers::Marker;
+use crate::reading::{Candidate, Rank, plain};
 use crate::verdict::{Metric, Outcome, Verdict};
 
 const OWN_WORDS: usize = 5;
@@ -76,7 +77,7 @@ impl Answers for Writing {
         let paragraph = |(index, ending): (usize, &Ending)| {
             let fillers = FILLER.iter().cycle().skip(index).take(FILLER.len());
             let with = |filler| format!("{filler} {}", ending.line());
-            let passes = |text: &String| ending.own_words(&fold(text)) >= Some(OWN_WORDS);
+            let passes = |text: &String| ending.own_words(&plain(text)) >= Some(OWN_WORDS);
             fillers.map(with).find(passes).unwrap_or_default()
         };
         let paragraphs: Vec<_> = self.endings.iter().enumerate().map(paragraph).collect();
@@ -87,7 +88,11 @@ impl Answers for Writing {
         Some(self.endings.len() as u32)
     }
 
-    fn read(&self, text: &str) -> Vec<Candidate<Vec<String>>> {
+    fn last_marker(_text: &str, _markers: &[Marker]) -> Option<(usize, Rank)> {
+        None
+    }
+
+    fn read(&self, text: &str, markers: &[Marker]) -> Vec<Candidate<Vec<String>>> {
         let is_remark = |candidate: &Candidate<Vec<String>>| match candidate.reading.answer() {
             Some(paragraphs) if candidate.rank == Rank::Mention && paragraphs.len() == 1 => {
                 words(text).nth(REMARK_WORDS).is_none()
@@ -95,13 +100,13 @@ impl Answers for Writing {
             }
             _ => false,
         };
-        let mut found = read::candidates(text, self.endings.len());
+        let mut found = read::candidates(text, markers, self.endings.len());
         found.retain(|candidate| !is_remark(candidate));
         found
     }
 
-    fn read_drafts(&self, text: &str) -> Vec<Candidate<Vec<String>>> {
-        drafts::find(text, &self.endings)
+    fn read_drafts(&self, text: &str, markers: &[Marker]) -> Vec<Candidate<Vec<String>>> {
+        drafts::find(text, markers, &self.endings)
     }
 
     fn write(&self, paragraphs: &Vec<String>) -> String {

@@ -5,11 +5,13 @@ use std::collections::VecDeque;
 use super::instance::Ending;
 use super::read;
 use super::words::words;
+use crate::reading::markers::Marker;
 use crate::reading::{Candidate, Rank, Reading};
 
 /// Each stretch of lines that meets most of the endings, or follows a marker and has one.
-pub fn find(text: &str, endings: &[Ending]) -> Vec<Candidate<Vec<String>>> {
-    let mut marks = read::marked(text).into_iter().map(|content| content.start).peekable();
+pub fn find(text: &str, markers: &[Marker], endings: &[Ending]) -> Vec<Candidate<Vec<String>>> {
+    let mut marks =
+        read::marked(text, markers, |_| true).into_iter().map(|content| content.start).peekable();
     let (mut found, mut window, mut is_marked, mut end) = (Vec::new(), VecDeque::new(), false, 0);
     for line in text.split_inclusive('\n') {
         let mut start = end;

@@ -18,7 +18,7 @@ use crate::fields::{Fields, invalid};
 use crate::grade::{self, Reply};
 use crate::info::{Facts, Freshness, Info};
 use crate::puzzle::{Answers, Puzzle, Sampler, Size};
-use crate::reading::fold;
+use crate::reading::plain;
 use instance::Ending;
 pub use instance::Writing;
 
@@ -27,7 +27,7 @@ const MAX_WORDS: usize = 100;
 
 impl Ending {
     fn new(text: String) -> Self {
-        let words = words::words(&fold(&text)).map(|word| word.letters().collect()).collect();
+        let words = words::words(&plain(&text)).map(|word| word.letters().collect()).collect();
         Self { text, words }
     }
 
@@ -67,7 +67,7 @@ impl Puzzle for Writing {
         },
         generator_version: 1,
         prompt_version: 1,
-        grader_version: 1,
+        grader_version: 2,
         algorithm: None,
     };
 

@@ -5,10 +5,8 @@
 
 use std::ops::Range;
 
-use serde_json::{Deserializer, Value};
-
 use super::words::{Word, words};
-use crate::reading::markers::{self, Kind};
+use crate::reading::markers::{Kind, Marker};
 use crate::reading::{Candidate, Rank, Reading};
 use crate::text::{has_at, occurrences, skip};
 
@@ -41,17 +39,17 @@ const CLOSERS: &[&str] = &[
     "that works",
 ];
 
-pub fn candidates(text: &str, wanted: usize) -> Vec<Candidate<Vec<String>>> {
+pub fn candidates(text: &str, markers: &[Marker], wanted: usize) -> Vec<Candidate<Vec<String>>> {
     let fits = |found: &Vec<Candidate<Vec<String>>>| {
         found.last().and_then(|last| last.reading.answer()).is_some_and(|it| it.len() == wanted)
     };
-    let all = marked(text);
+    let all = marked(text, markers, |_| true);
     let found = passages(text, &all, wanted);
     if fits(&found) {
         return found;
     }
     // A paragraph of the story may itself open with "Answer:".
-    let heads = marked_by(text, |content| ends_line(text, content));
+    let heads = marked(text, markers, |content| ends_line(text, content));
     (heads != all).then(|| passages(text, &heads, wanted)).filter(fits).unwrap_or(found)
 }
 
@@ -78,13 +76,13 @@ fn passages(text: &str, marked: &[Range<usize>], wanted: usize) -> Vec<Candidate
 
 /// What each marker introduces. Stories have answers and passages in them too, so a label counts
 /// only where it starts its line or is a JSON key, or as "passage:" at the end of a line.
-pub fn marked(text: &str) -> Vec<Range<usize>> {
-    marked_by(text, |_| true)
-}
-
-/// The same, where an "Answer:" counts only if `announces` holds for the start of its content.
-fn marked_by(text: &str, announces: impl Fn(usize) -> bool) -> Vec<Range<usize>> {
-    let shared = markers::find(text).into_iter().filter_map(|marker| {
+/// An "Answer:" also needs `announces` to hold for the start of its content.
+pub fn marked(
+    text: &str,
+    markers: &[Marker],
+    announces: impl Fn(usize) -> bool,
+) -> Vec<Range<usize>> {
+    let shared = markers.iter().filter_map(|marker| {
         let is_label = marker.kind == Kind::Label;
         let end = if marker.closed { marker.content.end } else { text.len() };
         let from = marker.content.start;
@@ -92,7 +90,7 @@ fn marked_by(text: &str, announces: impl Fn(usize) -> bool) -> Vec<Range<usize>>
             .then_some((marker.start, from..end))
     });
     let own = ["passage", "paragraphs"].into_iter().flat_map(|word| {
-        occurrences(text, word, 0).filter_map(move |at| {
+        occurrences(text, word).filter_map(move |at| {
             let end = skip(text, at + word.len(), |byte| b" *_\"0123456789".contains(&byte));
             let has_colon = has_at(text, end, ":");
             let is_label = if has_colon {
@@ -135,16 +133,18 @@ fn ends_line(text: &str, at: usize) -> bool {
 
 /// The passage in a JSON value: one string, or a list of paragraphs.
 fn json_text(source: &str) -> Option<String> {
-    let mut values = Deserializer::from_str(source).into_iter::<Value>();
-    let value = values.next()?.ok()?;
-    source[values.byte_offset()..].trim_start().strip_prefix([',', '}'])?;
-    match value {
-        Value::String(passage) => Some(passage),
-        Value::Array(parts) => {
-            Some(parts.iter().map(Value::as_str).collect::<Option<Vec<_>>>()?.join("\n\n"))
+    let (is_list, mut strings) = (source.trim_start().starts_with('['), Vec::new());
+    let mut rest = source.trim_start().trim_start_matches('[');
+    while let Some((string, after)) =
+        rest.trim_start().strip_prefix('"').and_then(|it| it.split_once('"'))
+    {
+        strings.push(string);
+        rest = after.trim_start().strip_prefix([',', ']', '}'])?;
+        if !(is_list && after.trim_start().starts_with(',')) {
+            return Some(strings.join("\n\n"));
         }
-        _ => None,
     }
+    None
 }
 
 /// Lines with no blank one between them.

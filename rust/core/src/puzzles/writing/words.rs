@@ -19,7 +19,7 @@ impl<'a> Word<'a> {
     }
 }
 
-/// The words of folded text. HTML tags and the names of LaTeX commands are none.
+/// The words of folded text. Tags and citation marks are none.
 pub fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
     let (mut at, mut last_end) = (0, None);
     std::iter::from_fn(move || {
@@ -53,7 +53,6 @@ fn past_markup(text: &str, at: usize) -> Option<usize> {
         |from| skip(text, from, |byte| byte.is_ascii_alphabetic() || b"/|_".contains(&byte));
     match text.as_bytes()[at] {
         b'<' => Some(name_end(at + 1)).filter(|&end| text[end..].starts_with('>')),
-        b'\\' => Some(name_end(at + 1)).filter(|&end| text[end..].starts_with('{')),
         // A citation mark.
         b'[' => Some(skip(text, at + 1, |byte| byte.is_ascii_digit()))
             .filter(|&end| text[end..].starts_with(']')),

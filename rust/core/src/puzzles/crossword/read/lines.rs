@@ -1,257 +1,263 @@
-//! Cuts text into lines of words, and drops its Markdown, LaTeX and HTML.
+//! Cuts text into lines of words, and notes the punctuation between them.
 
 use std::ops::Range;
 
-use super::words::{self, *};
-use crate::text::{has_at, skip};
+use crate::puzzles::crossword::grid::{BLOCK, EMPTY};
+use crate::text::{has_at, is_among, line_after, skip};
 
-/// Commands whose first argument is no content.
-const STYLING: &[&str] = &["cline", "color", "textcolor", "cellcolor", "rowcolor", "hspace"];
+/// The kinds of punctuation between two words, as bits.
+pub type Gap = u16;
+
+/// `:` or `=`
+pub const COLON: Gap = 1;
+pub const COMMA: Gap = 1 << 1;
+/// The edge of a table cell.
+pub const BAR: Gap = 1 << 2;
+/// `/` or `;`
+pub const SLASH: Gap = 1 << 3;
+pub const OPEN_SQUARE: Gap = 1 << 4;
+pub const CLOSE_SQUARE: Gap = 1 << 5;
+pub const OPEN_ROUND: Gap = 1 << 6;
+pub const CLOSE_ROUND: Gap = 1 << 7;
+/// A dash that is no hyphen, or an arrow.
+pub const DASH: Gap = 1 << 8;
+/// The end of a sentence, or the full stop of a label.
+pub const STOP: Gap = 1 << 9;
+pub const QUOTE: Gap = 1 << 10;
+/// These three hold for every word inside, not only the first.
+pub const IN_COMMENT: Gap = 1 << 11;
+pub const IN_ROUND: Gap = 1 << 12;
+pub const IN_SQUARE: Gap = 1 << 13;
+/// The word after the gap has more than one cell.
+pub const LONG: Gap = 1 << 14;
+
+/// Of a longer line only the start and the end are kept, which bounds the memory.
+const MOST_WORDS: usize = 1 << 14;
+
+/// Letters, digits, blocks and blanks in a run.
+#[derive(Clone, Copy, Default)]
+pub struct Word<'a> {
+    pub text: &'a str,
+    pub start: usize,
+    pub width: usize,
+    pub has_lower_case: bool,
+    before: Gap,
+    after: Gap,
+}
+
+impl Word<'_> {
+    pub fn follows(&self, kinds: Gap) -> bool {
+        self.before & kinds != 0
+    }
+
+    pub fn precedes(&self, kinds: Gap) -> bool {
+        self.after & kinds != 0
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = u8> {
+        self.text.chars().filter_map(cell)
+    }
+
+    /// The number that follows one of `prefixes` to make up the word, as in "h1" or "row2".
+    pub fn numbered(&self, prefixes: &[&str]) -> Option<u32> {
+        let prefix = self.text.trim_end_matches(|mark: char| mark.is_ascii_digit());
+        let number = self.text[prefix.len()..].parse().ok()?;
+        is_among(prefix.trim_end_matches('_'), prefixes).then_some(number)
+    }
+
+    pub fn number(&self) -> Option<u32> {
+        self.numbered(&[""])
+    }
+}
+
+/// The word at `index`, which is empty past either end.
+pub fn nth<'a>(words: &[Word<'a>], index: usize) -> Word<'a> {
+    words.get(index).copied().unwrap_or_default()
+}
+
+pub fn last<'a>(words: &[Word<'a>]) -> Word<'a> {
+    words.last().copied().unwrap_or_default()
+}
+
+pub fn span(words: &[Word]) -> Range<usize> {
+    nth(words, 0).start..last(words).start + last(words).text.len()
+}
+
+/// Whether each word is a single cell.
+pub fn are_spaced(words: &[Word]) -> bool {
+    words.iter().all(|word| word.width < 2)
+}
+
+pub fn have_lower_case(words: &[Word]) -> bool {
+    words.iter().any(|word| word.has_lower_case)
+}
+
+/// The cell that a character stands for, if any.
+fn cell(mark: char) -> Option<u8> {
+    match mark {
+        'a'..='z' | 'A'..='Z' => Some(mark.to_ascii_uppercase() as u8),
+        '#' | '■' | '█' | '▪' | '◼' | '◾' | '⬛' | '▓' => Some(BLOCK),
+        '.' | '_' | '?' | '□' | '⬜' => Some(EMPTY),
+        // A digit, or a letter that no grid has. It is written as Ø, which reads back as this.
+        _ => mark.is_alphanumeric().then_some(0xD8),
+    }
+}
 
 pub enum Line<'a> {
-    Words(Words<'a>),
+    Words(&'a [Word<'a>]),
     Blank,
     /// A line of a table's frame.
     Rule,
-    /// The edge of a code block or of a LaTeX environment.
+    /// The edge of a code block.
     Fence,
 }
 
-struct Lexer<'a, F> {
-    /// Up to the end of the part that is read.
-    text: &'a str,
-    side: usize,
-    at: usize,
-    words: Vec<Word>,
-    gap: Gap,
-    /// The `IN_` bits that hold here.
-    inside: Gap,
-    take: F,
-}
-
-/// Besides a line break, a line ends at LaTeX's `\\`, an HTML row, `\n` in a string, and a JSON key.
-pub fn split(text: &str, part: Range<usize>, side: usize, take: impl FnMut(Line)) {
-    let (text, at) = (&text[..part.end], part.start);
-    let mut lexer = Lexer { text, side, at, words: Vec::new(), gap: 0, inside: 0, take };
-    while let Some(mark) = lexer.rest().chars().next() {
-        lexer.step(mark);
-    }
-    lexer.end_line();
-}
-
-impl<'a, F: FnMut(Line)> Lexer<'a, F> {
-    fn rest(&self) -> &'a str {
-        &self.text[self.at..]
-    }
-
-    fn step(&mut self, mark: char) {
-        let rest = self.rest();
-        if rest.starts_with("```") || rest.starts_with("~~~") {
-            return self.fence();
-        } else if rest.starts_with("//") || mark == '%' {
-            self.inside |= IN_COMMENT;
-        } else if mark == '#' && self.starts_comment() {
-            self.inside |= IN_COMMENT;
-            self.at = skip(self.text, self.at, |byte| byte == b'#');
-            return;
-        } else if mark == '.' && self.is_full_stop() {
-            self.gap |= STOP;
-        } else if cell(mark).is_some() || rest.starts_with("\\#") || rest.starts_with("\\_") {
-            return self.word();
-        }
-        let follows_word = self.words.last().is_some_and(|word| word.end as usize == self.at);
-        self.gap |= match mark {
-            '\\' => return self.command(),
-            '\n' => return self.line_break(),
-            '<' if self.tag() => return,
+/// Besides a line break, a line ends at a JSON key.
+pub fn split(text: &str, part: Range<usize>, side: usize, mut take: impl FnMut(Line)) {
+    let (text, mut at, mut words) = (&text[..part.end], part.start, Vec::with_capacity(32));
+    // The punctuation since the last word, and the `IN_` bits that hold here.
+    let (mut gap, mut inside) = (0, 0);
+    while at <= text.len() {
+        let (before, rest) = text.split_at(at);
+        let mark = rest.chars().next().unwrap_or('\n');
+        let is_fence = rest.starts_with("```") || rest.starts_with("~~~");
+        let follows_word = || words.last().is_some_and(|it: &Word| it.start + it.text.len() == at);
+        let mut length = mark.len_utf8();
+        gap |= match mark {
+            ' ' => 0,
+            '\n' if is_lone_cell(before, rest) => 0,
+            _ if mark == '\n' || is_fence => {
+                match words.last_mut() {
+                    Some(last) => last.after = gap,
+                    None if is_fence => {}
+                    None => take(if gap & BAR == 0 { Line::Blank } else { Line::Rule }),
+                }
+                if !words.is_empty() {
+                    take(Line::Words(&words));
+                }
+                if is_fence {
+                    length = skip(rest, 0, |byte| b"`~".contains(&byte));
+                    let name = skip(rest, length, |byte| byte.is_ascii_lowercase() || byte == b' ');
+                    length = if has_at(rest, name, "\n") { name } else { length };
+                    take(Line::Fence);
+                }
+                words.clear();
+                (gap, inside, at) = (0, 0, at + length);
+                continue;
+            }
+            '#' if starts_comment(rest) => {
+                (inside, length) = (inside | IN_COMMENT, skip(rest, 0, |byte| byte == b'#'));
+                0
+            }
+            '.' if is_full_stop(before, rest) => STOP,
+            _ if cell(mark).is_some() => {
+                let (mut word, end, stop) = word(text, at, side);
+                // A quotation that follows a word, as at the end of a clue, is no JSON key.
+                let is_key = gap & QUOTE != 0
+                    && has_at(text, end, "\":")
+                    && !before
+                        .strip_suffix(" \"")
+                        .is_some_and(|it| it.ends_with(char::is_alphanumeric));
+                word.before = gap | inside | if word.width > 1 { LONG } else { 0 };
+                if let Some(last) = words.last_mut() {
+                    last.after = if is_key { gap } else { word.before };
+                    if is_key {
+                        take(Line::Words(&words));
+                        words.clear();
+                        (word.before, inside) = (0, 0);
+                    }
+                }
+                if words.len() == MOST_WORDS {
+                    words.drain(MOST_WORDS / 4..MOST_WORDS / 2);
+                }
+                words.push(word);
+                (gap, at) = (stop, end);
+                continue;
+            }
+            // A tag or a placeholder such as `<row 1>`, and a command that shows no cell.
+            '<' if rest[1..].trim_start_matches('/').starts_with(char::is_lowercase) => {
+                length += line_after(rest, 0).find('>').unwrap_or(0);
+                0
+            }
+            '\\' => {
+                length = skip(rest, 1, |byte| byte.is_ascii_alphabetic());
+                0
+            }
             ':' | '=' => COLON,
             ',' => COMMA,
             '|' | '&' | '─'..='╿' => BAR,
-            '/' | ';' => SLASH,
+            '/' | ';' if !rest.starts_with("//") => SLASH,
             '[' => OPEN_SQUARE,
             ']' => CLOSE_SQUARE,
             '(' => OPEN_ROUND,
             ')' => CLOSE_ROUND,
             '-' if rest.starts_with("-+") => BAR,
-            '-' if follows_word && !rest.starts_with("->") => 0,
+            '-' if follows_word() && !rest.starts_with("->") => 0,
             '-' | '—' => DASH,
             '!' => STOP,
-            '\'' if follows_word && rest[1..].starts_with(char::is_alphabetic) => 0,
+            '\'' if follows_word() && rest[1..].starts_with(char::is_alphabetic) => 0,
             '"' | '\'' | '`' => QUOTE,
             _ => 0,
         };
         match mark {
-            '[' => self.inside |= IN_SQUARE,
-            ']' => self.inside &= !IN_SQUARE,
-            '(' => self.inside |= IN_ROUND,
-            ')' => self.inside &= !IN_ROUND,
+            '[' => inside |= IN_SQUARE,
+            ']' => inside &= !IN_SQUARE,
+            '(' => inside |= IN_ROUND,
+            ')' => inside &= !IN_ROUND,
+            '%' | '/' if mark == '%' || rest.starts_with("//") => inside |= IN_COMMENT,
             _ => {}
         }
-        self.at += mark.len_utf8();
+        at += length;
     }
+}
 
-    /// A `#` before an ordinary word opens a comment or a heading. Before a lone letter it's a block.
-    fn starts_comment(&self) -> bool {
-        let after = self.rest().trim_start_matches('#').strip_prefix(' ').unwrap_or_default();
-        match after.trim_start_matches(['*', '_']).as_bytes() {
-            [first, second, ..] if first.is_ascii_alphabetic() => {
-                second.is_ascii_lowercase() || second.is_ascii_digit()
-            }
-            [first, ..] => first.is_ascii_digit(),
-            [] => false,
+/// The word at `start`, where it ends, and the full stop that it may have taken in.
+fn word(text: &str, start: usize, side: usize) -> (Word<'_>, usize, Gap) {
+    let (mut word, mut end, mut after_digit) = (Word { start, ..Word::default() }, start, false);
+    for (at, mark) in text[start..].char_indices() {
+        if cell(mark).is_some() && !(after_digit && mark == '.') {
+            (end, after_digit) = (start + at + mark.len_utf8(), mark.is_ascii_digit());
+            word.width += 1;
+            word.has_lower_case |= mark.is_lowercase();
+        } else if mark != '*' || after_digit {
+            break;
         }
     }
-
-    fn word(&mut self) {
-        let rest = self.rest();
-        let (mut length, mut after_digit) = (0, false);
-        for (at, mark) in rest.char_indices() {
-            let is_escape = mark == '\\' && rest[at + 1..].starts_with(['#', '_']);
-            if cell(mark).is_some() && !(after_digit && mark == '.') {
-                (length, after_digit) = (at + mark.len_utf8(), mark.is_ascii_digit());
-            } else if !is_escape && (mark != '*' || after_digit) {
-                break;
-            }
-        }
-        let (mut start, mut word) = (self.at, &rest[..length]);
-        self.at += length;
-        // In a word as wide as the grid, these marks are empty cells. Elsewhere they are punctuation.
-        let mut next_gap = 0;
-        if words::cells(word).count() != self.side {
-            let ends_in_a_cell = |word: &&str| !word.is_empty() && !word.ends_with(['.', '?', '_']);
-            if let Some(bare) = word.strip_suffix(['.', '?']).filter(ends_in_a_cell) {
-                (word, next_gap) = (bare, STOP);
-            }
-            let bare = word.trim_matches('_');
-            if word.starts_with('_') && word.ends_with('_') && !bare.is_empty() {
-                (start, word) = (start + word.len() - word.trim_start_matches('_').len(), bare);
-            }
-        }
-        // A quotation that follows a word, as at the end of a clue, is no JSON key.
-        let follows_word = || {
-            let before = self.text[..start].strip_suffix(" \"");
-            before.is_some_and(|before| before.ends_with(char::is_alphanumeric))
-        };
-        if self.gap & QUOTE != 0 && self.rest().starts_with("\":") && !follows_word() {
-            self.end_words();
-        }
-        let (start, end) = (start as u32, (start + word.len()) as u32);
-        self.words.push(Word { start, end, gap: self.gap | self.inside });
-        self.gap = next_gap;
+    word.text = &text[start..end];
+    // In a word as wide as the grid, these marks are empty cells. Elsewhere they are punctuation.
+    if word.width == side || !word.text.ends_with(['.', '?', '_']) {
+        return (word, end, 0);
     }
-
-    /// A full stop straight after a number or a closing mark is no empty cell.
-    fn is_full_stop(&self) -> bool {
-        let closes = |mark| "*`\"')]}$".contains(mark);
-        let (before, after) = (&self.text[..self.at], &self.rest()[1..]);
-        before.ends_with(|mark: char| mark.is_ascii_digit())
-            || before.ends_with(closes) && after.chars().next().is_none_or(char::is_whitespace)
+    let ends_in_a_cell = |bare: &&str| !bare.is_empty() && !bare.ends_with(['.', '?', '_']);
+    let stopped = word.text.strip_suffix(['.', '?']).filter(ends_in_a_cell);
+    word.text = stopped.unwrap_or(word.text);
+    if word.text.starts_with('_') && word.text.ends_with('_') && word.text.contains(|it| it != '_')
+    {
+        word.start += skip(word.text, 0, |byte| byte == b'_');
+        word.text = word.text.trim_matches('_');
     }
+    word.width = word.cells().count();
+    (word, end, if stopped.is_some() { STOP } else { 0 })
+}
 
-    fn command(&mut self) {
-        let start = self.at;
-        self.at = skip(self.text, start + 1, |byte| byte.is_ascii_alphabetic());
-        match &self.text[start + 1..self.at] {
-            "" if self.rest().starts_with('\\') => {
-                self.at += 1;
-                if matches!(self.rest().as_bytes(), [b'[', b'0'..=b'9' | b'-' | b'.', ..]) {
-                    self.skip_argument(b"[]");
-                }
-                self.soft_break(self.at);
-            }
-            // Spacing, and the brackets around a formula.
-            "" if self.rest().starts_with([',', ';', ':', '!', '[', ']', '(', ')']) => self.at += 1,
-            "newline" | "cr" => self.soft_break(self.at),
-            "begin" | "end" => {
-                self.skip_argument(b"{}");
-                if ["{array}", "{tabular}"].iter().any(|it| self.text[..self.at].ends_with(it)) {
-                    self.skip_argument(b"{}");
-                }
-                self.end_words();
-                (self.take)(Line::Fence);
-            }
-            "blacksquare" => {
-                let gap = std::mem::take(&mut self.gap) | self.inside;
-                self.words.push(Word { start: start as u32, end: self.at as u32, gap });
-            }
-            "hline" | "midrule" => self.gap |= BAR,
-            name if STYLING.contains(&name) => self.skip_argument(b"{}"),
-            name if name.starts_with('n') && name != "noindent" => {
-                self.at = start + 2;
-                self.end_line();
-            }
-            _ => {}
-        }
-    }
+/// A `#` before an ordinary word opens a comment or a heading. Before a lone letter it's a block.
+fn starts_comment(text: &str) -> bool {
+    let after = text.trim_start_matches('#').strip_prefix(' ').unwrap_or_default();
+    matches!(
+        after.trim_start_matches(['*', '_']).as_bytes(),
+        [b'a'..=b'z' | b'A'..=b'Z', b'a'..=b'z' | b'0'..=b'9', ..] | [b'0'..=b'9', ..]
+    )
+}
 
-    fn skip_argument(&mut self, &[open, close]: &[u8; 2]) {
-        if self.rest().starts_with(char::from(open)) {
-            self.at +=
-                self.rest().bytes().take(60).position(|it| it == close).map_or(0, |at| at + 1);
-        }
-    }
+/// A full stop straight after a number or a closing mark is no empty cell.
+fn is_full_stop(before: &str, rest: &str) -> bool {
+    before.ends_with(|mark: char| mark.is_ascii_digit())
+        || before.ends_with(|mark| "*`\"')]}$\x03".contains(mark))
+            && rest[1..].chars().next().is_none_or(char::is_whitespace)
+}
 
-    /// Passes over an HTML tag or a placeholder such as `<row 1>`, if one starts here.
-    fn tag(&mut self) -> bool {
-        let inner = &self.rest()[1..];
-        let is_named = inner.strip_prefix('/').unwrap_or(inner).starts_with(char::is_lowercase);
-        let end = inner.bytes().take(200).position(|byte| b"<>\n".contains(&byte));
-        let Some(end) = end.filter(|&end| is_named && inner.as_bytes()[end] == b'>') else {
-            return false;
-        };
-        self.at += end + 2;
-        match inner[..end].trim_end_matches([' ', '/']) {
-            "br" | "/tr" | "/li" | "/p" | "/div" => self.soft_break(self.at),
-            "/td" | "/th" => {
-                self.gap |= BAR;
-                self.at = skip(self.text, self.at, |byte| byte.is_ascii_whitespace());
-            }
-            _ => {}
-        }
-        true
-    }
-
-    fn fence(&mut self) {
-        self.at = skip(self.text, self.at, |byte| b"`~".contains(&byte));
-        let language = skip(self.text, self.at, |byte| byte.is_ascii_lowercase() || byte == b' ');
-        if has_at(self.text, language, "\n") {
-            self.at = language;
-        }
-        self.end_words();
-        (self.take)(Line::Fence);
-    }
-
-    /// A break in markup, which a real one may follow without making a blank line.
-    fn soft_break(&mut self, end: usize) {
-        self.at = skip(self.text, end, |byte| byte == b' ');
-        self.at += usize::from(self.rest().starts_with('\n'));
-        self.end_words();
-    }
-
-    fn line_break(&mut self) {
-        // Indented JSON gives each cell of a row a line of its own.
-        let before = &self.text.as_bytes()[..self.at];
-        let is_lone_cell = matches!(before, [.., b' ' | b'\t', b' ' | b'\t', b'"', _, b'"', b',']);
-        self.at += 1;
-        if !(is_lone_cell && self.rest().trim_start_matches([' ', '\t']).starts_with('"')) {
-            self.end_line();
-        }
-    }
-
-    fn end_line(&mut self) {
-        if self.words.is_empty() {
-            (self.take)(if self.gap & BAR == 0 { Line::Blank } else { Line::Rule });
-            self.gap = 0;
-        }
-        self.end_words();
-        self.inside = 0;
-    }
-
-    fn end_words(&mut self) {
-        if !self.words.is_empty() {
-            (self.take)(Line::Words(Words { text: self.text, words: &self.words, tail: self.gap }));
-            self.words.clear();
-            (self.gap, self.inside) = (0, 0);
-        }
-    }
+/// Indented JSON gives each cell of a row a line of its own.
+fn is_lone_cell(before: &str, rest: &str) -> bool {
+    matches!(before.as_bytes(), [.., b' ' | b'\t', b' ' | b'\t', b'"', _, b'"', b','])
+        && rest.get(1..).is_some_and(|next| next.trim_start_matches([' ', '\t']).starts_with('"'))
 }

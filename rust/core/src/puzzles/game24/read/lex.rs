@@ -4,7 +4,8 @@
 //! so that a fragment of something illegal is never left standing alone.
 
 use super::super::ratio::Op;
-use super::token::{Bracket, Group, Kind, Token, is_quantity};
+use super::token::{Bracket, Kind, Token, is_quantity};
+use crate::reading::markup::{BOX, END_OF_BOX, OVER};
 use crate::text::skip;
 
 pub struct Lexer<'a, F> {
@@ -19,8 +20,6 @@ pub struct Lexer<'a, F> {
     pub emphasis: usize,
     pub in_table: bool,
     pub in_list: bool,
-    /// What each open brace is for.
-    pub groups: Vec<Group>,
     sink: F,
 }
 
@@ -34,7 +33,6 @@ pub fn scan(text: &str, sink: impl FnMut(Token)) {
         emphasis: 0,
         in_table: false,
         in_list: false,
-        groups: Vec::new(),
         sink,
     };
     lexer.start_line();
@@ -75,9 +73,8 @@ impl<'a, F: FnMut(Token)> Lexer<'a, F> {
         let at = skip(self.text, at, |byte| b" \t$`\"'~".contains(&byte));
         let at = at + usize::from(self.byte(at) == b'-');
         match self.byte(at) {
-            b'0'..=b'9' | b'(' | b'[' | b'{' => true,
+            b'0'..=b'9' | b'(' | b'[' | b'{' | b'\\' | BOX => true,
             b'.' => self.byte(at + 1).is_ascii_digit(),
-            b'\\' => !b")]\n".contains(&self.byte(at + 1)),
             _ => false,
         }
     }
@@ -118,7 +115,7 @@ impl<'a, F: FnMut(Token)> Lexer<'a, F> {
             b'0'..=b'9' => self.number(),
             b'a'..=b'z' | b'A'..=b'Z' => self.word(),
             b'\n' => self.line_break(1),
-            b'\\' => self.command(),
+            b'\\' => self.emit(Kind::Foreign, self.word_at(self.at + 1).1 - self.at),
             b'`' => self.backticks(),
             b'*' => self.asterisks(),
             b'-' => self.dash(),
@@ -130,8 +127,12 @@ impl<'a, F: FnMut(Token)> Lexer<'a, F> {
             b')' => self.emit(Kind::Close(Bracket::Round), 1),
             b'[' => self.square_bracket(),
             b']' => self.emit(Kind::Close(Bracket::Square), 1),
-            b'{' => self.open_group(Group::Plain),
-            b'}' => self.close_group(),
+            // Two boxes side by side are two answers, not a product.
+            BOX if self.after_operand() && !matches!(self.previous(), b'0'..=b'9' | b')') => {
+                self.emit(Kind::Pause, 0)
+            }
+            b'{' | BOX => self.emit(Kind::Open(Bracket::Curly), 1),
+            b'}' | END_OF_BOX => self.emit(Kind::Close(Bracket::Curly), 1),
             b'=' if next == b'>' => self.emit(Kind::Pause, 2),
             b'=' if self.rest().starts_with("=/=") => self.emit(Kind::Differs, 3),
             b'=' => self.emit(Kind::Equals, if next == b'=' { 2 } else { 1 }),
@@ -193,7 +194,7 @@ impl<'a, F: FnMut(Token)> Lexer<'a, F> {
 
     fn colon(&mut self) {
         let (before, after) = (self.previous(), self.byte(self.at + 1));
-        if before == b'"' {
+        if before == b'"' || before == b'\'' {
             // A JSON key starts afresh.
             self.emit(Kind::Stop, 1);
         } else if self.is_infix(1) && (before == b' ' || after.is_ascii_digit()) {
@@ -245,12 +246,7 @@ impl<'a, F: FnMut(Token)> Lexer<'a, F> {
             byte.is_ascii_alphabetic() || b"/|_".contains(&byte)
         });
         if self.byte(self.at) == b'<' && name > self.at + 1 && self.byte(name) == b'>' {
-            let length = name + 1 - self.at;
-            return match self.text[self.at + 1..name].trim_matches('/') {
-                "sup" | "sub" => self.emit(Kind::Foreign, length),
-                "b" | "i" | "em" | "strong" | "code" => self.at += length,
-                _ => self.emit(Kind::Pause, length),
-            };
+            return self.emit(Kind::Pause, name + 1 - self.at);
         }
         let next = self.byte(self.at + 1);
         let length = if b"<>=".contains(&next) { 2 } else { 1 };
@@ -264,6 +260,7 @@ impl<'a, F: FnMut(Token)> Lexer<'a, F> {
     fn symbol(&mut self) {
         let symbol = self.rest().chars().next().unwrap_or_default();
         let kind = match symbol {
+            OVER => Kind::Over,
             '≠' | '≉' | '≢' | '≤' | '≥' => Kind::Differs,
             '≈' | '≡' | '≟' | '🟰' => Kind::Equals,
             '•' if self.is_infix(symbol.len_utf8()) => Kind::Op(Op::Multiply),

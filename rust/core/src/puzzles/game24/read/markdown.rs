@@ -3,13 +3,11 @@
 use super::super::ratio::Op;
 use super::lex::Lexer;
 use super::token::{Kind, Token};
-use crate::text::{has_at, skip};
+use crate::reading::markup::END_OF_BOX;
+use crate::text::skip;
 
 /// How far ahead the end of an emphasis is looked for.
 const REACH: usize = 200;
-
-/// LaTeX's operators.
-const COMMANDS: &[&str] = &["\\times", "\\cdot", "\\div"];
 
 impl<F: FnMut(Token)> Lexer<'_, F> {
     pub fn line_break(&mut self, length: usize) {
@@ -32,19 +30,18 @@ impl<F: FnMut(Token)> Lexer<'_, F> {
             return true;
         }
         let line = self.text[at..].trim_start_matches(['&', ' ']);
-        let starts = |starts: &[&str]| starts.iter().any(|start| line.starts_with(start));
         self.after_operand()
             && match self.byte(at) {
-                b')' | b']' | b'}' => self.depth > 0,
+                b')' | b']' | b'}' | END_OF_BOX => self.depth > 0,
                 // These are bullets too, but a list doesn't start with a bare number.
                 b'+' | b'-' | b'*' => {
                     let number = self.past_spaces(at + 1);
                     let end = self.past_digits(number);
                     !self.in_list
                         && end > number
-                        && b"\n=.<}$`\"".contains(&self.byte(self.past_spaces(end)))
+                        && b"\n=.<}\x03$`\"".contains(&self.byte(self.past_spaces(end)))
                 }
-                _ => starts(COMMANDS) || starts(&["=", "/ ", "^"]),
+                _ => ["=", "/ ", "^"].iter().any(|start| line.starts_with(start)),
             }
     }
 
@@ -76,8 +73,7 @@ impl<F: FnMut(Token)> Lexer<'_, F> {
 
     fn operator_at(&self, at: usize) -> bool {
         let is_sign = self.byte(at) == b'-' && self.operand_touches(at + 1);
-        (b"+-*/xX=".contains(&self.byte(at)) && !is_sign)
-            || COMMANDS.iter().any(|name| has_at(self.text, at, name))
+        b"+-*/xX=".contains(&self.byte(at)) && !is_sign
     }
 
     fn operand_touches(&self, at: usize) -> bool {

@@ -1,9 +1,8 @@
 //! Finds the expressions in a reply, and ranks them by where they stand and how long they are.
 //!
-//! `lex` (with `markdown`, `latex` and `words`) makes tokens, `runs` groups them, and `parse` and
+//! `lex` (with `markdown` and `words`) makes tokens, `runs` groups them, and `parse` and
 //! `step` read a group.
 
-mod latex;
 mod lex;
 mod markdown;
 mod parse;
@@ -16,7 +15,7 @@ use std::mem::discriminant;
 
 use super::expression::Expression;
 use super::instance::{Answer, Game24};
-use crate::reading::markers::{self, Marker};
+use crate::reading::markers::Marker;
 use crate::reading::{Candidate, Rank, Reading, impossible};
 use parse::Side;
 use runs::Run;
@@ -29,16 +28,9 @@ const MAX_CANDIDATES: usize = 100_000;
 /// Words that make the expressions on either side of them alternatives.
 const CONNECTIVES: &[&str] = &["or", "and", "alternatively", "maybe", "perhaps", "else", "also"];
 
-pub fn candidates(game: &Game24, text: &str) -> Vec<Candidate<Answer>> {
-    let markers = markers::find(text);
-    let mut reader = Reader {
-        game,
-        text,
-        markers: &markers,
-        claim: None,
-        found: Vec::new(),
-        shows_working: false,
-    };
+pub fn candidates(game: &Game24, text: &str, markers: &[Marker]) -> Vec<Candidate<Answer>> {
+    let mut reader =
+        Reader { game, text, markers, claim: None, found: Vec::new(), shows_working: false };
     runs::scan(text, |run| reader.take(&run));
     reader.found
 }

@@ -5,7 +5,7 @@ use super::super::instance::{Answer, Fault};
 use super::super::ratio::Op;
 use super::token::{Bracket, Kind, Token};
 use crate::reading::Reading;
-use crate::text::is_denied;
+use crate::reading::retraction::{is_conditional, is_denied};
 
 /// Far more than any instance has. It bounds the depth of all that works on an [`Expression`].
 const MAX_NUMBERS: usize = 32;
@@ -54,7 +54,9 @@ impl<'a> Side<'a> {
 
     pub fn read(&self, text: &str) -> Reading<Answer> {
         let has = |kind| self.tokens.iter().any(|token| token.kind == kind);
+        let stated = self.result.last().map_or(0, |token| token.end).max(self.end());
         let fault = match parse(text, self.tokens) {
+            _ if is_conditional(text, self.start()..stated) => Fault::Operation,
             Ok(expression)
                 if self.relation == Some(Kind::Differs) || is_denied(text, self.start()) =>
             {
@@ -71,7 +73,10 @@ impl<'a> Side<'a> {
             Err(Flaw::Unfinished) => return malformed("a bracket or an operator is left open"),
             Err(Flaw::Misplaced(what)) => return malformed(what),
         };
-        Reading::Complete(Answer::Forbidden(fault, text[self.start()..self.end()].into()))
+        Reading::Complete(Answer::Forbidden(
+            fault,
+            text[self.start()..self.end()].replace('\x02', "{").replace('\x03', "}").into(),
+        ))
     }
 }
 

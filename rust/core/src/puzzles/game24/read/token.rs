@@ -1,6 +1,7 @@
 //! What the lexer cuts a reply into.
 
 use super::super::ratio::Op;
+use crate::words::Words;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Bracket {
@@ -76,24 +77,11 @@ impl Token {
     }
 }
 
-/// What a pair of braces is for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Group {
-    Plain,
-    /// The argument of `\text` or the like, which shows no brackets.
-    Style,
-    Numerator,
-    Denominator,
-    /// The argument of `\underbrace` or `\overbrace`, which a note follows.
-    Braced,
-}
-
-const NUMBERS: &[&str] = &[
-    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
-    "eleven", "twelve", "thirteen", "twenty", "hundred", "thousand", "half", "pi", "sqrt",
-];
-
 /// A variable, or a number in words.
 pub fn is_quantity(word: &str) -> bool {
-    word.len() == 1 || NUMBERS.iter().any(|number| number.eq_ignore_ascii_case(word))
+    static NUMBERS: Words = Words::new(
+        "zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen|twenty|\
+         hundred|thousand|half|pi|sqrt",
+    );
+    word.len() == 1 || NUMBERS.has(word)
 }

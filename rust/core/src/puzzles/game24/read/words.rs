@@ -10,7 +10,7 @@ const DENIED: &[&str] = &["equal", "work", "make", "give", "reach", "correct", "
 
 impl<'a, F: FnMut(Token)> Lexer<'a, F> {
     /// The next word from `at` on, which may be empty, and its end.
-    fn word_at(&self, at: usize) -> (&'a str, usize) {
+    pub fn word_at(&self, at: usize) -> (&'a str, usize) {
         let start = self.past_spaces(at);
         let end = skip(self.text, start, |byte| byte.is_ascii_alphabetic());
         (&self.text[start..end], end)
