@@ -146,7 +146,7 @@ def test_a_clear_fall_in_effort_is_flagged_and_noise_is_not():
 def test_candidates_and_overthinking():
     def verdict(solved):
         fields = {"first_error": None, "valid_steps": 7, "metrics": {"length": 7, "words": 0.5}}
-        return SimpleNamespace(solved=solved, outcome="solved", **fields)
+        return SimpleNamespace(solved=solved, outcome="solved", found_by="marker", **fields)
 
     found = [
         SimpleNamespace(position=p, verdict=verdict(ok))

@@ -78,9 +78,9 @@ def later_grader(puzzle="hanoi", by=1):
     """Play a later release, whose grader of one puzzle overlooks ONLY_LATER."""
     entry, verify = _catalog.by_name()[puzzle], grading.verify
 
-    def lenient(items, attempts):
+    def lenient(items, attempts, markers):
         read = [type(each)(reply=each.reply.replace(ONLY_LATER, "")) for each in attempts]
-        return verify(items, read)
+        return verify(items, read, markers)
 
     with pytest.MonkeyPatch.context() as patch:
         later = replace(entry, grader_version=entry.grader_version + by)

@@ -47,10 +47,12 @@ def command(
     if as_json:
         found = {"item": served.to_dict(), "attempts": [graded.to_dict() for graded in attempts]}
         return click.echo(json.dumps(found))
-    return _print_attempts(served, attempts, run.item_set.origin == "imported")
+    return _print_attempts(served, attempts, run.item_set.origin == "imported", run.method.markers)
 
 
-def _print_attempts(item: "Record", attempts: list["Record"], imported: bool) -> None:
+def _print_attempts(
+    item: "Record", attempts: list["Record"], imported: bool, markers: list[str]
+) -> None:
     from unseen.cli._tables import print_line, print_passage
     from unseen.report.attempts import boards
 
@@ -72,7 +74,7 @@ def _print_attempts(item: "Record", attempts: list["Record"], imported: bool) ->
         print_passage(
             f"Sample {attempt.sample}: {grading.verdict.outcome}", grading.verdict.message
         )
-        for board in boards(item, graded)[-1:]:
+        for board in boards(item, graded, markers)[-1:]:
             print_passage(board.caption, board.text)
     if item.answer_key and item.answer_key.planted_plan:
         print_passage("The planted plan", item.answer_key.planted_plan)

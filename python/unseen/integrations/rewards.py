@@ -129,7 +129,7 @@ def _reply(completion: _Completion, starts_in_thinking: bool, markers: Sequence[
         if any(last.get(field) for field in _THINKING_FIELDS):
             # The trainer has already moved the thinking, and its tags, out of the content.
             starts_in_thinking = False
-    return _core.split_thinking(text, starts_in_thinking, markers=markers)[1]
+    return _core.split_thinking(text, bool(starts_in_thinking), markers=markers)[1]
 
 
 def _reward(item: _core.Item, reply: str, partial_credit: bool, include_unrankable: bool) -> float:

@@ -1,7 +1,7 @@
 """Attempts to browse: a spread of failures, each with the board where its plan broke."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice, zip_longest
 from typing import TypeVar
@@ -67,7 +67,7 @@ def failures(evaluation: Evaluation, limit: int) -> list[Shown] | None:
 
 def _shown(evaluation: Evaluation, graded: Record) -> Shown:
     (item,) = evaluation.items(item_id=graded.attempt.item_id, omit_plans=True)
-    return Shown(item, graded, boards(item, graded))
+    return Shown(item, graded, boards(item, graded, evaluation.method.markers))
 
 
 def _varied(evaluation: Evaluation, cell: int, limit: int) -> list[Record]:
@@ -81,7 +81,7 @@ def _in_turns(groups: Iterable[Iterable[T]]) -> Iterator[T]:
     return (one for one in chain.from_iterable(zip_longest(*groups)) if one is not None)
 
 
-def boards(served: Record, graded: Record) -> list[Board]:
+def boards(served: Record, graded: Record, markers: Sequence[str] = ()) -> list[Board]:
     """The start, and the state in which a failed plan broke a rule or ended."""
     attempt, verdict = graded.attempt, graded.grading.verdict
     puzzle = by_name().get(served.puzzle)
@@ -92,7 +92,8 @@ def boards(served: Record, graded: Record) -> list[Board]:
     except UnseenError:
         # A newer server may serve an instance that this version can't load.
         return []
-    end = _core.replay(item, _core.split_thinking(attempt.reply, attempt.starts_in_thinking)[1])
+    _, answer = _core.split_thinking(attempt.reply, attempt.starts_in_thinking, markers=markers)
+    end = _core.replay(item, answer)
     if end is None:
         return []
     caption = f"Before move {end.violation.step:,}" if end.violation else "Where the answer ends"

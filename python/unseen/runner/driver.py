@@ -162,7 +162,9 @@ class Driver:
             if isinstance(model, Simulated) and (plan := self._plans.find(slot.item)):
                 model.learn(item, plan)
             key = f"{self._key}/{slot.position}/{slot.sample}"
-            attempt = await self._attempt(slot, item, Meter(model, key, self._caps))
+            # A strategy of several calls reads its replies. A lone reply is stored as it came.
+            markers = self.setup.sampling.markers if self._strategy.calls(item) > 1 else ()
+            attempt = await self._attempt(slot, item, Meter(model, key, self._caps, markers))
             try:
                 if self.judge:
                     rating, spent = await self.judge.rate(item, attempt.reply or "", key)

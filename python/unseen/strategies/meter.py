@@ -3,9 +3,10 @@
 import asyncio
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 
+from unseen._core import split_thinking
 from unseen.models.base import CUT_OFF, REFUSED, Completion, Message, Model, ModelError, Request
 from unseen.models.intents import Intent
 from unseen.models.tokens import tokens_spent
@@ -47,7 +48,9 @@ class Meter:
     that a resumed run tries again, instead of a wrong answer that the model never gave.
     """
 
-    def __init__(self, model: Model, key: str, caps: Caps) -> None:
+    def __init__(self, model: Model, key: str, caps: Caps, markers: Sequence[str] = ()) -> None:
+        """With an operator's `markers`, each reply comes back with its thinking set apart."""
+        self._markers = markers
         self.usage = Usage()
         self._model = model
         self._key = key
@@ -98,7 +101,10 @@ class Meter:
         self._count(request, (*completion.failed_tries, completion))
         self._cut_off = completion.finish_reason == CUT_OFF
         self.refused = self.refused or completion.finish_reason == REFUSED
-        return completion
+        if not self._markers:
+            return completion
+        thinking, text = split_thinking(completion.text, markers=self._markers)
+        return replace(completion, text=text, thinking=completion.thinking or thinking)
 
     def _count(self, request: Request, tries: Iterable[Completion]) -> None:
         for each in tries:
