@@ -64,6 +64,14 @@ class Variant(NamedTuple):
     """Its items are a paper's, so they are public and the ledger doesn't guard them."""
     gets_harder: bool
 
+    def why_not_adaptive(self, levels: int) -> str | None:
+        """Why an adaptive run can't search this many of its levels for a collapse."""
+        if self.famous:
+            return "its items are a paper's few, and the rounds need new ones"
+        if not self.gets_harder:
+            return "its levels don't get harder, so it has no collapse level"
+        return "it needs two levels or more to choose among" if levels < 2 else None
+
 
 class Facts(NamedTuple):
     """What a puzzle declares for the service, the runner and the strategies. It isn't public."""

@@ -176,6 +176,12 @@ class Guesses(TypedDict):
     solved: int
 
 
+class Adaptive(TypedDict):
+    rule: int
+    planned_items: int
+    drawn_items: int
+
+
 class Summary(Identity):
     schema_version: int
     imported: bool
@@ -197,10 +203,12 @@ class Summary(Identity):
     regraded_from: str | None
     regraded: bool
     guesses: Guesses | None
+    adaptive: Adaptive | None
 
 
 class Side(Identity):
     thinks: bool
+    adaptive: bool
     strategy: str
 
 

@@ -34,6 +34,7 @@ TABLE = [
     ("SubmitAttempts", HERS, OK, HIDDEN),
     ("SubmitAttempts", {"evaluation_id": "$official"}, HIDDEN, HIDDEN),
     ("ListAttempts", HERS, OK, HIDDEN),
+    ("DrawRound", HERS, OK, HIDDEN),
     ("FinalizeEvaluation", HERS, OK, HIDDEN),
     ("RegradeEvaluation", HERS, OK, HIDDEN),
     ("ExportEvaluation", HERS, OK, HIDDEN),

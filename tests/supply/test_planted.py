@@ -101,6 +101,7 @@ def requests(run, spare_set, spare_key):
         "ListItems": [evaluation, evaluation | {"item_id": item.id}],
         "SubmitAttempts": [evaluation | {"attempts": attempts}],
         "ListAttempts": [evaluation, evaluation | {"unsolved_only": True}],
+        "DrawRound": [evaluation],
         "FinalizeEvaluation": [evaluation | {"skipped_cells": [9]}],
         "ExportEvaluation": [evaluation],
         "GetSummary": [evaluation],

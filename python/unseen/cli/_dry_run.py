@@ -30,7 +30,12 @@ def print_forecasts(forecasts: Sequence[Forecast], as_json: bool) -> None:
         return ["no cap" if row[name] is None else f"{row[name]:,}" for name in _COLUMNS]
 
     rows = [
-        [f"{c['puzzle']} {c['variant']}", str(c["level"]), *figures(c), "over cap" * c["over_cap"]]
+        [
+            f"{c['puzzle']} {c['variant']}",
+            _levels(c["level"], c["top_level"]),
+            *figures(c),
+            "over cap" * c["over_cap"],
+        ]
         for c in cells
     ]
     header = ["puzzle", ">level", *(f">{title}" for title in _COLUMNS.values()), ""]
@@ -40,3 +45,9 @@ def print_forecasts(forecasts: Sequence[Forecast], as_json: bool) -> None:
         "answers (or the move limit, where none is proved) with no thinking, and at most every "
         "reply at the cap. Nothing was spent."
     )
+    if any(found.top_level for found in forecasts):
+        print_line("Adaptive: the least is at the cheapest level, and the rest at the dearest.")
+
+
+def _levels(level: int, top: int | None) -> str:
+    return f"{level}-{top}" if top else str(level)

@@ -28,6 +28,7 @@ _RECIPE = (
     "seed",
     "require_unseen",
     "exclude",
+    "adaptive",
 )
 _SETS = ("item_set", "same_items_as")
 _NAMELESS = ("", "anthropic:", "responses:")
@@ -54,6 +55,10 @@ class EvalFlags:
             raise InputError(f"{sets[0]} fixes the items, so it can't go with {(sets + recipe)[1]}")
         if self.flags["resume"]:
             return
+        if self.flags["adaptive"] and (fixed := self._typed_among("items", "gap")):
+            raise InputError(
+                f"--adaptive decides each level's items, so it can't go with {fixed[0]}"
+            )
         if (self.flags["input_price"] is None) != (self.flags["output_price"] is None):
             raise InputError("give both --input-price and --output-price, or neither")
         strategy = strategies.build(from_fields(Options, self.flags))
@@ -77,13 +82,15 @@ class EvalFlags:
             return from_fields(plan.StoredItems, flags)
         recipe = from_fields(plan.Recipe, flags)
         # A classic preset's variant and its one item can't stand for a fresh level.
-        if recipe.gap and "variant" not in self.typed:
+        if (recipe.gap or recipe.adaptive) and "variant" not in self.typed:
             recipe = replace(recipe, variant="fresh")
         if recipe.gap and "items" not in self.typed:
             recipe = replace(recipe, items=DEFAULT_ITEMS)
         cells = recipe.cells(setup.strategy)
         exclude = read_fingerprints(flags["exclude"], within={(c.puzzle, c.level) for c in cells})
-        return plan.NewItems(cells, flags["seed"], flags["require_unseen"], sorted(exclude))
+        return plan.NewItems(
+            cells, flags["seed"], flags["require_unseen"], sorted(exclude), recipe.adaptive
+        )
 
     def calling(self) -> plan.Calling:
         connection = from_fields(Connection, self.flags)

@@ -108,6 +108,7 @@ ITEMS = (
     click.option("--puzzle", multiple=True, metavar="NAME[:LEVELS]", help="Repeat for several."),
     click.option("--levels", metavar="LEVELS", help="Such as 3, 3-10 or 3,5,8."),
     count("--items", "Items a level.", default=DEFAULT_ITEMS, show_default=True),
+    count("--adaptive", "Items a puzzle, spent on the levels that tell most about its collapse."),
     count(
         "--samples", f"Replies to each item. By default 1, the set's, or {GAP_SAMPLES} for --gap."
     ),

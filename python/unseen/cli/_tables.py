@@ -59,6 +59,8 @@ def print_summary(summary: Summary) -> None:
         print_line(f"{say.curve_name(curve)}: {say.collapse(summary, index)}", "bold")
         points = say.points_of(summary, index)
         k = curve["by_k"][-1]["k"] if curve["by_k"] else 1
+        if summary["adaptive"]:
+            k = points[0]["samples"]
         header = [">level", ">items", "accuracy", ">", ">95% CI", *[f">pass@{k}"] * (k > 1)]
         print_table([*header, "unsolved"], (_point_row(point, k) for point in points))
     print_line()

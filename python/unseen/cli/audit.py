@@ -57,6 +57,7 @@ def _report(findings: "Findings", held_commitment: bool, held_receipt: bool) -> 
         f"Commitment {evaluation['commitment']} {held[held_commitment]}",
         f"Receipt {findings.receipt} {held[held_receipt]}",
     ]
+    lines += _rounds(findings)
     if "regraded_from" in evaluation:
         lines.append(f"It holds the replies of {evaluation['regraded_from']}, graded again")
     if evaluation["reused"]:
@@ -79,6 +80,21 @@ def _report(findings: "Findings", held_commitment: bool, held_receipt: bool) -> 
     if not findings.skipped:
         lines.append("No index was skipped")
     return [*lines, *_grading(findings, held_receipt)]
+
+
+def _rounds(findings: "Findings") -> Iterator[str]:
+    from unseen.report.wording import counted
+
+    if (replay := findings.replay) is None:
+        return
+    yield f"Adaptive: {counted(replay.rounds, 'round')} replayed, each as rule {replay.rule} picks"
+    if findings.items < replay.planned_items:
+        yield f"It was closed early, after {findings.items:,} of {replay.planned_items:,} items"
+    if replay.on_trust:
+        yield (
+            f"An earlier grader's verdicts chose {counted(replay.on_trust, 'round')}. The receipt "
+            "covers their counts, but this bundle holds other verdicts and can't confirm them"
+        )
 
 
 def _grading(findings: "Findings", held_receipt: bool) -> Iterator[str]:

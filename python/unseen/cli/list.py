@@ -68,6 +68,7 @@ def _evaluation_row(evaluation: "Evaluation") -> list[str]:
         "finalised" if run["finalize_time"] else "open": True,
         "sealed": run["sealed"],
         "imported": run["item_set"]["origin"] == "imported",
+        "adaptive": run["item_set"]["adaptive"] is not None,
         "reused": run["reused"],
     }
     return [

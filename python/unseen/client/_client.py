@@ -111,6 +111,7 @@ class _Client(Generic[Mode, Run]):
         seed: int | str | None = None,
         require_unseen: bool = False,
         exclude: Iterable[str] | None = None,
+        adaptive: int | None = None,
         item_set: Reference | None = None,
         same_items_as: Reference | None = None,
         imported: Iterable[Mapping[str, Any]] | None = None,
@@ -130,7 +131,8 @@ class _Client(Generic[Mode, Run]):
         the evaluation `same_items_as`; or `imported`, a list of {puzzle, instance_json, variant,
         samples}. `method` holds the fields of `Method` in evaluation.proto, such as `strategy`.
         An import that is `staged` is listed only once it is finalised.
-        Generated items are never among the fingerprints in `exclude`.
+        Generated items are never among the fingerprints in `exclude`. With `adaptive`, each puzzle
+        gets that many items in all, a round at a time: see `Evaluation.draw_round`.
         """
         sources: dict[str, Any] = {
             "item_set_id": id_of(item_set),
@@ -138,18 +140,22 @@ class _Client(Generic[Mode, Run]):
             "imported": None if imported is None else {"items": list(imported)},
         }
         recipe = (spec, puzzles, levels, items, variant, parameters, seed, exclude)
-        generated = require_unseen or any(part is not None for part in recipe)
+        generated = require_unseen or any(part is not None for part in (*recipe, adaptive))
+        if adaptive is not None and items is not None:
+            raise InputError("give either items, for each level, or adaptive, for each puzzle")
+        terms = {"adaptive_items": positive("adaptive", adaptive)}
         if generated + sum(source is not None for source in sources.values()) != 1:
             raise InputError(
                 "give one source of items: puzzles and levels, spec, item_set, same_items_as or "
-                "imported; only the first two take items, variant, parameters, seed and exclude"
+                "imported; only the first two take items, adaptive, variant, parameters, seed and "
+                "exclude"
             )
         request = build(
             evaluation_pb2.CreateEvaluationRequest,
             staged=staged,
             request_id=uuid.uuid4().hex,
             model=model,
-            spec=_requests.spec(*recipe, require_unseen) if generated else None,
+            spec=_requests.spec(*recipe, require_unseen) | terms if generated else None,
             samples=positive("samples", samples),
             sealed=sealed,
             label=label,

@@ -92,6 +92,17 @@ class _Evaluation(Record, Generic[Mode]):
         return Listing("ListAttempts", request, "attempts", Record)
 
     @call
+    async def draw_round(self) -> bool:
+        """Ask for an adaptive evaluation's next items, and return whether `items()` has grown.
+
+        It doesn't while a sample lacks a reply, or once all the items are drawn.
+        """
+        before: int = self.item_set.item_count
+        request = evaluation_pb2.DrawRoundRequest(evaluation_id=self.id)
+        self._message = await self._transport.call("DrawRound", request)
+        return bool(self.item_set.item_count > before)
+
+    @call
     async def finalize(self, *, skipped_cells: Iterable[int] = ()) -> str:
         """Close the evaluation for good, and return its receipt. Empty slots stay missing."""
         request = build(

@@ -8,17 +8,19 @@ from unseen import _core
 from unseen._prompts import CUSTOM, STYLES, prompt_of
 from unseen._types import InputError
 from unseen.evaluations import lifecycle, regrading
-from unseen.evidence import grading, limits
+from unseen.evidence import grading, limits, rounds
 from unseen.evidence.limits import LIMITS
 from unseen.evidence.records import Method
 from unseen.evidence.refusals import Refusal
 from unseen.store import Conflict, evaluations
 from unseen.store import item_sets as stored_sets
+from unseen.store import rounds as stored_rounds
 from unseen.store.evaluations import Evaluation
 from unseen.store.item_sets import ItemSet
 from unseen.store.keys import Charge
 from unseen.store.schema import graders_text
 from unseen.supply import new_items, quotas
+from unseen.supply import rounds as adaptive_supply
 from unseen.supply.context import SECOND, Call, RequestId, new_id, now, until_no_conflict
 from unseen.supply.item_sets import DEFAULT_TIME_LIMIT_SECONDS, describe, save
 from unseen.v1 import evaluation_pb2 as pb
@@ -49,6 +51,8 @@ def start(call: Call, request: pb.CreateEvaluationRequest) -> Evaluation:
             case "same_items_as":
                 other = lifecycle.find_evaluation(call, request.same_items_as)
                 return _join(call, request, request_id, other.item_set)
+            case "spec" if request.spec.adaptive_items:
+                return _adaptive(call, request, request_id, None)
             case "spec" | "imported":
                 return _with_own_set(call, request, request_id)
         raise InputError("give one of spec, item_set_id, same_items_as and imported")
@@ -94,11 +98,35 @@ def _with_own_set(
         )
 
 
+def _adaptive(
+    call: Call, request: pb.CreateEvaluationRequest, request_id: RequestId, like: ItemSet | None
+) -> Evaluation:
+    """On a set of its own. One that is `like` another takes that one's spec and seed."""
+    if request.sealed:
+        raise InputError("an adaptive run can't be sealed: its levels would give its verdicts away")
+    if request.method.stop_after_collapse:
+        raise InputError("an adaptive run picks its own levels, so it can't stop after a collapse")
+    spec = adaptive_supply.spec_of(call, like) if like else request.spec
+    samples = request.samples or (like.samples if like else 1)
+    item_set, drawn = adaptive_supply.first(call, spec, samples, like.seed if like else None)
+    _check_prompts(request, item_set, {item.cell: item.instance for item in drawn.items})
+    slots = rounds.planned_items(item_set.cells, spec.adaptive_items) * samples
+    with call.database.write() as connection:
+        earlier = evaluations.matching(connection, item_set=like.number) if like else []
+        seed_is_out = any(e.reused or e.item_set.retire_time is not None for e in earlier)
+        item_set = save(connection, call, item_set, drawn)
+        stored_rounds.add_spec(connection, item_set, spec.SerializeToString())
+        evaluation = _new(call, request, request_id, item_set, slots)
+        return evaluations.add(connection, evaluation._replace(owns_set=True, reused=seed_is_out))
+
+
 def _join(
     call: Call, request: pb.CreateEvaluationRequest, request_id: RequestId, item_set: ItemSet
 ) -> Evaluation:
     lifecycle.require_same_prompts(item_set)
     regrading.require_up_to_date(item_set, item_set.committed_graders)
+    if item_set.adaptive:
+        return _adaptive(call, request, request_id, item_set)
     fixed = item_set.shared or item_set.origin == "imported"
     if fixed and request.samples not in (0, item_set.samples):
         raise InputError(f"item set {item_set.id} fixes samples at {item_set.samples}")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from unseen import _core
 from unseen._prompts import prompt_of
 from unseen._types import InputError
-from unseen.evaluations import admission, lifecycle, pagination, regraded_copy, sealing
+from unseen.evaluations import adaptive, admission, lifecycle, pagination, regraded_copy, sealing
 from unseen.evidence import limits
 from unseen.evidence.items import Item
 from unseen.evidence.refusals import not_found
@@ -62,9 +62,15 @@ def list_evaluations(call: Call, request: pb.ListEvaluationsRequest) -> pb.ListE
     return pb.ListEvaluationsResponse(evaluations=page, next_page_token=token)
 
 
+def draw_round(call: Call, request: pb.DrawRoundRequest) -> pb.Evaluation:
+    return _message(call, adaptive.draw_round(call, request.evaluation_id))
+
+
 def finalize_evaluation(call: Call, request: pb.FinalizeEvaluationRequest) -> pb.Evaluation:
     evaluation = lifecycle.find_evaluation(call, request.evaluation_id)
     skipped, cells = set(request.skipped_cells), len(evaluation.item_set.cells)
+    if skipped and evaluation.item_set.adaptive:
+        raise InputError("an adaptive evaluation has no cells to skip: its rule picks them")
     if not skipped <= set(range(cells)):
         raise InputError(f"skipped_cells must be indices from 0 to {cells - 1}")
     return _message(call, lifecycle.finalize(call, evaluation, skipped))

@@ -47,6 +47,9 @@ def read(call: Call, evaluation: Evaluation, graders: Graders) -> records.Run:
             rows = attempts.columns(connection, evaluation, *wanted)
         if evaluation.finalize_time is None and not has_same_graders(connection, evaluation):
             raise regrading.outdated(f"evaluation {evaluation.id}")
+    if item_set.adaptive:
+        # A round may have been drawn and played between the two reads.
+        rows = [row for row in rows if row[0] < len(items)]
     record = evaluation.record()
     if evaluation.finalize_time is None:
         record["statistics_version"] = records.STATISTICS_VERSION

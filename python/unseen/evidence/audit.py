@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 from unseen import stats
 from unseen._types import UnseenError
-from unseen.evidence import audit_summary, bundle_reader, stats_input, versions
+from unseen.evidence import audit_rounds, audit_summary, bundle_reader, stats_input, versions
 from unseen.evidence.audit_attempts import Attempts, Disagreement
 from unseen.evidence.audit_items import Items, Skipped
 from unseen.evidence.bundle_reader import Line
@@ -33,6 +33,7 @@ class Findings:
     """Figures of the summary that rest on what another grader found in traces, and differ today."""
     stored_accuracy: float | None
     todays_accuracy: float | None
+    replay: audit_rounds.Replay | None
 
     @property
     def agrees(self) -> bool:
@@ -54,6 +55,7 @@ def audit(
     _require_held("receipt", header.fields["receipt"], receipt)
     with _at(header):
         _check_terms(item_set, evaluation)
+        audit_rounds.check_terms(item_set, evaluation)
         graders = _graders(item_set, evaluation, header.fields["version"])
         items = Items(item_set, lexicon)
     for _ in range(sum(cell["items"] for cell in item_set["cells"])):
@@ -69,6 +71,7 @@ def audit(
             attempts.add(line.fields)
     if str(attempts.receipt) != header.fields["receipt"]:
         raise AuditError("the receipt does not match the evaluation and its attempts")
+    replay = audit_rounds.replay(item_set, evaluation, items.stated, attempts.stored)
 
     run = stats_input.assemble(item_set, evaluation, items.records, attempts.stored)
     with _at(line):
@@ -91,6 +94,7 @@ def audit(
         unconfirmed=unconfirmed,
         stored_accuracy=stored,
         todays_accuracy=today,
+        replay=replay,
     )
 
 

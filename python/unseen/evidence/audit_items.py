@@ -6,7 +6,7 @@ from itertools import chain, islice, pairwise
 from typing import Any
 
 from unseen import _core
-from unseen.evidence import stats_input
+from unseen.evidence import rounds, stats_input
 from unseen.evidence.hashes import Digest
 from unseen.evidence.items import LEXICON, is_reserved, is_solvable, item_record
 from unseen.evidence.mismatches import AuditError, require_equal
@@ -43,6 +43,7 @@ class Items:
         self._draws: list[list[int]] = [[] for _ in self._cells]
         self._repeats = [0] * len(self._cells)
         self._fingerprints: set[str] = set()
+        self.stated: list[dict[str, Any]] = []
         self.loaded: list[_core.Item] = []
         self.records: list[records.Item] = []
 
@@ -69,6 +70,7 @@ class Items:
         self._draws[index].append(draw)
         self._repeats[index] += kept.repeat
         self._commitment.add(stated)
+        self.stated.append(stated)
         # Graded as the service did: from the instance, so that no planted plan helps the solver.
         self.loaded.append(item if self._imported else _core.load(cell["puzzle"], kept.instance))
         self.records.append(stats_input.item_of(kept, item))
@@ -79,7 +81,10 @@ class Items:
                 raise AuditError(f"cell {index} doesn't hold the items and repeats that it states")
             if not self._imported:
                 self._check_against_generator(index)
-        if str(self._commitment) != commitment:
+        if "adaptive" in self._set:
+            if rounds.commitment(self._set) != commitment:
+                raise AuditError("the commitment does not match the seed, spec and rule")
+        elif str(self._commitment) != commitment:
             raise AuditError("the commitment does not match the seed, spec and items")
 
     def _check_against_generator(self, index: int) -> None:

@@ -9,7 +9,7 @@ from unseen.evidence import mismatches
 from unseen.evidence.mismatches import AuditError, Mismatch
 from unseen.stats.records import STATISTICS_VERSION, Run
 
-ADDED_KEYS = frozenset({"statistics_version", "regraded_from", "regraded", "guesses"})
+ADDED_KEYS = frozenset({"statistics_version", "regraded_from", "regraded", "guesses", "adaptive"})
 """The keys, at any depth, that summaries have gained since the first release."""
 
 _RESTS_ON = {

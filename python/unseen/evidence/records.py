@@ -29,12 +29,30 @@ class Cell(TypedDict):
     variant: Annotated[str, ("fresh", "classic")]
     level: Count
     parameters: dict[str, Any]
-    items: Annotated[int, range(1, LIMITS.set_items + 1)]
+    items: Annotated[int, range(LIMITS.set_items + 1)]
     repeats: Count
     level_size: float | None
     level_size_exact: bool
     excluded: NotRequired[list[str]]
     """The fingerprints that came up, and were passed over because the spec excluded them."""
+
+
+class Adaptive(TypedDict):
+    rule: Version
+    items: Annotated[int, range(1, LIMITS.set_items + 1)]
+    """For each curve."""
+
+
+class Round(TypedDict):
+    """One step of an adaptive set. Each list has a count for every cell."""
+
+    solved: list[Count]
+    """The samples solved before it, which the rule was given."""
+    graders: Graders
+    """Those behind `solved`."""
+    items: list[Count]
+    digest: str
+    """Of the items that it added."""
 
 
 class SetRecord(TypedDict):
@@ -55,6 +73,7 @@ class SetRecord(TypedDict):
     time_limit_seconds: Count
     create_time: str
     expire_time: str | None
+    adaptive: NotRequired[Adaptive]
 
 
 class ItemRecord(TypedDict):
@@ -102,6 +121,7 @@ class EvaluationRecord(TypedDict):
     statistics_version: NotRequired[Version]
     """Format 1 lacks it, and means 1."""
     regraded_from: NotRequired[str]
+    rounds: NotRequired[list[Round]]
 
 
 class SentFields(TypedDict):

@@ -6,7 +6,8 @@ from typing import Any
 
 from unseen import _core
 from unseen._catalog import by_name, facts
-from unseen.evidence import versions
+from unseen._results import Adaptive
+from unseen.evidence import rounds, versions
 from unseen.evidence.items import Item
 from unseen.evidence.records import Cell, EvaluationRecord, SetRecord
 from unseen.stats import records
@@ -51,7 +52,15 @@ def assemble(
         versions={"unseen": item_set["release"], **item_set["versions"], **graders},
         statistics_version=evaluation.get("statistics_version", 1),
         regraded_from=evaluation.get("regraded_from"),
+        adaptive=_adaptive(item_set, len(items)),
     )
+
+
+def _adaptive(item_set: SetRecord, drawn: int) -> Adaptive | None:
+    if (terms := item_set.get("adaptive")) is None:
+        return None
+    planned = rounds.planned_items(item_set["cells"], terms["items"])
+    return {"rule": terms["rule"], "planned_items": planned, "drawn_items": drawn}
 
 
 def _cell(cell: Cell, skipped: bool) -> records.Cell:

@@ -28,6 +28,13 @@ def of_summary(summary: Summary) -> list[str]:
 
 def caveats(summary: Summary) -> Iterator[str]:
     """What limits the findings."""
+    if adaptive := summary["adaptive"]:
+        yield (
+            "Adaptive: the results picked the levels, so there is no mean accuracy to set against "
+            "another run's. Compare collapse levels."
+        )
+        if (drawn := adaptive["drawn_items"]) < adaptive["planned_items"]:
+            yield f"Unfinished: only {drawn:,} of {adaptive['planned_items']:,} items were drawn."
     refused = sum(map(say.refusals, summary["points"]))
     if refused:
         samples = say.counted(refused, "sample")
@@ -113,6 +120,11 @@ def of_comparison(comparison: Comparison, first: str, second: str) -> list[str]:
     if unpaired := comparison["unpaired_items"]:
         sentences.append(
             f"Not paired, as skipped or in one run only: {say.counted(unpaired, 'item')}."
+        )
+    if comparison["first"]["adaptive"] or comparison["second"]["adaptive"]:
+        sentences.append(
+            "Adaptive: the shared items lie where the results led, so their means are no model's "
+            "accuracy. Compare collapse levels."
         )
     if comparison["regraded"]:
         sentences.append(

@@ -95,16 +95,24 @@ class Driver:
         model, _, concurrency, max_tokens = self._player
         self._tokens_left = max_tokens or float("inf")
         self._check_prompts()
+        while (ending := await self._play_round(model, concurrency)) is None:
+            undrawn = self.run.item_set.adaptive and len(self.slots.answered) < self.slots.total
+            if undrawn and self._tokens_left <= 0:
+                return Ending.OUT_OF_TOKENS
+            if not (undrawn and await self.run.draw_round()):
+                await self.run.finalize(skipped_cells=self._skipped())
+                return Ending.FINALISED
+        return ending
+
+    async def _play_round(self, model: Model, concurrency: int) -> Ending | None:
+        """None once all the items so far have their replies. Only an adaptive run gets more."""
         await self._catch_up()
         for cells in self._waves():
             queue = self.slots.open(cells)
             await self._play_all(queue, model, concurrency)
             if next(queue, None) is not None:
                 return Ending.OUT_OF_TOKENS if self._tokens_left <= 0 else Ending.KEPT_FAILING
-        if self.slots.errors:
-            return Ending.ERRORS_LEFT
-        await self.run.finalize(skipped_cells=self._skipped())
-        return Ending.FINALISED
+        return Ending.ERRORS_LEFT if self.slots.errors else None
 
     async def finalize(self) -> None:
         """Close the evaluation as it stands."""
@@ -161,7 +169,10 @@ class Driver:
             item = _core.load(slot.item.puzzle, slot.item.instance_json)
             if isinstance(model, Simulated) and (plan := self._plans.find(slot.item)):
                 model.learn(item, plan)
-            key = f"{self._key}/{slot.position}/{slot.sample}"
+            # An adaptive run's later items follow from these replies, so a resumed one must
+            # give the same ones even if it isn't told the seed.
+            stem = slot.item.fingerprint if self.run.item_set.adaptive else self._key
+            key = f"{stem}/{slot.position}/{slot.sample}"
             # A strategy of several calls reads its replies. A lone reply is stored as it came.
             markers = self.setup.sampling.markers if self._strategy.calls(item) > 1 else ()
             attempt = await self._attempt(slot, item, Meter(model, key, self._caps, markers))

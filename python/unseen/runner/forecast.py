@@ -1,7 +1,7 @@
 """What a run would cost, worked out on items made here, before any call."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import fmean
 
 import unseen
@@ -35,6 +35,8 @@ class Forecast:
     """With every call at the cap."""
     over_cap: str | None
     """Which answer can't fit which cap, in words."""
+    top_level: int | None = field(default=None, kw_only=True)
+    """In an adaptive run, the figures are bounds for the levels from `level` up to this one."""
 
 
 def forecast(cell: Cell, samples: int, setup: Setup) -> Forecast:

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Self, TypeVar
 
 from unseen import strategies
+from unseen._catalog import find_variant
 from unseen._core import Item, instance_json
 from unseen._prices import PRICE_NAMES, Prices
 from unseen._spec import Cell, build_cells, choose_levels, gap_cells
@@ -82,12 +83,21 @@ class Recipe:
     variant: str = "fresh"
     parameters: Mapping[str, Any] = field(default_factory=dict)
     gap: bool = False
+    adaptive: int | None = None
 
     def cells(self, strategy: Strategy) -> list[Cell]:
         preset = PRESETS[self.preset].levels if self.preset else {}
         if not self.puzzle:
             preset = {name: its for name, its in preset.items() if strategy.plays(name)}
         levels = choose_levels(self.puzzle, self.levels, preset, self.variant)
+        if self.adaptive and not self.puzzle:
+            # Some of a preset's puzzles may have no collapse to look for.
+            able = {
+                name: its
+                for name, its in levels.items()
+                if not find_variant(name, self.variant).why_not_adaptive(len(its))
+            }
+            levels = able or levels
         cells = build_cells(levels, self.variant, self.parameters, self.items)
         return gap_cells(cells) if self.gap else cells
 
@@ -99,6 +109,8 @@ class NewItems:
     require_unseen: bool = False
     exclude: Sequence[str] = ()
     """Fingerprints to pass over."""
+    adaptive: int | None = None
+    """Items for each puzzle, at levels that the results pick. The cells' own counts are ignored."""
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ class PlantedPlans:
     ) -> None:
         """`seed` is the one that the user gave. `in_process` reads a database that is open here."""
         self._cells = item_set.cells
+        self._undrawn: int = item_set.adaptive.items if item_set.adaptive else 0
         self._in_process = in_process
         self._seed = {"seeded": item_set.seed or seed, "secret": item_set.seed}.get(item_set.origin)
         self._draws: dict[int, Iterator[tuple[str, str | None]]] = {}
@@ -36,7 +37,9 @@ class PlantedPlans:
         """A served item doesn't say which draw it was, so its cell is drawn from the start."""
         if item.cell not in self._draws:
             cell = self._cells[item.cell]
-            draws = range(_DRAWS_AN_ITEM * (cell.items + cell.excluded) + _SPARE_DRAWS)
+            draws = range(
+                _DRAWS_AN_ITEM * (cell.items + cell.excluded + self._undrawn) + _SPARE_DRAWS
+            )
             self._draws[item.cell] = _planted.derive(cell.to_dict(), seed, draws)
         for instance, plan in self._draws[item.cell]:
             self._by_instance[instance] = plan

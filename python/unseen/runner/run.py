@@ -14,6 +14,7 @@ from unseen.client import AsyncClient, AsyncEvaluation
 from unseen.models.access import endpoint_url, public_url
 from unseen.models.base import Model
 from unseen.models.settings import Connection, Sampling
+from unseen.runner import adaptive
 from unseen.runner.driver import Driver, Player, Watcher
 from unseen.runner.forecast import Forecast, cap_warnings, forecast
 from unseen.runner.plan import Calling, NewItems, OwnItems, RunFilter, RunPlan, Setup, StoredItems
@@ -36,9 +37,9 @@ class Runner(AsyncExitStack):
 
     async def check(self, plan: RunPlan) -> list[Forecast]:
         """What the plan would cost, or InputError. It makes no database, item or call."""
-        setup, items = plan.setup, plan.items
+        setup, items, budget = plan.setup, plan.items, None
         if isinstance(items, NewItems):
-            cells, samples, sealed = items.cells, 1, False
+            cells, samples, sealed, budget = items.cells, 1, False, items.adaptive
         elif isinstance(items, OwnItems):
             cells, samples, sealed = items.cells(), 1, False
         else:
@@ -49,12 +50,19 @@ class Runner(AsyncExitStack):
                 item_set = (await client.get_evaluation(items.same_items_as or "")).item_set
             cells, samples = [Cell.like(cell) for cell in item_set.cells], item_set.samples
             sealed = item_set.sealed and item_set.retire_time is None
+            budget = item_set.adaptive and item_set.adaptive.items
         if setup.stop_after_collapse and (sealed or plan.sealed):
             raise InputError("--stop-after-collapse needs verdicts, which a sealed run withholds")
-        forecasts = [forecast(cell, plan.samples or samples, setup) for cell in cells]
+        samples = plan.samples or samples
+        if budget:
+            adaptive.check(cells, setup, plan.sealed)
+            forecasts, shown = adaptive.forecasts(cells, budget * samples, setup)
+        else:
+            forecasts = shown = [forecast(cell, samples, setup) for cell in cells]
         if setup.options.judge and not any(is_rated(each.puzzle) for each in forecasts):
             raise InputError("--judge rates passages, and no puzzle of this run asks for one")
-        return self._warn_of_caps(forecasts)
+        self._warn_of_caps(forecasts)
+        return shown
 
     async def start(self, plan: RunPlan) -> Driver:
         """A new evaluation, ready to play. All that can be checked is, before it is made."""
@@ -71,6 +79,7 @@ class Runner(AsyncExitStack):
             seed=seed,
             require_unseen=bool(new and new.require_unseen),
             exclude=new.exclude if new else None,
+            adaptive=new.adaptive if new else None,
             item_set=stored.item_set,
             same_items_as=stored.same_items_as,
             imported=own.imported() if own else None,
@@ -118,6 +127,9 @@ class Runner(AsyncExitStack):
 
     async def forecast_rest(self, run: AsyncEvaluation) -> list[Forecast]:
         slots, setup = await Slots.read(run), stored_setup(run)
+        if terms := run.item_set.adaptive:
+            offered, samples = list(map(Cell.like, slots.cells)), terms.items * run.samples
+            return adaptive.forecasts(offered, samples, setup, slots.answered_by_cell())[1]
         left = (sum(1 for _ in slots.open([index])) for index in range(len(slots.cells)))
         cells = (Cell.like(cell)._replace(items=1) for cell in slots.cells)
         pairs = zip(cells, left, strict=True)

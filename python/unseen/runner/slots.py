@@ -36,6 +36,7 @@ class Slots:
     @classmethod
     async def read(cls, run: AsyncEvaluation) -> "Slots":
         slots = cls(run.item_set.cells, await run.items(omit_plans=True))
+        slots.total = run.slot_count
         async for stored in run.attempts(omit_text=True):
             attempt, verdict = stored.attempt, stored.grading and stored.grading.verdict
             slots.fill(attempt, verdict and verdict.solved)
@@ -69,6 +70,9 @@ class Slots:
             for first, item_id, samples in firsts:
                 if sample < samples and (item_id, sample) not in self.answered:
                     yield first._replace(sample=sample)
+
+    def answered_by_cell(self) -> list[int]:
+        return [len(self._keys(cell) & self.answered) for cell in range(len(self.cells))]
 
     def ladders(self) -> list[list[list[int]]]:
         """For each puzzle and variant, its cells grouped by level, lowest first."""

@@ -42,6 +42,7 @@ _FOR_ALL: dict[str, _Handler] = {
     "ListItems": serving.list_items,
     "SubmitAttempts": attempts.submit_attempts,
     "ListAttempts": attempts.list_attempts,
+    "DrawRound": serving.draw_round,
     "FinalizeEvaluation": serving.finalize_evaluation,
     "RegradeEvaluation": serving.regrade_evaluation,
     "ExportEvaluation": export.export_evaluation,

@@ -78,7 +78,12 @@ def compare(first: Run, second: Run) -> Comparison:
 
 
 def _side(run: Run, attempts: Columns) -> Side:
-    return {**identity(run), "thinks": behaviour.thinks(attempts), "strategy": run.strategy}
+    return {
+        **identity(run),
+        "thinks": behaviour.thinks(attempts),
+        "adaptive": bool(run.adaptive),
+        "strategy": run.strategy,
+    }
 
 
 def _whole_cell(cell: Cell) -> tuple[Any, ...]:

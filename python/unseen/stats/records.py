@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from unseen._core import Candidate, Verdict
+from unseen._results import Adaptive
 
 STATISTICS_VERSION = 1
 """Rises when a summary's value would change. The old way stays, under `Run.statistics_version`."""
@@ -124,6 +125,7 @@ class Run:
     regraded_from: str | None = None
     regraded: bool = False
     """The attempts carry second verdicts, in place of the evaluation's own."""
+    adaptive: Adaptive | None = None
 
 
 def digest(

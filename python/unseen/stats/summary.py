@@ -23,19 +23,22 @@ def summarize(run: Run, withhold_items: bool = False) -> Summary:
     attempts = Columns.of(run)
     found = curves(run, attempts)
     tried = [tally for curve in found for tally in curve.tried]
+    undrawn = run.adaptive["planned_items"] - len(run.items) if run.adaptive else 0
+    # An adaptive run seeks the levels near 50%, so a mean over them says nothing of the model.
+    has_mean = bool(tried) and not run.adaptive
     points = [list(_points(run, curve, index)) for index, curve in enumerate(found)]
     return {
         "schema_version": SCHEMA_VERSION,
         **identity(run),
         "imported": run.imported,
-        "complete": not any(tally.scores.gaps.any() for tally in tried),
+        "complete": not undrawn and not any(tally.scores.gaps.any() for tally in tried),
         "item_set": run.item_set,
         "strategy": run.strategy,
         "track": run.track,
         "token_cap": run.token_cap,
         "settings": dict(run.settings),
         "versions": dict(run.versions),
-        "overall": mean_accuracy([tally.scores for tally in tried]) if tried else None,
+        "overall": mean_accuracy([tally.scores for tally in tried]) if has_mean else None,
         "points": [point for curve in points for point in curve],
         "collapse": [
             {
@@ -47,7 +50,9 @@ def summarize(run: Run, withhold_items: bool = False) -> Summary:
             if all(tally.cell.gets_harder for tally in curve.tallies)
         ],
         "curves": [
-            _curve(curve, [point for point in own if not point["skipped"]], withhold_items)
+            _curve(
+                curve, [point for point in own if not point["skipped"]], withhold_items, has_mean
+            )
             for curve, own in zip(found, points, strict=True)
         ],
         "generalisation": [] if withhold_items else lengths.generalisation(tried),
@@ -57,6 +62,7 @@ def summarize(run: Run, withhold_items: bool = False) -> Summary:
         "regraded_from": run.regraded_from,
         "regraded": run.regraded,
         "guesses": _guesses(attempts),
+        "adaptive": run.adaptive,
     }
 
 
@@ -139,13 +145,13 @@ def _ks(samples: int) -> list[int]:
     return sorted({*range(1, min(samples, EVERY_K_UP_TO) + 1), *doublings, samples})
 
 
-def _curve(curve: Curve, points: Sequence[Point], withhold: bool) -> _results.Curve:
+def _curve(curve: Curve, points: Sequence[Point], withhold: bool, has_mean: bool) -> _results.Curve:
     scores = [tally.scores for tally in curve.tried]
     tokens = [point["output_tokens"]["value"] for point in points if point["output_tokens"]]
     cost = math.fsum(tokens) / len(tokens) if tokens else None
     return {
         **curve.name,
-        "accuracy": mean_accuracy(scores) if scores else None,
+        "accuracy": mean_accuracy(scores) if scores and has_mean else None,
         "by_length": [] if withhold else lengths.by_length(curve.tried),
         "by_k": [
             {
@@ -154,7 +160,7 @@ def _curve(curve: Curve, points: Sequence[Point], withhold: bool) -> _results.Cu
                 "pass_all_k": mean_accuracy(scores, [p["pass_all_k"][k] for p in points], int(k)),
                 "output_tokens": cost and cost * int(k),
             }
-            for k in (points[0]["pass_at_k"] if points else ())
+            for k in (points[0]["pass_at_k"] if points and has_mean else ())
             if all(k in point["pass_at_k"] for point in points)
         ],
         "usage": behaviour.usage([tally.attempts for tally in curve.tried]),

@@ -61,6 +61,7 @@ class Evaluation(NamedTuple):
             # The receipts of format 1 were given without them.
             graders=self.graders if self.statistics_version else None,
             commitment=self.item_set.commitment,
+            rounds=self.item_set.rounds,
             operator_run=not self.owner,
             settings=json.loads(self.settings or "{}"),
             create_time=iso_time(self.create_time),

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, select
 
 from unseen.evidence.items import Item
-from unseen.evidence.records import Cell, Graders, SetRecord, iso_time, pick
+from unseen.evidence.records import Adaptive, Cell, Graders, Round, SetRecord, iso_time, pick
 from unseen.evidence.versions import committed_graders
 from unseen.store import bulk
 from unseen.store.schema import graders_text, item_sets, items, ledger, masked
@@ -37,6 +37,9 @@ class ItemSet(NamedTuple):
     retire_time: int | None
     retired_under: str | None = None
     """The graders of a shared set's final ranking. Null in format 1: those that it committed to."""
+    adaptive: Adaptive | None = None
+    rounds: list[Round] | None = None
+    """Those of an adaptive set so far. Its `cells` count the items that they drew."""
 
     @property
     def committed_graders(self) -> Graders:

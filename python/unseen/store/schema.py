@@ -103,6 +103,16 @@ item_sets = Table(
     Column("expire_time", BigInteger),
     Column("retire_time", BigInteger),
     Column("retired_under", Text),
+    Column("adaptive", JSON(none_as_null=True)),
+    Column("rounds", JSON(none_as_null=True)),
+)
+
+# The Spec message that an adaptive set's later rounds are drawn from. Its tables can be long.
+adaptive_specs = Table(
+    "adaptive_specs",
+    metadata,
+    _part_of_key("item_set", ForeignKey("item_sets.number")),
+    _required("spec", LargeBinary),
 )
 
 items = Table(

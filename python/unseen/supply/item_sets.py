@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Connection
 
 from unseen import _core
-from unseen.evidence import versions
+from unseen.evidence import rounds, versions
 from unseen.evidence.hashes import Digest
 from unseen.store import item_sets
 from unseen.store.item_sets import ItemSet
@@ -44,6 +44,8 @@ def describe(call: Call, drawn: NewItems, samples: int, sealed: bool, **terms: A
         retire_time=None,
     )
     item_set = own._replace(**terms)
+    if item_set.adaptive:
+        return item_set._replace(commitment=rounds.commitment(item_set.record()))
     commitment = Digest("commitment", item_set.record())
     for item in drawn.items:
         commitment.add(item.record())
@@ -91,4 +93,5 @@ def message(item_set: ItemSet) -> pb.ItemSet:
         create_time=timestamp(item_set.create_time),
         expire_time=timestamp(item_set.expire_time),
         retire_time=timestamp(item_set.retire_time),
+        adaptive=pb.ItemSet.Adaptive(**item_set.adaptive) if item_set.adaptive else None,
     )

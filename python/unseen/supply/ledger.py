@@ -56,9 +56,10 @@ def first(generator: _core.Generator, wanted: int, check_wanted: Callable[[], No
     return [Draw(index, item, False) for index, item in batch]
 
 
-def each_draw(generator: _core.Generator, check_wanted: Callable[[], None]) -> Iterator[Draw]:
+def each_draw(
+    generator: _core.Generator, check_wanted: Callable[[], None], start: int = 0
+) -> Iterator[Draw]:
     # Small steps at first, since one draw can take a second and a cell may want only one.
-    start = 0
     for step in count(1):
         check_wanted()
         indices = range(start, start + min(step, _DRAWS_BETWEEN_CHECKS))

@@ -4,7 +4,6 @@ import json
 import secrets
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import islice
 
 from unseen import _core
@@ -15,7 +14,7 @@ from unseen.evidence.items import Item, is_reserved, item_record
 from unseen.evidence.limits import LIMITS
 from unseen.evidence.records import Cell
 from unseen.evidence.refusals import Refusal
-from unseen.store import item_sets
+from unseen.store import item_sets, rounds
 from unseen.store.keys import Charge
 from unseen.supply import exclusion, ledger, quotas
 from unseen.supply.context import Call
@@ -47,38 +46,92 @@ class NewItems:
         self._bytes += len(self.items[-1].instance)
         limits.at_most("the item set", self._bytes, LIMITS.set_bytes, "bytes")
 
+    def resume(self, items: Sequence[Item]) -> None:
+        """Take up the stored items that `cells` already count."""
+        self.items = list(items)
+        self.fingerprints = {item.fingerprint for item in items}
+        self._bytes = sum(len(item.instance) for item in items)
+
+    def next_draw(self, cell: int) -> int:
+        """The index after those that the cell has used."""
+        if not self.cells[cell]["items"]:
+            return 0
+        return 1 + max(item.draw or 0 for item in self.items if item.cell == cell)
+
+
+@dataclass
+class _LedgerView:
+    """Adaptive sets with one seed share their items, so to each, the others' are still new."""
+
+    call: Call
+    section: str
+    shared_seed: str | None
+    ours: set[str] = field(default_factory=set)
+    """Those that came up, and are in the ledger under that seed."""
+
+    def look_up(self, fingerprints: Collection[str]) -> Mapping[str, bool]:
+        known = _look_up(self.call, self.section, fingerprints)
+        if known and self.shared_seed:
+            with self.call.database.read() as connection:
+                self.ours |= rounds.claimed_under(connection, self.shared_seed, self.section, known)
+        return {key: held for key, held in known.items() if key not in self.ours}
+
 
 def generate(call: Call, spec: item_set_pb2.Spec, samples: int, *, shared: bool) -> NewItems:
+    drawn = start(spec, shared=shared)
+    plans = plan(call, spec, drawn.seed)
+    total = sum(wanted for _, _, wanted in plans)
+    check_size(total, total * samples)
+    drawn.cells = [cell for cell, _, _ in plans]
+    fill(call, drawn, spec, [(generator, wanted) for _, generator, wanted in plans], shared=shared)
+    return drawn
+
+
+def start(spec: item_set_pb2.Spec, *, shared: bool) -> NewItems:
+    """With a seed, and nothing else yet."""
     seeded = spec.HasField("seed")
+    if shared and spec.adaptive_items:
+        raise InputError("a shared set can't be adaptive: all its entrants get the same items")
     if seeded and spec.require_unseen:
         raise InputError("require_unseen can't go with a seed, which gives the same items again")
     if seeded and shared and not spec.seed.strip():
         raise InputError("the seed is empty, which anyone could guess: give one, or leave it out")
     seed = limits.name("seed", spec.seed) if seeded else secrets.token_hex(32)
+    return NewItems("seeded" if seeded else "secret", seed)
+
+
+def fill(
+    call: Call,
+    drawn: NewItems,
+    spec: item_set_pb2.Spec,
+    orders: Sequence[tuple[_core.Generator, int]],
+    *,
+    shared: bool,
+) -> None:
+    """Add items after those that `drawn` has. `orders` holds each cell's generator and count."""
     excluded = exclusion.checked(spec.exclude)
-    drawn = NewItems("seeded" if seeded else "secret", seed)
-    plans = _plan(call, spec.cells, seed)
-    total = sum(wanted for _, _, wanted in plans)
-    check_size(total, total * samples)
     with call.database.read() as connection:
-        quotas.check(connection, call.caller, total)
+        quotas.check(connection, call.caller, sum(wanted for _, wanted in orders))
         allowance = quotas.Allowance(connection, call.caller)
 
-    for cell, generator, wanted in plans:
+    for index, (cell, (generator, wanted)) in enumerate(zip(drawn.cells, orders, strict=True)):
+        if not wanted:
+            continue
         call.check_wanted()
         puzzle, level = cell["puzzle"], cell["level"]
         left = allowance.left(puzzle, level)
         section = _ledger_section(call, cell)
         famous = find_variant(cell["puzzle"], cell["variant"]).famous
         sieve = exclusion.Exclusion(cell, excluded)
-        if not famous and not seeded:
+        if not famous and drawn.origin == "secret":
+            view = _LedgerView(call, section, drawn.seed if spec.adaptive_items else None)
             draws = ledger.choose(
-                sieve.sift(ledger.each_draw(generator, call.check_wanted)),
+                sieve.sift(ledger.each_draw(generator, call.check_wanted, drawn.next_draw(index))),
                 wanted,
                 shared=shared,
                 allowance=left,
                 taken=drawn.fingerprints,
-                look_up=partial(_look_up, call, section),
+                look_up=view.look_up,
             )
             new = [draw.item.fingerprint for draw in draws if not draw.repeat]
             if spec.require_unseen and len(new) < wanted:
@@ -93,19 +146,18 @@ def generate(call: Call, spec: item_set_pb2.Spec, samples: int, *, shared: bool)
                     f"{puzzle} level {level} has no item to spare, as sealed sets hold the rest or "
                     "this key has had its share: give a seed, or choose another level",
                 )
+            new = [fingerprint for fingerprint in new if fingerprint not in view.ours]
         else:
-            draws = sieve.first(generator, wanted, call.check_wanted)
+            draws = sieve.first(generator, cell["items"] + wanted, call.check_wanted)[-wanted:]
             fresh = {draw.item.fingerprint for draw in draws if not famous}
             new = _unclaimed(call, section, fresh - drawn.fingerprints, shared, left)
         if sieve.met:
-            cell["excluded"] = sorted(sieve.met)
-        drawn.cells.append(cell)
+            cell["excluded"] = sorted(sieve.met.union(cell.get("excluded", ())))
         for draw in draws:
-            drawn.add(len(drawn.cells) - 1, draw.item, draw.at, draw.repeat, None)
+            drawn.add(index, draw.item, draw.at, draw.repeat, None)
         drawn.claims += [(section, fingerprint) for fingerprint in new]
         drawn.costs.append(Charge(puzzle, level, wanted, len(new)))
         allowance.spend(drawn.costs[-1])
-    return drawn
 
 
 def take(call: Call, imported: Sequence[evaluation_pb2.ImportedItem], samples: int) -> NewItems:
@@ -143,19 +195,17 @@ def check_size(items: int, slots: int) -> None:
     limits.at_most("the evaluation", slots, LIMITS.evaluation_slots, "items times samples")
 
 
-def _plan(
-    call: Call, requested: Sequence[item_set_pb2.Cell], seed: str
-) -> list[tuple[Cell, _core.Generator, int]]:
+def plan(call: Call, spec: item_set_pb2.Spec, seed: str) -> list[tuple[Cell, _core.Generator, int]]:
     """Each cell, still empty, with its generator and how many items it gets."""
-    if not requested:
+    if not spec.cells:
         raise InputError("the spec must hold at least one cell")
-    limits.at_most("the spec", len(requested), LIMITS.set_cells, "cells")
+    limits.at_most("the spec", len(spec.cells), LIMITS.set_cells, "cells")
     plans = {}
-    for cell in requested:
+    for cell in spec.cells:
         call.check_wanted()
         place = (cell.puzzle, cell.variant or FRESH, cell.level)
         generator = _core.Generator(*place, _parameters(call, cell), seed)
-        if cell.items < 1:
+        if cell.items < 1 and not spec.adaptive_items:
             raise InputError(f"items must be at least 1, not {cell.items}")
         if (place, generator.parameters) in plans:
             raise InputError(f"the spec holds {cell.puzzle} level {cell.level} twice")

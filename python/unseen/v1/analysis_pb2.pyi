@@ -81,6 +81,30 @@ class Summary(google.protobuf.message.Message):
         def ClearField(self, field_name: typing.Literal["samples", b"samples", "solved", b"solved"]) -> None: ...
 
     @typing.final
+    class Adaptive(google.protobuf.message.Message):
+        """How far an adaptive run got."""
+
+        DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+        RULE_FIELD_NUMBER: builtins.int
+        PLANNED_ITEMS_FIELD_NUMBER: builtins.int
+        DRAWN_ITEMS_FIELD_NUMBER: builtins.int
+        rule: builtins.int
+        """The version of the rule that picked the levels."""
+        planned_items: builtins.int
+        """The items that it was to have, over all puzzles."""
+        drawn_items: builtins.int
+        """Those that were drawn. The others are in no denominator."""
+        def __init__(
+            self,
+            *,
+            rule: builtins.int = ...,
+            planned_items: builtins.int = ...,
+            drawn_items: builtins.int = ...,
+        ) -> None: ...
+        def ClearField(self, field_name: typing.Literal["drawn_items", b"drawn_items", "planned_items", b"planned_items", "rule", b"rule"]) -> None: ...
+
+    @typing.final
     class Point(google.protobuf.message.Message):
         """The results at one level."""
 
@@ -788,6 +812,7 @@ class Summary(google.protobuf.message.Message):
     REGRADED_FROM_FIELD_NUMBER: builtins.int
     REGRADED_FIELD_NUMBER: builtins.int
     GUESSES_FIELD_NUMBER: builtins.int
+    ADAPTIVE_FIELD_NUMBER: builtins.int
     schema_version: builtins.int
     """The version of this layout: 1."""
     evaluation: builtins.str
@@ -822,7 +847,7 @@ class Summary(google.protobuf.message.Message):
     """This is a second summary, under the graders in `versions_json` in place of the evaluation's."""
     @property
     def overall(self) -> global___Estimate:
-        """The mean accuracy over the points that were not skipped."""
+        """The mean accuracy over the points that were not skipped. Absent for an adaptive run."""
 
     @property
     def points(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Summary.Point]:
@@ -854,6 +879,12 @@ class Summary(google.protobuf.message.Message):
         while verdicts are withheld, and under earlier graders.
         """
 
+    @property
+    def adaptive(self) -> global___Summary.Adaptive:
+        """Present if the levels were picked from the results so far. That pulls a mean over them towards
+        50% whatever the model, so none is given: not `overall`, nor a curve's `accuracy` or `by_k`.
+        """
+
     def __init__(
         self,
         *,
@@ -881,9 +912,10 @@ class Summary(google.protobuf.message.Message):
         regraded_from: builtins.str | None = ...,
         regraded: builtins.bool = ...,
         guesses: global___Summary.Guesses | None = ...,
+        adaptive: global___Summary.Adaptive | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["_regraded_from", b"_regraded_from", "_token_cap", b"_token_cap", "guesses", b"guesses", "overall", b"overall", "regraded_from", b"regraded_from", "search", b"search", "token_cap", b"token_cap", "usage", b"usage"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_regraded_from", b"_regraded_from", "_token_cap", b"_token_cap", "collapse", b"collapse", "complete", b"complete", "curves", b"curves", "evaluation", b"evaluation", "generalisation", b"generalisation", "guesses", b"guesses", "imported", b"imported", "item_set", b"item_set", "label", b"label", "model", b"model", "overall", b"overall", "points", b"points", "regraded", b"regraded", "regraded_from", b"regraded_from", "schema_version", b"schema_version", "search", b"search", "settings_json", b"settings_json", "simulated", b"simulated", "statistics_version", b"statistics_version", "strategy", b"strategy", "token_cap", b"token_cap", "track", b"track", "usage", b"usage", "versions_json", b"versions_json"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_regraded_from", b"_regraded_from", "_token_cap", b"_token_cap", "adaptive", b"adaptive", "guesses", b"guesses", "overall", b"overall", "regraded_from", b"regraded_from", "search", b"search", "token_cap", b"token_cap", "usage", b"usage"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_regraded_from", b"_regraded_from", "_token_cap", b"_token_cap", "adaptive", b"adaptive", "collapse", b"collapse", "complete", b"complete", "curves", b"curves", "evaluation", b"evaluation", "generalisation", b"generalisation", "guesses", b"guesses", "imported", b"imported", "item_set", b"item_set", "label", b"label", "model", b"model", "overall", b"overall", "points", b"points", "regraded", b"regraded", "regraded_from", b"regraded_from", "schema_version", b"schema_version", "search", b"search", "settings_json", b"settings_json", "simulated", b"simulated", "statistics_version", b"statistics_version", "strategy", b"strategy", "token_cap", b"token_cap", "track", b"track", "usage", b"usage", "versions_json", b"versions_json"]) -> None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_regraded_from", b"_regraded_from"]) -> typing.Literal["regraded_from"] | None: ...
     @typing.overload
@@ -974,6 +1006,7 @@ class Comparison(google.protobuf.message.Message):
         LABEL_FIELD_NUMBER: builtins.int
         SIMULATED_FIELD_NUMBER: builtins.int
         THINKS_FIELD_NUMBER: builtins.int
+        ADAPTIVE_FIELD_NUMBER: builtins.int
         STRATEGY_FIELD_NUMBER: builtins.int
         evaluation: builtins.str
         """Its id."""
@@ -985,6 +1018,10 @@ class Comparison(google.protobuf.message.Message):
         """The model is the built-in simulated player."""
         thinks: builtins.bool
         """Its attempts carry thinking text or thinking tokens."""
+        adaptive: builtins.bool
+        """Its levels were picked from its results. The means over shared items can then be set against
+        each other, but against no other accuracy.
+        """
         strategy: builtins.str
         """How the model was driven, as the caller reported it."""
         def __init__(
@@ -995,9 +1032,10 @@ class Comparison(google.protobuf.message.Message):
             label: builtins.str = ...,
             simulated: builtins.bool = ...,
             thinks: builtins.bool = ...,
+            adaptive: builtins.bool = ...,
             strategy: builtins.str = ...,
         ) -> None: ...
-        def ClearField(self, field_name: typing.Literal["evaluation", b"evaluation", "label", b"label", "model", b"model", "simulated", b"simulated", "strategy", b"strategy", "thinks", b"thinks"]) -> None: ...
+        def ClearField(self, field_name: typing.Literal["adaptive", b"adaptive", "evaluation", b"evaluation", "label", b"label", "model", b"model", "simulated", b"simulated", "strategy", b"strategy", "thinks", b"thinks"]) -> None: ...
 
     @typing.final
     class Difference(google.protobuf.message.Message):

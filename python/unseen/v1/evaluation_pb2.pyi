@@ -296,7 +296,9 @@ class CreateEvaluationRequest(google.protobuf.message.Message):
     item_set_id: builtins.str
     """Use an existing set."""
     same_items_as: builtins.str
-    """Use the set of this earlier evaluation."""
+    """Use the set of this earlier evaluation. If that is adaptive, so is this one: it gets a set of
+    its own, with the same seed and terms, so the two share their items where their levels meet.
+    """
     samples: builtins.int
     """Samples of each item; 0 means the set's, or 1 for a new set. A shared set allows no other."""
     sealed: builtins.bool
@@ -485,6 +487,24 @@ class ListItemsResponse(google.protobuf.message.Message):
     def ClearField(self, field_name: typing.Literal["items", b"items", "next_page_token", b"next_page_token"]) -> None: ...
 
 global___ListItemsResponse = ListItemsResponse
+
+@typing.final
+class DrawRoundRequest(google.protobuf.message.Message):
+    """The request of DrawRound."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    EVALUATION_ID_FIELD_NUMBER: builtins.int
+    evaluation_id: builtins.str
+    """The evaluation. One that is not adaptive has all its items from the start."""
+    def __init__(
+        self,
+        *,
+        evaluation_id: builtins.str = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["evaluation_id", b"evaluation_id"]) -> None: ...
+
+global___DrawRoundRequest = DrawRoundRequest
 
 @typing.final
 class FinalizeEvaluationRequest(google.protobuf.message.Message):

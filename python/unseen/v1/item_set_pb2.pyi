@@ -112,10 +112,16 @@ class Spec(google.protobuf.message.Message):
     SEED_FIELD_NUMBER: builtins.int
     REQUIRE_UNSEEN_FIELD_NUMBER: builtins.int
     EXCLUDE_FIELD_NUMBER: builtins.int
+    ADAPTIVE_ITEMS_FIELD_NUMBER: builtins.int
     seed: builtins.str
     """Makes the set reproducible in place of new. Left out, the server draws a secret seed."""
     require_unseen: builtins.bool
     """Fail with RESOURCE_EXHAUSTED rather than repeat a fresh item. Can't go with `seed`."""
+    adaptive_items: builtins.int
+    """Makes the evaluation adaptive: each puzzle, variant and parameters gets this many items in all,
+    at the levels that tell most about its collapse. The cells say which levels are on offer, and
+    their `items` are ignored. See DrawRound. It can't be sealed, or make a shared set.
+    """
     @property
     def cells(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Cell]:
         """At least one, and no two alike."""
@@ -131,9 +137,10 @@ class Spec(google.protobuf.message.Message):
         seed: builtins.str | None = ...,
         require_unseen: builtins.bool = ...,
         exclude: collections.abc.Iterable[builtins.str] | None = ...,
+        adaptive_items: builtins.int = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_seed", b"_seed", "seed", b"seed"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_seed", b"_seed", "cells", b"cells", "exclude", b"exclude", "require_unseen", b"require_unseen", "seed", b"seed"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_seed", b"_seed", "adaptive_items", b"adaptive_items", "cells", b"cells", "exclude", b"exclude", "require_unseen", b"require_unseen", "seed", b"seed"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_seed", b"_seed"]) -> typing.Literal["seed"] | None: ...
 
 global___Spec = Spec
@@ -160,6 +167,26 @@ class ItemSet(google.protobuf.message.Message):
         ) -> None: ...
         def ClearField(self, field_name: typing.Literal["key", b"key", "value", b"value"]) -> None: ...
 
+    @typing.final
+    class Adaptive(google.protobuf.message.Message):
+        """The terms of an adaptive set."""
+
+        DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+        RULE_FIELD_NUMBER: builtins.int
+        ITEMS_FIELD_NUMBER: builtins.int
+        rule: builtins.int
+        """The version of the rule that picks the levels."""
+        items: builtins.int
+        """Items in all for each puzzle, variant and parameters."""
+        def __init__(
+            self,
+            *,
+            rule: builtins.int = ...,
+            items: builtins.int = ...,
+        ) -> None: ...
+        def ClearField(self, field_name: typing.Literal["items", b"items", "rule", b"rule"]) -> None: ...
+
     ID_FIELD_NUMBER: builtins.int
     TITLE_FIELD_NUMBER: builtins.int
     SHARED_FIELD_NUMBER: builtins.int
@@ -177,6 +204,7 @@ class ItemSet(google.protobuf.message.Message):
     CREATE_TIME_FIELD_NUMBER: builtins.int
     EXPIRE_TIME_FIELD_NUMBER: builtins.int
     RETIRE_TIME_FIELD_NUMBER: builtins.int
+    ADAPTIVE_FIELD_NUMBER: builtins.int
     id: builtins.str
     """Assigned by the server."""
     title: builtins.str
@@ -223,6 +251,12 @@ class ItemSet(google.protobuf.message.Message):
     def retire_time(self) -> google.protobuf.timestamp_pb2.Timestamp:
         """When it was retired. Absent while it is live."""
 
+    @property
+    def adaptive(self) -> global___ItemSet.Adaptive:
+        """Present if it grows in rounds. Then `cells` and `item_count` count the items drawn so far, and
+        the commitment covers the rule in place of the items, which the receipt covers.
+        """
+
     def __init__(
         self,
         *,
@@ -243,9 +277,10 @@ class ItemSet(google.protobuf.message.Message):
         create_time: google.protobuf.timestamp_pb2.Timestamp | None = ...,
         expire_time: google.protobuf.timestamp_pb2.Timestamp | None = ...,
         retire_time: google.protobuf.timestamp_pb2.Timestamp | None = ...,
+        adaptive: global___ItemSet.Adaptive | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["_seed", b"_seed", "create_time", b"create_time", "expire_time", b"expire_time", "retire_time", b"retire_time", "seed", b"seed"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_seed", b"_seed", "cells", b"cells", "commitment", b"commitment", "create_time", b"create_time", "expire_time", b"expire_time", "id", b"id", "item_count", b"item_count", "max_labels", b"max_labels", "operator_only", b"operator_only", "origin", b"origin", "retire_time", b"retire_time", "samples", b"samples", "sealed", b"sealed", "seed", b"seed", "shared", b"shared", "time_limit_seconds", b"time_limit_seconds", "title", b"title", "versions", b"versions"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_seed", b"_seed", "adaptive", b"adaptive", "create_time", b"create_time", "expire_time", b"expire_time", "retire_time", b"retire_time", "seed", b"seed"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_seed", b"_seed", "adaptive", b"adaptive", "cells", b"cells", "commitment", b"commitment", "create_time", b"create_time", "expire_time", b"expire_time", "id", b"id", "item_count", b"item_count", "max_labels", b"max_labels", "operator_only", b"operator_only", "origin", b"origin", "retire_time", b"retire_time", "samples", b"samples", "sealed", b"sealed", "seed", b"seed", "shared", b"shared", "time_limit_seconds", b"time_limit_seconds", "title", b"title", "versions", b"versions"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_seed", b"_seed"]) -> typing.Literal["seed"] | None: ...
 
 global___ItemSet = ItemSet

@@ -97,6 +97,11 @@ class UnseenServiceStub(object):
                 request_serializer=unseen_dot_v1_dot_attempt__pb2.ListAttemptsRequest.SerializeToString,
                 response_deserializer=unseen_dot_v1_dot_attempt__pb2.ListAttemptsResponse.FromString,
                 _registered_method=True)
+        self.DrawRound = channel.unary_unary(
+                '/unseen.v1.UnseenService/DrawRound',
+                request_serializer=unseen_dot_v1_dot_evaluation__pb2.DrawRoundRequest.SerializeToString,
+                response_deserializer=unseen_dot_v1_dot_evaluation__pb2.Evaluation.FromString,
+                _registered_method=True)
         self.FinalizeEvaluation = channel.unary_unary(
                 '/unseen.v1.UnseenService/FinalizeEvaluation',
                 request_serializer=unseen_dot_v1_dot_evaluation__pb2.FinalizeEvaluationRequest.SerializeToString,
@@ -244,6 +249,14 @@ class UnseenServiceServicer(object):
 
     def ListAttempts(self, request, context):
         """Lists the attempts that are stored.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DrawRound(self, request, context):
+        """Adds the next round of items to an adaptive evaluation, and returns the evaluation. It adds
+        none while a slot is empty or holds a provider error, or once all the items are drawn.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -401,6 +414,11 @@ def add_UnseenServiceServicer_to_server(servicer, server):
                     servicer.ListAttempts,
                     request_deserializer=unseen_dot_v1_dot_attempt__pb2.ListAttemptsRequest.FromString,
                     response_serializer=unseen_dot_v1_dot_attempt__pb2.ListAttemptsResponse.SerializeToString,
+            ),
+            'DrawRound': grpc.unary_unary_rpc_method_handler(
+                    servicer.DrawRound,
+                    request_deserializer=unseen_dot_v1_dot_evaluation__pb2.DrawRoundRequest.FromString,
+                    response_serializer=unseen_dot_v1_dot_evaluation__pb2.Evaluation.SerializeToString,
             ),
             'FinalizeEvaluation': grpc.unary_unary_rpc_method_handler(
                     servicer.FinalizeEvaluation,
@@ -749,6 +767,33 @@ class UnseenService(object):
             '/unseen.v1.UnseenService/ListAttempts',
             unseen_dot_v1_dot_attempt__pb2.ListAttemptsRequest.SerializeToString,
             unseen_dot_v1_dot_attempt__pb2.ListAttemptsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DrawRound(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/unseen.v1.UnseenService/DrawRound',
+            unseen_dot_v1_dot_evaluation__pb2.DrawRoundRequest.SerializeToString,
+            unseen_dot_v1_dot_evaluation__pb2.Evaluation.FromString,
             options,
             channel_credentials,
             insecure,

@@ -96,6 +96,14 @@ class UnseenServiceStub:
     ]
     """Lists the attempts that are stored."""
 
+    DrawRound: grpc.UnaryUnaryMultiCallable[
+        unseen.v1.evaluation_pb2.DrawRoundRequest,
+        unseen.v1.evaluation_pb2.Evaluation,
+    ]
+    """Adds the next round of items to an adaptive evaluation, and returns the evaluation. It adds
+    none while a slot is empty or holds a provider error, or once all the items are drawn.
+    """
+
     FinalizeEvaluation: grpc.UnaryUnaryMultiCallable[
         unseen.v1.evaluation_pb2.FinalizeEvaluationRequest,
         unseen.v1.evaluation_pb2.Evaluation,
@@ -254,6 +262,14 @@ class UnseenServiceAsyncStub:
         unseen.v1.attempt_pb2.ListAttemptsResponse,
     ]
     """Lists the attempts that are stored."""
+
+    DrawRound: grpc.aio.UnaryUnaryMultiCallable[
+        unseen.v1.evaluation_pb2.DrawRoundRequest,
+        unseen.v1.evaluation_pb2.Evaluation,
+    ]
+    """Adds the next round of items to an adaptive evaluation, and returns the evaluation. It adds
+    none while a slot is empty or holds a provider error, or once all the items are drawn.
+    """
 
     FinalizeEvaluation: grpc.aio.UnaryUnaryMultiCallable[
         unseen.v1.evaluation_pb2.FinalizeEvaluationRequest,
@@ -433,6 +449,16 @@ class UnseenServiceServicer(metaclass=abc.ABCMeta):
         context: _ServicerContext,
     ) -> typing.Union[unseen.v1.attempt_pb2.ListAttemptsResponse, collections.abc.Awaitable[unseen.v1.attempt_pb2.ListAttemptsResponse]]:
         """Lists the attempts that are stored."""
+
+    @abc.abstractmethod
+    def DrawRound(
+        self,
+        request: unseen.v1.evaluation_pb2.DrawRoundRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[unseen.v1.evaluation_pb2.Evaluation, collections.abc.Awaitable[unseen.v1.evaluation_pb2.Evaluation]]:
+        """Adds the next round of items to an adaptive evaluation, and returns the evaluation. It adds
+        none while a slot is empty or holds a provider error, or once all the items are drawn.
+        """
 
     @abc.abstractmethod
     def FinalizeEvaluation(

@@ -21,6 +21,14 @@ def upgrade() -> None:
     op.add_column("evaluations", sa.Column("regraded_from", sa.Text()))
     op.add_column("evaluations", sa.Column("staged", sa.Boolean()))
     op.add_column("attempts", sa.Column("found_by", sa.Text()))
+    op.add_column("item_sets", sa.Column("adaptive", sa.JSON()))
+    op.add_column("item_sets", sa.Column("rounds", sa.JSON()))
+    op.create_table(
+        "adaptive_specs",
+        sa.Column("item_set", sa.Integer(), sa.ForeignKey("item_sets.number"), nullable=False),
+        sa.Column("spec", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("item_set"),
+    )
     op.create_table(
         "verdicts",
         sa.Column("evaluation", sa.Integer(), sa.ForeignKey("evaluations.number"), nullable=False),

@@ -1,0 +1,56 @@
+"""What a runner can check and forecast of an adaptive run, before the service picks any level."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from unseen._catalog import find_variant
+from unseen._spec import Cell
+from unseen._types import InputError
+from unseen.runner.forecast import Forecast, forecast
+from unseen.runner.plan import Setup
+
+
+def check(cells: Sequence[Cell], setup: Setup, sealed: bool) -> None:
+    if sealed:
+        raise InputError("--adaptive picks levels by the verdicts, which a sealed run withholds")
+    if setup.stop_after_collapse:
+        raise InputError("--adaptive picks the levels, so it can't go with --stop-after-collapse")
+    for curve in _curves(cells):
+        first = cells[curve[0]]
+        if why := find_variant(first.puzzle, first.variant).why_not_adaptive(len(curve)):
+            raise InputError(f"--adaptive can't take {first.puzzle} {first.variant}: {why}")
+
+
+def forecasts(
+    cells: Sequence[Cell], samples: int, setup: Setup, answered: Sequence[int] = ()
+) -> tuple[list[Forecast], list[Forecast]]:
+    """For each cell, as if its puzzle's `samples` all went there; and each puzzle's bounds.
+
+    `answered` counts, by cell, the samples that need no call.
+    """
+    each: list[Forecast] = []
+    bounds = []
+    for curve in _curves(cells):
+        left = max(samples - sum(answered[index] for index in curve if answered), 0)
+        own = [forecast(cells[index]._replace(items=1), left, setup) for index in curve]
+        each += own
+        bounds.append(_bounds(own))
+    return each, bounds
+
+
+def _bounds(levels: Sequence[Forecast]) -> Forecast:
+    """The least figures are the cheapest level's, and the others the dearest one's."""
+    rows = [asdict(level) for level in levels]
+    merged = {}
+    for name in rows[0]:
+        pick = min if name == "level" or name.startswith("least_") else max
+        merged[name] = pick((row[name] for row in rows if row[name] is not None), default=None)
+    return Forecast(**merged | {"top_level": max(level.level for level in levels)})
+
+
+def _curves(cells: Sequence[Cell]) -> list[list[int]]:
+    curves = defaultdict(list)
+    for index, cell in enumerate(cells):
+        curves[cell.puzzle, cell.variant, repr(sorted(cell.parameters.items()))].append(index)
+    return list(curves.values())
