@@ -4,7 +4,7 @@ import asyncio
 import io
 import threading
 from concurrent.futures import Future
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, aclosing, contextmanager
 from functools import partial
 
 import grpc
@@ -16,6 +16,7 @@ from unseen.cli import main
 from unseen.client import ServiceError
 from unseen.server.access import Access
 from unseen.server.dispatch import Dispatcher
+from unseen.server.front import Front
 from unseen.server.grpc_server import serving
 from unseen.server.listening import Address
 from unseen.server.telemetry import Telemetry
@@ -57,7 +58,8 @@ class Service(ExitStack):
 
         async def serve():
             stop = asyncio.Event()
-            async with serving(dispatcher, Address("127.0.0.1", 0), Telemetry(self._log)) as bound:
+            front = Front(dispatcher, Telemetry(self._log))
+            async with aclosing(front), serving(front, Address("127.0.0.1", 0)) as bound:
                 started.set_result((str(bound), asyncio.get_running_loop(), stop))
                 await stop.wait()
 

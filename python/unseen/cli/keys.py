@@ -24,17 +24,39 @@ def command() -> None:
     type=click.IntRange(0, 2**31 - 1),
     help="Items it may ask for in any 24 hours.  [default: 10000; no limit for an operator]",
 )
+@click.option(
+    "--calls-per-minute",
+    type=click.IntRange(1, 2**31 - 1),
+    help="Calls it may make in a minute.  [default: 12000; no limit for an operator]",
+)
+@click.option(
+    "--daily-bytes",
+    type=click.IntRange(1, 2**63 - 1),
+    help="Bytes of attempts it may store in a day.  [default: 10 GB; no limit for an operator]",
+)
 @_JSON
 @_connect.options
 def create(
-    entrant: str, role: str, daily_items: int | None, as_json: bool, connection: _connect.Connection
+    entrant: str,
+    role: str,
+    daily_items: int | None,
+    calls_per_minute: int | None,
+    daily_bytes: int | None,
+    as_json: bool,
+    connection: _connect.Connection,
 ) -> None:
     """Make a key for ENTRANT, and print its token. It can't be shown again.
 
     Once a database has a key, its server asks every caller for one.
     """
     with connection.client() as client:
-        made = client.create_key(entrant, role=role, daily_items=daily_items)
+        made = client.create_key(
+            entrant,
+            role=role,
+            daily_items=daily_items,
+            calls_per_minute=calls_per_minute,
+            daily_bytes=daily_bytes,
+        )
     if as_json:
         click.echo(json.dumps(made.to_dict()))
     else:
@@ -55,11 +77,23 @@ def list_(as_json: bool, connection: _connect.Connection) -> None:
         click.echo(json.dumps([key.to_dict() for key in keys]))
         return
     print_table(
-        ["key", "entrant", "role", "daily items", "made", "revoked"],
+        [
+            "key",
+            "entrant",
+            "role",
+            "daily items",
+            "calls a minute",
+            "daily bytes",
+            "made",
+            "revoked",
+        ],
         (
             [
                 *(key.id, key.entrant, key.role),
-                "no limit" if key.daily_items is None else f"{key.daily_items:,}",
+                *(
+                    "no limit" if limit is None else f"{limit:,}"
+                    for limit in (key.daily_items, key.calls_per_minute, key.daily_bytes)
+                ),
                 *(when(key.create_time), when(key.revoke_time)),
             ]
             for key in keys

@@ -275,13 +275,24 @@ class _Client(Generic[Mode, Run]):
 
     @call
     async def create_key(
-        self, entrant: str, *, role: str = "entrant", daily_items: int | None = None
+        self,
+        entrant: str,
+        *,
+        role: str = "entrant",
+        daily_items: int | None = None,
+        calls_per_minute: int | None = None,
+        daily_bytes: int | None = None,
     ) -> Record:
         """Make an API key: its `key` record, and the `token` that can't be shown again."""
         if role not in ("entrant", "operator"):
             raise InputError(f"role must be entrant or operator, not {role!r}")
         request = build(
-            key_pb2.CreateKeyRequest, entrant=entrant, role=role, daily_items=daily_items
+            key_pb2.CreateKeyRequest,
+            entrant=entrant,
+            role=role,
+            daily_items=daily_items,
+            calls_per_minute=calls_per_minute,
+            daily_bytes=daily_bytes,
         )
         # Sent twice, it would leave a live key whose token nobody holds.
         return Record(await self._transport.call("CreateKey", request, retry=False))

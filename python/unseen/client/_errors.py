@@ -1,6 +1,7 @@
 """Failed calls, as exceptions."""
 
 import grpc
+from google.protobuf.message import Message
 from google.rpc import error_details_pb2, status_pb2
 
 from unseen._types import InputError, UnseenError
@@ -13,6 +14,8 @@ class ServiceError(UnseenError):
         super().__init__(message)
         self.code = code
         self.reason = reason
+        self.retry_after: float | None = None
+        """Seconds until the same call may get through, if the server said."""
 
 
 class InvalidRequestError(ServiceError, InputError):
@@ -65,19 +68,23 @@ def from_status(number: int, reason: str, message: str) -> ServiceError:
 
 
 def from_rpc(error: grpc.RpcError, address: str) -> ServiceError:
-    reason = _reason(error)
+    info, retry = error_details_pb2.ErrorInfo(), error_details_pb2.RetryInfo()
+    _unpack(error, info, retry)
+    reason = str(info.reason)
     message = " ".join((error.details() or error.code().name).split())
     if not reason:
         # The words are gRPC's own, or a proxy's, and don't say what was being called.
         message = f"no answer from an unseen service at {address}: {message}"
-    return from_status(error.code().value[0], reason, message)
+    failure = from_status(error.code().value[0], reason, message)
+    if retry.HasField("retry_delay"):
+        failure.retry_after = max(retry.retry_delay.ToNanoseconds() / 1e9, 0)
+    return failure
 
 
-def _reason(error: grpc.RpcError) -> str:
+def _unpack(error: grpc.RpcError, *wanted: Message) -> None:
     metadata: dict[str, bytes] = dict(iter(error.trailing_metadata() or ()))  # type: ignore[arg-type]
-    info = error_details_pb2.ErrorInfo()
     for detail in status_pb2.Status.FromString(
         metadata.get("grpc-status-details-bin", b"")
     ).details:
-        detail.Unpack(info)
-    return str(info.reason)
+        for message in wanted:
+            detail.Unpack(message)

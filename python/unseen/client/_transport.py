@@ -42,6 +42,8 @@ _TRANSIENT = ("UNAVAILABLE", "ABORTED", "CANCELLED")
 _FIRST_CONTACT_SECONDS = 2.0
 _FIRST_PAUSE_SECONDS = 0.05
 _LONGEST_PAUSE_SECONDS = 2.0
+# How long one call waits in all, where the server says when to try again.
+_TOLD_TO_WAIT_SECONDS = 600.0
 _CHANNEL_OPTIONS = (
     # The server caps its own pages, and one 20-disk solution passes gRPC's default.
     ("grpc.max_receive_message_length", -1),
@@ -91,13 +93,23 @@ class Transport(ABC):
 
     async def retrying(self, action: Callable[[], Awaitable[T]], *, retry: bool = True) -> T:
         """Run `action` until it gets through, fails for good, or the time for retries is over."""
-        pause, first_failure = _FIRST_PAUSE_SECONDS, None
+        pause, first_failure, told = _FIRST_PAUSE_SECONDS, None, 0.0
         while True:
             try:
                 result = await action()
             except grpc.RpcError as cause:
                 error = _errors.from_rpc(cause, self.address)
                 self._answered |= bool(error.reason)
+                # Such a call changed nothing, so it is safe to repeat whatever `retry` says.
+                if error.retry_after is not None and self._retry_seconds:
+                    # Spread out, or all the calls that were refused together would return together.
+                    delay = error.retry_after + pause * random.uniform(0.5, 1)
+                    told += delay
+                    if told > max(self._retry_seconds, _TOLD_TO_WAIT_SECONDS):
+                        raise error from None
+                    await self._sleep(delay)
+                    pause, first_failure = min(2 * pause, _LONGEST_PAUSE_SECONDS), None
+                    continue
                 first_failure = first_failure or time.monotonic()
                 waited = time.monotonic() - first_failure
                 if not retry or error.code not in _TRANSIENT or waited >= self._patience():

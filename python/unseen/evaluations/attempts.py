@@ -15,6 +15,7 @@ from unseen.evidence.limits import LIMITS
 from unseen.evidence.refusals import Refusal, as_refusal, not_found
 from unseen.store import Conflict, attempts, evaluations, item_sets, verdicts
 from unseen.store.evaluations import Evaluation
+from unseen.supply import rates
 from unseen.supply.context import Call, now, timestamp
 from unseen.v1 import attempt_pb2 as pb
 
@@ -35,16 +36,18 @@ def submit_attempts(call: Call, request: pb.SubmitAttemptsRequest) -> pb.SubmitA
     if evaluation.finalize_time is None:
         regrading.require_up_to_date(evaluation.item_set, evaluation.graders)
     request.DiscardUnknownFields()
+    rates.require_room(call.caller, request)
     response = pb.SubmitAttemptsResponse()
     batch = [(attempt, response.results.add()) for attempt in request.attempts]
     if entries := _grade(call, evaluation, batch):
+        call.check_wanted()
         # Slots are nearly always empty, so they are looked at only once that has proved wrong.
         try:
             with call.database.write() as connection:
-                _commit_new(connection, evaluation, entries)
+                rates.store(connection, call.caller, _commit_new(connection, evaluation, entries))
         except Conflict:
             with call.database.write() as connection:
-                _commit_each(connection, evaluation, entries)
+                rates.store(connection, call.caller, _commit_each(connection, evaluation, entries))
     return response
 
 
@@ -98,16 +101,16 @@ def _grade(
     return entries
 
 
-def _commit_new(connection: Connection, evaluation: Evaluation, entries: Sequence[_Entry]) -> None:
-    """Raises Conflict unless the evaluation is open and all the slots are empty."""
+def _commit_new(connection: Connection, evaluation: Evaluation, entries: Sequence[_Entry]) -> int:
+    """The bytes stored. Raises Conflict unless the evaluation is open and the slots are empty."""
     rows = [entry.row for entry in entries]
     is_open = evaluations.count(connection, evaluation, len(rows), sum(r["errors"] for r in rows))
     if not is_open or lifecycle.is_overdue(evaluation):
         raise Conflict
-    attempts.add(connection, rows)
+    return attempts.add(connection, rows)
 
 
-def _commit_each(connection: Connection, evaluation: Evaluation, entries: Sequence[_Entry]) -> None:
+def _commit_each(connection: Connection, evaluation: Evaluation, entries: Sequence[_Entry]) -> int:
     is_open = evaluations.lock_if_open(connection, evaluation) and not lifecycle.is_overdue(
         evaluation
     )
@@ -148,9 +151,10 @@ def _commit_each(connection: Connection, evaluation: Evaluation, entries: Sequen
     # A retry of what was stored in time is harmless even now.
     if rows and not is_open:
         raise Refusal("FINALIZED", f"evaluation {evaluation.id} is finalised, and takes no more")
-    if rows:
-        attempts.add(connection, list(rows.values()))
-        evaluations.count(connection, evaluation, added, errors)
+    if not rows:
+        return 0
+    evaluations.count(connection, evaluation, added, errors)
+    return attempts.add(connection, list(rows.values()))
 
 
 def _refuse(result: pb.AttemptResult, error: UnseenError) -> None:

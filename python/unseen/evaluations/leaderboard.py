@@ -12,13 +12,31 @@ from unseen.store import evaluations
 from unseen.store.evaluations import Evaluation
 from unseen.store.item_sets import ItemSet
 from unseen.supply import item_sets
-from unseen.supply.context import Call, timestamp
+from unseen.supply.context import Call, now, timestamp
 from unseen.v1 import results_pb2 as pb
 from unseen.v1.analysis_pb2 import Ranking
 
 
 def get_leaderboard(call: Call, request: pb.GetLeaderboardRequest) -> pb.Leaderboard:
     item_set = lifecycle.find_shared_set(call, request.item_set_id)
+    key = (request.SerializeToString(), call.caller.operator, board_state(call, item_set))
+    return call.cache.get(pb.Leaderboard, key, lambda: _leaderboard(call, request, item_set))
+
+
+def board_state(call: Call, item_set: ItemSet) -> object:
+    """Differs whenever the set's board could, whichever replica made the change.
+
+    It holds the set's row and its evaluations' rows whole, so a new column is covered unasked.
+    Whatever else comes to bear on a board must change one of those rows, or be added here.
+    """
+    with call.database.read() as connection:
+        rows = evaluations.state(connection, item_set, now())
+    return item_set, regrading.todays(item_set), rows
+
+
+def _leaderboard(
+    call: Call, request: pb.GetLeaderboardRequest, item_set: ItemSet
+) -> pb.Leaderboard:
     started = _started(call, item_set)
     graders = _graders(call, item_set, [each for each in started if _is_scored(each)])
 
@@ -93,9 +111,14 @@ def _standing(evaluation: Evaluation) -> pb.Standing.ValueType:
 
 def _rank(call: Call, rivals: Sequence[Evaluation], graders: Graders) -> Ranking:
     call.check_wanted()
-    return _wire.to_message(
-        Ranking, stats.rank(stats_input.read(call, rival, graders) for rival in rivals)
-    )
+
+    def compute() -> Ranking:
+        runs = (stats_input.read(call, rival, graders) for rival in rivals)
+        return _wire.to_message(Ranking, stats.rank(runs))
+
+    # Rivals are finalised, so a run that is under way changes the board but no ranking on it.
+    key = graders, [rival._replace(receipt=None) for rival in rivals]
+    return call.cache.get(Ranking, key, compute)
 
 
 def _entry(

@@ -20,12 +20,14 @@ CODES = {
     "DATABASE_UNUSABLE": "FAILED_PRECONDITION",
     "LEVEL_EXHAUSTED": "RESOURCE_EXHAUSTED",
     "QUOTA_EXCEEDED": "RESOURCE_EXHAUSTED",
+    "RATE_LIMITED": "RESOURCE_EXHAUSTED",
     "TOO_MANY_LABELS": "RESOURCE_EXHAUSTED",
     "SEARCH_BUDGET": "RESOURCE_EXHAUSTED",
     "DATABASE_FULL": "RESOURCE_EXHAUSTED",
     "CONTENDED": "ABORTED",
     "CANCELLED": "CANCELLED",
     "DATABASE_UNAVAILABLE": "UNAVAILABLE",
+    "SERVER_BUSY": "UNAVAILABLE",
     "SERVER_OUTDATED": "UNAVAILABLE",
     "DATABASE_CORRUPT": "DATA_LOSS",
     "INTERNAL": "INTERNAL",
@@ -38,11 +40,13 @@ _MESSAGE_LENGTH = 500
 class Refusal(UnseenError):
     """A failure whose message is fit for the caller to read."""
 
-    def __init__(self, reason: str, message: str) -> None:
+    def __init__(self, reason: str, message: str, *, retry_seconds: float | None = None) -> None:
         cut = len(message) > _MESSAGE_LENGTH
         super().__init__(message[:_MESSAGE_LENGTH] + "..." if cut else message)
         self.reason = reason
         self.code = CODES[reason]
+        self.retry_seconds = retry_seconds
+        """When the same call may get through. Give it only if the call changed nothing."""
 
 
 def as_refusal(error: BaseException) -> Refusal | None:

@@ -9,6 +9,7 @@ from unseen.evaluations import pagination
 from unseen.evidence import limits
 from unseen.evidence.refusals import Refusal, not_found
 from unseen.store import Database, keys
+from unseen.supply import rates
 from unseen.supply.context import Call, Caller, checked_id, new_id, now, timestamp
 from unseen.v1 import key_pb2 as pb
 
@@ -48,6 +49,9 @@ def create_key(call: Call, request: pb.CreateKeyRequest) -> pb.CreateKeyResponse
         raise InputError("role must be ROLE_ENTRANT or ROLE_OPERATOR")
     if request.daily_items < 0:
         raise InputError("daily_items can't be negative")
+    for name in ("calls_per_minute", "daily_bytes"):
+        if request.HasField(name) and getattr(request, name) < 1:
+            raise InputError(f"{name} must be at least 1")
     operator = request.role == pb.ROLE_OPERATOR
     default_quota = None if operator else _DAILY_ITEMS
     token = f"unseen_{secrets.token_urlsafe(32)}"
@@ -60,6 +64,8 @@ def create_key(call: Call, request: pb.CreateKeyRequest) -> pb.CreateKeyResponse
         daily_items=request.daily_items if request.HasField("daily_items") else default_quota,
         create_time=now(),
         revoke_time=None,
+        calls_per_minute=request.calls_per_minute or None,
+        daily_bytes=request.daily_bytes or None,
     )
     with call.database.write() as connection:
         keys.add(connection, key)
@@ -96,6 +102,8 @@ def _message(key: keys.Key) -> pb.Key:
         entrant=key.entrant,
         role=pb.ROLE_OPERATOR if key.operator else pb.ROLE_ENTRANT,
         daily_items=key.daily_items,
+        calls_per_minute=rates.calls_per_minute(key),
+        daily_bytes=rates.daily_bytes(key),
         create_time=timestamp(key.create_time),
         revoke_time=timestamp(key.revoke_time),
     )

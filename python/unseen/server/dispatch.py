@@ -2,13 +2,14 @@
 
 import threading
 import traceback
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import partial
+from datetime import timedelta
 from typing import Any
 
 import grpc
-from google.protobuf import any_pb2, message_factory
+from google.protobuf import message_factory
 from google.protobuf.message import DecodeError, Message
 from google.rpc import error_details_pb2, status_pb2
 from grpc_status import rpc_status
@@ -16,9 +17,11 @@ from grpc_status import rpc_status
 from unseen.evaluations import attempts, export, leaderboard, results, serving, shared_sets
 from unseen.evidence.limits import LIMITS
 from unseen.evidence.refusals import Refusal, as_refusal
-from unseen.server import access, stateless
+from unseen.server import access, request_shape, stateless
 from unseen.store import Database, StoreError
+from unseen.supply.cache import Cache
 from unseen.supply.context import Call, Caller
+from unseen.supply.rates import CallRates
 from unseen.v1 import service_pb2
 
 SERVICE = service_pb2.DESCRIPTOR.services_by_name["UnseenService"]
@@ -68,78 +71,112 @@ class Exchange:
 
     method: str
     token: str | None = field(repr=False)
+    peer: str = ""
+    """Tells apart callers that have no key."""
+    request: bytes = field(default=b"", repr=False)
+    """Dropped once it is parsed."""
     abandoned: threading.Event = field(default_factory=threading.Event)
+    make_room: Callable[[], None] = lambda: None
     caller: Caller | None = None
+    """Whose key it is, even if the call is then refused."""
+    admitted: bool = False
     fault: str | None = None
     """For the server's log: what the caller is not told about a failure."""
 
     @classmethod
-    def of(cls, method: str, metadata: Iterable[tuple[str, str | bytes]] | None) -> "Exchange":
+    def of(
+        cls, method: str, metadata: Iterable[tuple[str, str | bytes]] | None, peer: str = ""
+    ) -> "Exchange":
         header = str(dict(metadata or ()).get("authorization", ""))
         scheme, _, token = header.partition(" ")
-        return cls(method, (token.strip() if scheme.lower() == "bearer" else header) or None)
+        return cls(method, (token.strip() if scheme.lower() == "bearer" else header) or None, peer)
 
 
 @dataclass(frozen=True)
 class Dispatcher:
+    """Its methods raise nothing but Refusal."""
+
     database: Database
     access: access.Access
     lexicon: list[list[str]] | None = field(default=None, repr=False)
+    _rates: CallRates = field(default_factory=CallRates, repr=False)
+    _cache: Cache = field(default_factory=Cache, repr=False)
 
-    def answer(self, exchange: Exchange, request: bytes) -> bytes:
-        """The response of a call that doesn't stream. Raises nothing but Refusal."""
-        (response,) = self.stream(exchange, request)
+    def admit(self, exchange: Exchange) -> None:
+        """Check the key, its role and its rate. None of them needs the request."""
+        name = exchange.method
+        with _refusing(exchange):
+            caller = exchange.caller = self.access.identify(self.database, exchange.token)
+            self._rates.count(self.database, caller)
+            if name not in _FOR_ALL and not caller.operator:
+                raise Refusal("OPERATOR_ONLY", f"{name} needs an operator's key")
+        exchange.admitted = True
+
+    def answer(self, exchange: Exchange) -> bytes:
+        """The response of an admitted call that doesn't stream."""
+        (response,) = self.stream(exchange)
         return response
 
-    def stream(self, exchange: Exchange, request: bytes) -> Iterator[bytes]:
-        try:
-            found = self._handle(exchange, request)
+    def stream(self, exchange: Exchange) -> Generator[bytes, None, None]:
+        with _refusing(exchange):
+            found = self._handle(exchange)
             for response in [found] if isinstance(found, Message) else found:
                 yield response.SerializeToString()
-        except GeneratorExit:
-            raise
-        # A panic in the core is no Exception.
-        except BaseException as error:
-            if isinstance(error, StoreError):
-                exchange.fault = str(error)
-                raise Refusal(f"DATABASE_{error.kind.upper()}", error.public) from None
-            refusal = as_refusal(error)
-            if refusal is None:
-                # Without the error's own text, which could quote a solution or a seed.
-                frames = "".join(traceback.format_tb(error.__traceback__))
-                exchange.fault = f"{frames}{type(error).__name__}"
-                refusal = Refusal("INTERNAL", f"the service hit a fault ({type(error).__name__})")
-            raise refusal from None
 
-    def _handle(self, exchange: Exchange, request: bytes) -> Message | Iterable[Message]:
-        name = exchange.method
-        caller = exchange.caller = self.access.identify(self.database, exchange.token)
-        if name not in _FOR_ALL and not caller.operator:
-            raise Refusal("OPERATOR_ONLY", f"{name} needs an operator's key")
+    def _handle(self, exchange: Exchange) -> Message | Iterable[Message]:
+        name, caller = exchange.method, exchange.caller
+        assert caller is not None
+        assert exchange.admitted
         kind = SERVICE.methods_by_name[name].input_type
         try:
-            parsed = message_factory.GetMessageClass(kind).FromString(request)
+            request_shape.check(kind, exchange.request)
+            parsed = message_factory.GetMessageClass(kind).FromString(exchange.request)
         except DecodeError:
             raise Refusal("BAD_INPUT", f"the request is not a valid {kind.name}") from None
+        exchange.request = b""
         handler = _FOR_ALL.get(name) or _FOR_OPERATORS[name]
-        return handler(Call(self.database, caller, self.lexicon, exchange.abandoned), parsed)
+        call = Call(
+            self.database, caller, self.lexicon, exchange.abandoned, exchange.make_room, self._cache
+        )
+        return handler(call, parsed)
+
+
+@contextmanager
+def _refusing(exchange: Exchange) -> Iterator[None]:
+    try:
+        yield
+    except GeneratorExit:
+        raise
+    # A panic in the core is no Exception.
+    except BaseException as error:
+        # Or a request would live on in these frames, until the garbage collector came by.
+        traceback.clear_frames(error.__traceback__)
+        raise _refusal(exchange, error) from None
+
+
+def _refusal(exchange: Exchange, error: BaseException) -> Refusal:
+    if isinstance(error, StoreError):
+        exchange.fault = str(error)
+        return Refusal(f"DATABASE_{error.kind.upper()}", error.public)
+    if refusal := as_refusal(error):
+        return refusal
+    # Without the error's own text, which could quote a solution or a seed.
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    exchange.fault = f"{frames}{type(error).__name__}"
+    return Refusal("INTERNAL", f"the service hit a fault ({type(error).__name__})")
+
+
+def details(refusal: Refusal) -> list[Message]:
+    """What goes with a refusal's status, on any transport."""
+    found: list[Message] = [error_details_pb2.ErrorInfo(reason=refusal.reason, domain="unseen")]
+    if refusal.retry_seconds is not None:
+        delay = timedelta(seconds=refusal.retry_seconds)
+        found.append(error_details_pb2.RetryInfo(retry_delay=delay))
+    return found
 
 
 def status(refusal: Refusal) -> grpc.Status:
-    detail = any_pb2.Any()
-    detail.Pack(error_details_pb2.ErrorInfo(reason=refusal.reason, domain="unseen"))
-    code = grpc.StatusCode[refusal.code].value[0]
-    return rpc_status.to_status(
-        status_pb2.Status(code=code, message=str(refusal), details=[detail])
-    )
-
-
-def routes(unary: Callable[..., Any], streaming: Callable[..., Any]) -> grpc.GenericRpcHandler:
-    """Send every method to one of two functions of (method name, request bytes, context)."""
-    handlers: dict[str, grpc.RpcMethodHandler[bytes, bytes]] = {
-        method.name: grpc.unary_stream_rpc_method_handler(partial(streaming, method.name))
-        if method.server_streaming
-        else grpc.unary_unary_rpc_method_handler(partial(unary, method.name))
-        for method in SERVICE.methods
-    }
-    return grpc.method_handlers_generic_handler(SERVICE.full_name, handlers)
+    message = status_pb2.Status(code=grpc.StatusCode[refusal.code].value[0], message=str(refusal))
+    for detail in details(refusal):
+        message.details.add().Pack(detail)
+    return rpc_status.to_status(message)

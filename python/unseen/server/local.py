@@ -3,11 +3,12 @@
 import os
 import secrets
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Any
 
 import grpc
 
@@ -46,9 +47,11 @@ def local_server(database: str | os.PathLike[str]) -> Iterator[LocalServer]:
             method: str, request: bytes, context: grpc.ServicerContext
         ) -> Iterator[bytes]:
             exchange = dispatch.Exchange.of(method, context.invocation_metadata())
+            exchange.request = request
             context.add_callback(exchange.abandoned.set)
             try:
-                yield from dispatcher.stream(exchange, request)
+                dispatcher.admit(exchange)
+                yield from dispatcher.stream(exchange)
             except Refusal as refusal:
                 if refusal.reason == "INTERNAL":
                     print(exchange.fault, file=sys.stderr)
@@ -58,7 +61,7 @@ def local_server(database: str | os.PathLike[str]) -> Iterator[LocalServer]:
             (response,) = streaming(method, request, context)
             return response
 
-        routes = dispatch.routes(unary, streaming)
+        routes = _routes(unary, streaming)
         server = grpc.server(threads, [routes], options=dispatch.SERVER_OPTIONS)
         port = server.add_insecure_port("127.0.0.1:0")
         server.start()
@@ -66,6 +69,17 @@ def local_server(database: str | os.PathLike[str]) -> Iterator[LocalServer]:
             yield LocalServer(f"127.0.0.1:{port}", token, partial(_find_plan, opened))
         finally:
             server.stop(grace=None).wait()
+
+
+def _routes(unary: Callable[..., Any], streaming: Callable[..., Any]) -> grpc.GenericRpcHandler:
+    """Send every method to one of two functions of (method name, request bytes, context)."""
+    handlers: dict[str, grpc.RpcMethodHandler[bytes, bytes]] = {
+        method.name: grpc.unary_stream_rpc_method_handler(partial(streaming, method.name))
+        if method.server_streaming
+        else grpc.unary_unary_rpc_method_handler(partial(unary, method.name))
+        for method in dispatch.SERVICE.methods
+    }
+    return grpc.method_handlers_generic_handler(dispatch.SERVICE.full_name, handlers)
 
 
 def _find_plan(database: Database, item_id: str) -> str | None:

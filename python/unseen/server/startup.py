@@ -5,7 +5,7 @@ import gc
 import json
 import signal
 import sys
-from contextlib import closing, suppress
+from contextlib import aclosing, closing, suppress
 from pathlib import Path
 
 import grpc
@@ -17,6 +17,7 @@ from unseen._files import read_table
 from unseen._types import UnseenError
 from unseen.server.access import Access
 from unseen.server.dispatch import Dispatcher
+from unseen.server.front import Front
 from unseen.server.grpc_server import serving
 from unseen.server.listening import Address
 from unseen.server.telemetry import Telemetry
@@ -83,7 +84,8 @@ async def _serve(
         # Windows has no such handlers, and there Ctrl-C cancels this task.
         with suppress(NotImplementedError):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
-    async with serving(dispatcher, address, telemetry, credentials) as bound:
+    front = Front(dispatcher, telemetry)
+    async with aclosing(front), serving(front, address, credentials) as bound:
         where = {"address": str(bound), "database": dispatcher.database.name}
         telemetry.log.info("listening", **where, tls=bool(credentials), version=_core.__version__)
         await stop.wait()

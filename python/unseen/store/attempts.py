@@ -48,11 +48,12 @@ def grading_at(connection: Connection, evaluation: Evaluation, slot: Slot) -> by
     return bytes(connection.execute(query, _address(evaluation, slot)).scalar_one())
 
 
-def add(connection: Connection, rows: Sequence[dict[str, Any]]) -> None:
-    """A column that a row leaves out is null. A slot that is filled raises Conflict."""
+def add(connection: Connection, rows: Sequence[dict[str, Any]]) -> int:
+    """Returns the bytes sent. A column left out is null, and a filled slot raises Conflict."""
     names = sorted(set().union(*rows))
     columns = [[row.get(name) for row in rows] for name in names]
     bulk.insert(connection, attempts, names, list(zip(*columns, strict=True)))
+    return sum(len(row["payload"]) for row in rows)
 
 
 def remove(connection: Connection, evaluation: Evaluation, slot: Slot) -> None:

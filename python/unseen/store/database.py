@@ -14,7 +14,7 @@ from sqlalchemy import Connection, event, exc
 
 from unseen._extras import require
 from unseen._types import InputError
-from unseen.store import migrations
+from unseen.store import keys, migrations
 from unseen.store.failures import StoreError, explain
 
 LOCK_WAIT_SECONDS = 10
@@ -48,6 +48,8 @@ class Database:
         if self._sqlite:
             _prepare_file(Path(self.name))
         self._engine = _engine(url, self._sqlite)
+        # Apart, so that neither a busy pool nor an earlier check that hangs holds up a check.
+        self._checks = _engine(url, self._sqlite, pool_size=1, max_overflow=-1)
         self._writer = threading.Lock()
         try:
             self._upgrade()
@@ -57,6 +59,16 @@ class Database:
 
     def close(self) -> None:
         self._engine.dispose()
+        self._checks.dispose()
+
+    def answers(self) -> bool:
+        """Whether a table can be read. On a frozen server this may never return."""
+        try:
+            with self._checks.connect() as connection:
+                keys.ever_made(connection)
+        except (exc.SQLAlchemyError, sqlite3.Error):
+            return False
+        return True
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
@@ -129,14 +141,14 @@ def _prepare_file(path: Path) -> None:
         raise StoreError("unusable", "can't be created", str(path), str(error.strerror)) from None
 
 
-def _engine(url: sql.URL, sqlite: bool) -> sql.Engine:
+def _engine(url: sql.URL, sqlite: bool, pool_size: int = 8, max_overflow: int = 16) -> sql.Engine:
     pooled = partial(
         sql.create_engine,
         url,
         hide_parameters=True,
         pool_use_lifo=True,
-        pool_size=8,
-        max_overflow=16,
+        pool_size=pool_size,
+        max_overflow=max_overflow,
     )
     if not sqlite:
         return pooled(

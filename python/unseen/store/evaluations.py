@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, bindparam, func, select
 
 from unseen.evidence.records import EvaluationRecord, Graders, Method, iso_time, pick
+from unseen.store import bulk
 from unseen.store.item_sets import ItemSet
 from unseen.store.schema import attempts, evaluations, fetches, item_sets, items, verdicts
 
@@ -111,6 +112,14 @@ def matching(
         query = query.where(evaluations.c.number < before)
     rows = connection.execute(query.order_by(evaluations.c.number.desc()).limit(limit))
     return [_read(row) for row in rows]
+
+
+def state(connection: Connection, item_set: ItemSet, time: int) -> list[tuple[Any, ...]]:
+    """The raw rows of the set's evaluations, each with whether its deadline has passed."""
+    # The settings are long, and never change.
+    columns = (column for column in evaluations.c if column is not evaluations.c.settings)
+    query = select(*columns, evaluations.c.deadline <= time).filter_by(item_set=item_set.number)
+    return bulk.tuples(connection, query.order_by(evaluations.c.number))
 
 
 def entries(connection: Connection, item_set: ItemSet, entrant: str) -> Sequence[str]:

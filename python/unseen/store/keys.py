@@ -1,9 +1,9 @@
 """API keys, and what each has been charged."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy import BigInteger, Connection, bindparam, case, func, literal, select
 
 from unseen.store.schema import charges, keys
 
@@ -17,6 +17,12 @@ class Key(NamedTuple):
     daily_items: int | None
     create_time: int
     revoke_time: int | None
+    calls_per_minute: int | None = None
+    """Null for its role's default, as is `daily_bytes`."""
+    daily_bytes: int | None = None
+    calls_paid_until: int = 0
+    """When its allowance will be whole again, as is `bytes_paid_until`."""
+    bytes_paid_until: int = 0
 
 
 class Charge(NamedTuple):
@@ -68,6 +74,28 @@ def lock(connection: Connection, key: Key) -> None:
 def charge(connection: Connection, key: Key, time: int, costs: Sequence[Charge]) -> None:
     rows = [{"key": key.number, "time": time, **cost._asdict()} for cost in costs]
     connection.execute(charges.insert(), rows)
+
+
+def spend(
+    connection: Connection,
+    key: Key,
+    allowance: Literal["calls_paid_until", "bytes_paid_until"],
+    time: int,
+    cost: int,
+) -> int:
+    """Put off by `cost` the time at which the allowance is whole again, and return that time."""
+    column = keys.c[allowance]
+    later = case((column > time, column), else_=time) + literal(cost, BigInteger)
+    change = keys.update().where(keys.c.number == key.number).values({allowance: later})
+    return int(connection.execute(change.returning(column)).scalar_one())
+
+
+def charges_since(connection: Connection, key: Key, time: int) -> Sequence[tuple[int, int]]:
+    """The time of each charge and the items that it asked for, oldest first."""
+    query = select(charges.c.time, charges.c.asked).where(
+        charges.c.key == key.number, charges.c.time > time
+    )
+    return connection.execute(query.order_by(charges.c.time)).tuples().all()
 
 
 def asked_since(connection: Connection, key: Key, time: int) -> int:

@@ -64,6 +64,10 @@ keys = Table(
     Column("daily_items", Integer),
     _required("create_time", BigInteger),
     Column("revoke_time", BigInteger),
+    Column("calls_per_minute", Integer),
+    Column("daily_bytes", BigInteger),
+    _required("calls_paid_until", BigInteger, server_default="0"),
+    _required("bytes_paid_until", BigInteger, server_default="0"),
 )
 
 charges = Table(

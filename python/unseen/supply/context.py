@@ -15,6 +15,7 @@ from unseen.evidence import limits
 from unseen.evidence.refusals import Refusal, not_found
 from unseen.store import Conflict, Database
 from unseen.store.keys import Key
+from unseen.supply.cache import Cache
 
 T = TypeVar("T")
 
@@ -47,6 +48,9 @@ class Call:
     lexicon: list[list[str]] | None
     """The server's private lexicon."""
     abandoned: threading.Event
+    make_room: Callable[[], None]
+    """Waits for this call's turn to load a large attempt. Hold no connection meanwhile."""
+    cache: Cache
 
     def check_wanted(self) -> None:
         """Long work calls this, so that it stops once the caller has gone."""

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from itertools import accumulate
 
 from sqlalchemy import Connection
 
 from unseen._catalog import by_name
 from unseen.evidence.refusals import Refusal
 from unseen.store import Conflict, keys
-from unseen.supply.context import DAY, Caller, now
+from unseen.supply.context import DAY, SECOND, Caller, now
 
 _LEVEL_SHARE = 0.25
 
@@ -37,10 +38,14 @@ def check(connection: Connection, caller: Caller, asked: int) -> None:
         return
     left = caller.key.daily_items - keys.asked_since(connection, caller.key, now() - DAY)
     if asked > left:
+        charges = keys.charges_since(connection, caller.key, now() - DAY)
+        freed = zip(charges, accumulate(items for _, items in charges), strict=True)
+        waits = ((time + DAY - now()) / SECOND for (time, _), n in freed if left + n >= asked)
         raise Refusal(
             "QUOTA_EXCEEDED",
             f"this asks for {asked:,} items, and the key has {left:,} left "
             f"of its {caller.key.daily_items:,} for any 24 hours",
+            retry_seconds=next(waits, None),
         )
 
 

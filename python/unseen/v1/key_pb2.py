@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13unseen/v1/key.proto\x12\tunseen.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xcd\x01\n\x03Key\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0f\n\x07\x65ntrant\x18\x02 \x01(\t\x12\x1d\n\x04role\x18\x03 \x01(\x0e\x32\x0f.unseen.v1.Role\x12\x18\n\x0b\x64\x61ily_items\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12/\n\x0b\x63reate_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0brevoke_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.TimestampB\x0e\n\x0c_daily_items\"l\n\x10\x43reateKeyRequest\x12\x0f\n\x07\x65ntrant\x18\x01 \x01(\t\x12\x1d\n\x04role\x18\x02 \x01(\x0e\x32\x0f.unseen.v1.Role\x12\x18\n\x0b\x64\x61ily_items\x18\x03 \x01(\x05H\x00\x88\x01\x01\x42\x0e\n\x0c_daily_items\"?\n\x11\x43reateKeyResponse\x12\x1b\n\x03key\x18\x01 \x01(\x0b\x32\x0e.unseen.v1.Key\x12\r\n\x05token\x18\x02 \x01(\t\"8\n\x0fListKeysRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"I\n\x10ListKeysResponse\x12\x1c\n\x04keys\x18\x01 \x03(\x0b\x32\x0e.unseen.v1.Key\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\"\n\x10RevokeKeyRequest\x12\x0e\n\x06key_id\x18\x01 \x01(\t*A\n\x04Role\x12\x14\n\x10ROLE_UNSPECIFIED\x10\x00\x12\x10\n\x0cROLE_ENTRANT\x10\x01\x12\x11\n\rROLE_OPERATOR\x10\x02\x42;\n\rdev.unseen.v1B\x08KeyProtoP\x01Z\x12unseen/v1;unseenv1\xaa\x02\tUnseen.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13unseen/v1/key.proto\x12\tunseen.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xab\x02\n\x03Key\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0f\n\x07\x65ntrant\x18\x02 \x01(\t\x12\x1d\n\x04role\x18\x03 \x01(\x0e\x32\x0f.unseen.v1.Role\x12\x18\n\x0b\x64\x61ily_items\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12/\n\x0b\x63reate_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0brevoke_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x1d\n\x10\x63\x61lls_per_minute\x18\x07 \x01(\x05H\x01\x88\x01\x01\x12\x18\n\x0b\x64\x61ily_bytes\x18\x08 \x01(\x03H\x02\x88\x01\x01\x42\x0e\n\x0c_daily_itemsB\x13\n\x11_calls_per_minuteB\x0e\n\x0c_daily_bytes\"\xca\x01\n\x10\x43reateKeyRequest\x12\x0f\n\x07\x65ntrant\x18\x01 \x01(\t\x12\x1d\n\x04role\x18\x02 \x01(\x0e\x32\x0f.unseen.v1.Role\x12\x18\n\x0b\x64\x61ily_items\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x1d\n\x10\x63\x61lls_per_minute\x18\x04 \x01(\x05H\x01\x88\x01\x01\x12\x18\n\x0b\x64\x61ily_bytes\x18\x05 \x01(\x03H\x02\x88\x01\x01\x42\x0e\n\x0c_daily_itemsB\x13\n\x11_calls_per_minuteB\x0e\n\x0c_daily_bytes\"?\n\x11\x43reateKeyResponse\x12\x1b\n\x03key\x18\x01 \x01(\x0b\x32\x0e.unseen.v1.Key\x12\r\n\x05token\x18\x02 \x01(\t\"8\n\x0fListKeysRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"I\n\x10ListKeysResponse\x12\x1c\n\x04keys\x18\x01 \x03(\x0b\x32\x0e.unseen.v1.Key\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\"\n\x10RevokeKeyRequest\x12\x0e\n\x06key_id\x18\x01 \x01(\t*A\n\x04Role\x12\x14\n\x10ROLE_UNSPECIFIED\x10\x00\x12\x10\n\x0cROLE_ENTRANT\x10\x01\x12\x11\n\rROLE_OPERATOR\x10\x02\x42;\n\rdev.unseen.v1B\x08KeyProtoP\x01Z\x12unseen/v1;unseenv1\xaa\x02\tUnseen.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,18 +33,18 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'unseen.v1.key_pb2', _global
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\rdev.unseen.v1B\010KeyProtoP\001Z\022unseen/v1;unseenv1\252\002\tUnseen.V1'
-  _globals['_ROLE']._serialized_start=619
-  _globals['_ROLE']._serialized_end=684
+  _globals['_ROLE']._serialized_start=808
+  _globals['_ROLE']._serialized_end=873
   _globals['_KEY']._serialized_start=68
-  _globals['_KEY']._serialized_end=273
-  _globals['_CREATEKEYREQUEST']._serialized_start=275
-  _globals['_CREATEKEYREQUEST']._serialized_end=383
-  _globals['_CREATEKEYRESPONSE']._serialized_start=385
-  _globals['_CREATEKEYRESPONSE']._serialized_end=448
-  _globals['_LISTKEYSREQUEST']._serialized_start=450
-  _globals['_LISTKEYSREQUEST']._serialized_end=506
-  _globals['_LISTKEYSRESPONSE']._serialized_start=508
-  _globals['_LISTKEYSRESPONSE']._serialized_end=581
-  _globals['_REVOKEKEYREQUEST']._serialized_start=583
-  _globals['_REVOKEKEYREQUEST']._serialized_end=617
+  _globals['_KEY']._serialized_end=367
+  _globals['_CREATEKEYREQUEST']._serialized_start=370
+  _globals['_CREATEKEYREQUEST']._serialized_end=572
+  _globals['_CREATEKEYRESPONSE']._serialized_start=574
+  _globals['_CREATEKEYRESPONSE']._serialized_end=637
+  _globals['_LISTKEYSREQUEST']._serialized_start=639
+  _globals['_LISTKEYSREQUEST']._serialized_end=695
+  _globals['_LISTKEYSRESPONSE']._serialized_start=697
+  _globals['_LISTKEYSRESPONSE']._serialized_end=770
+  _globals['_REVOKEKEYREQUEST']._serialized_start=772
+  _globals['_REVOKEKEYREQUEST']._serialized_end=806
 # @@protoc_insertion_point(module_scope)

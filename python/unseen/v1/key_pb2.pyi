@@ -56,6 +56,8 @@ class Key(google.protobuf.message.Message):
     DAILY_ITEMS_FIELD_NUMBER: builtins.int
     CREATE_TIME_FIELD_NUMBER: builtins.int
     REVOKE_TIME_FIELD_NUMBER: builtins.int
+    CALLS_PER_MINUTE_FIELD_NUMBER: builtins.int
+    DAILY_BYTES_FIELD_NUMBER: builtins.int
     id: builtins.str
     """Assigned by the server. It is no secret."""
     entrant: builtins.str
@@ -64,6 +66,10 @@ class Key(google.protobuf.message.Message):
     """What it may do."""
     daily_items: builtins.int
     """Items it may ask for in any 24 hours. Absent for no limit."""
+    calls_per_minute: builtins.int
+    """Calls it may make in a minute, on all replicas together. Absent for no limit."""
+    daily_bytes: builtins.int
+    """Bytes of attempts it may store in a day. Absent for no limit."""
     @property
     def create_time(self) -> google.protobuf.timestamp_pb2.Timestamp:
         """When it was made."""
@@ -81,9 +87,16 @@ class Key(google.protobuf.message.Message):
         daily_items: builtins.int | None = ...,
         create_time: google.protobuf.timestamp_pb2.Timestamp | None = ...,
         revoke_time: google.protobuf.timestamp_pb2.Timestamp | None = ...,
+        calls_per_minute: builtins.int | None = ...,
+        daily_bytes: builtins.int | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["_daily_items", b"_daily_items", "create_time", b"create_time", "daily_items", b"daily_items", "revoke_time", b"revoke_time"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_daily_items", b"_daily_items", "create_time", b"create_time", "daily_items", b"daily_items", "entrant", b"entrant", "id", b"id", "revoke_time", b"revoke_time", "role", b"role"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_calls_per_minute", b"_calls_per_minute", "_daily_bytes", b"_daily_bytes", "_daily_items", b"_daily_items", "calls_per_minute", b"calls_per_minute", "create_time", b"create_time", "daily_bytes", b"daily_bytes", "daily_items", b"daily_items", "revoke_time", b"revoke_time"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_calls_per_minute", b"_calls_per_minute", "_daily_bytes", b"_daily_bytes", "_daily_items", b"_daily_items", "calls_per_minute", b"calls_per_minute", "create_time", b"create_time", "daily_bytes", b"daily_bytes", "daily_items", b"daily_items", "entrant", b"entrant", "id", b"id", "revoke_time", b"revoke_time", "role", b"role"]) -> None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_calls_per_minute", b"_calls_per_minute"]) -> typing.Literal["calls_per_minute"] | None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_daily_bytes", b"_daily_bytes"]) -> typing.Literal["daily_bytes"] | None: ...
+    @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_daily_items", b"_daily_items"]) -> typing.Literal["daily_items"] | None: ...
 
 global___Key = Key
@@ -97,6 +110,8 @@ class CreateKeyRequest(google.protobuf.message.Message):
     ENTRANT_FIELD_NUMBER: builtins.int
     ROLE_FIELD_NUMBER: builtins.int
     DAILY_ITEMS_FIELD_NUMBER: builtins.int
+    CALLS_PER_MINUTE_FIELD_NUMBER: builtins.int
+    DAILY_BYTES_FIELD_NUMBER: builtins.int
     entrant: builtins.str
     """Whom it belongs to. Required."""
     role: global___Role.ValueType
@@ -105,15 +120,26 @@ class CreateKeyRequest(google.protobuf.message.Message):
     """Items it may ask for in any 24 hours. Absent means 10,000 for an entrant, and no limit for an
     operator.
     """
+    calls_per_minute: builtins.int
+    """Calls it may make in a minute. Absent means 12,000, and no limit for an operator."""
+    daily_bytes: builtins.int
+    """Bytes of attempts it may store in a day. Absent means 10 GB, and no limit for an operator."""
     def __init__(
         self,
         *,
         entrant: builtins.str = ...,
         role: global___Role.ValueType = ...,
         daily_items: builtins.int | None = ...,
+        calls_per_minute: builtins.int | None = ...,
+        daily_bytes: builtins.int | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["_daily_items", b"_daily_items", "daily_items", b"daily_items"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_daily_items", b"_daily_items", "daily_items", b"daily_items", "entrant", b"entrant", "role", b"role"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_calls_per_minute", b"_calls_per_minute", "_daily_bytes", b"_daily_bytes", "_daily_items", b"_daily_items", "calls_per_minute", b"calls_per_minute", "daily_bytes", b"daily_bytes", "daily_items", b"daily_items"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_calls_per_minute", b"_calls_per_minute", "_daily_bytes", b"_daily_bytes", "_daily_items", b"_daily_items", "calls_per_minute", b"calls_per_minute", "daily_bytes", b"daily_bytes", "daily_items", b"daily_items", "entrant", b"entrant", "role", b"role"]) -> None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_calls_per_minute", b"_calls_per_minute"]) -> typing.Literal["calls_per_minute"] | None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_daily_bytes", b"_daily_bytes"]) -> typing.Literal["daily_bytes"] | None: ...
+    @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_daily_items", b"_daily_items"]) -> typing.Literal["daily_items"] | None: ...
 
 global___CreateKeyRequest = CreateKeyRequest

@@ -29,6 +29,10 @@ def upgrade() -> None:
         sa.Column("spec", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("item_set"),
     )
+    op.add_column("keys", sa.Column("calls_per_minute", sa.Integer()))
+    op.add_column("keys", sa.Column("daily_bytes", sa.BigInteger()))
+    for name in ("calls_paid_until", "bytes_paid_until"):
+        op.add_column("keys", sa.Column(name, sa.BigInteger(), nullable=False, server_default="0"))
     op.create_table(
         "verdicts",
         sa.Column("evaluation", sa.Integer(), sa.ForeignKey("evaluations.number"), nullable=False),
