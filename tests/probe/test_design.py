@@ -44,5 +44,11 @@ def test_a_famous_item_is_never_among_its_matches():
     assert famous.fingerprint not in {item.fingerprint for item in fresh}
 
 
+def test_rows_without_a_prompt_are_noted():
+    leaked = [Leaked(item, "") for item in unseen.generate("hanoi", 5, 3, seed=1)]
+    leak = design(Question({"hanoi": [5]}, 3, leaked), "seed").comparisons[0]
+    assert leak.notes == ['3 leaked rows have no "prompt", so they are asked in our words.']
+
+
 def test_a_level_without_matches_names_better_ones():
     assert "Try levels 2, 3" in arms_of("famous", "river", [4])[0].why

@@ -99,7 +99,7 @@ def _print_json(probe: Probe, findings: Sequence[Finding]) -> None:
         "probe": member.id if probe.runs else None,
         "model": member.model,
         "baseline": member.baseline,
-        "simulated": any(run.simulated for run in probe.runs.values()),
+        "simulated": probe.simulated,
         "tests": [finding.to_dict() for finding in findings],
         "evaluations": {arm.name: probe.runs[arm.name].id for arm in probe.design.arms},
     }
@@ -108,8 +108,7 @@ def _print_json(probe: Probe, findings: Sequence[Finding]) -> None:
 
 def _print_words(probe: Probe, findings: Sequence[Finding]) -> None:
     member = probe.membership
-    simulated = any(run.simulated for run in probe.runs.values())
-    print_line(sentences.subject(member.model, member.baseline, simulated), "bold")
+    print_line(sentences.subject(member.model, member.baseline, probe.simulated), "bold")
     print_line(sentences.headline(findings))
     print_line()
     print_table(

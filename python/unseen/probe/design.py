@@ -122,6 +122,8 @@ class _Designer:
         seen, matches = zip(*pairs, strict=True)
         prompts = {item: prompt for item, prompt in chosen if prompt and item in seen}
         notes = self._left_out(len(chosen), len(pairs))
+        if bare := sum(prompt == "" and item in seen for item, prompt in chosen):
+            notes.append(f'{bare} leaked rows have no "prompt", so they are asked in our words.')
         if prompts:
             notes.append(
                 f"The file's wording isn't ours in {len(prompts)} of {len(pairs)} prompts. They "

@@ -88,8 +88,8 @@ def _finding(comparison: Comparison, arms: list[Scores], tail: float) -> Finding
         why = "one side got no reply. The same command tries failed samples again"
         return Finding(comparison, None, why, sides, notes)
     for index, half in enumerate(halves):
-        if why := _at_a_bound(comparison, [*half[0], *half[1]], drawn=index == 1):
-            return Finding(comparison, None, why, sides, notes)
+        if bound := _at_a_bound(comparison, [*half[0], *half[1]], drawn=index == 1):
+            return Finding(comparison, None, bound, sides, notes)
     if comparison.name == "transfer":
         gap = gaps.difference(*(_gain(*half, tail) for half in halves))
     elif comparison.single:

@@ -11,7 +11,7 @@ from unseen._types import InputError
 class Leaked(NamedTuple):
     item: Item
     prompt: str | None
-    """None where the file has ours, or none at all."""
+    """None where the file has ours, and empty where it has none."""
 
 
 def read_leaked(path: str) -> list[Leaked]:
@@ -31,5 +31,7 @@ def _leaked(fields: Fields) -> Leaked:
         case str(prompt) | [{"role": "user", "content": str(prompt)}]:
             # Editors and spreadsheets change line ends and padding, which is no rewording.
             prompt = re.sub(r"\r\n?", "\n", prompt)
-            return Leaked(item, None if prompt.strip() in ("", item.prompt) else prompt)
+            if prompt.strip() == item.prompt:
+                return Leaked(item, None)
+            return Leaked(item, prompt if prompt.strip() else "")
     raise InputError("a prompt must be text, or a list of one user message")

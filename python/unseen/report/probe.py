@@ -48,7 +48,8 @@ def gather(client: Client, probe_id: str) -> ProbeReport | None:
     found = [(member, run) for member, run in members if member and member.id == probe_id]
     if not found:
         return None
-    first, runs = found[-1], {}
+    first = found[-1]
+    runs: dict[str, Evaluation] = {}
     for member, run in reversed(found):
         # Anyone can copy the settings, so only the runs of whoever began the probe count.
         if (run.entrant, run.operator_run) == (first[1].entrant, first[1].operator_run):

@@ -87,6 +87,11 @@ class Probe:
             return cls(runner, plan, watcher, {})
         return probe
 
+    @property
+    def simulated(self) -> bool:
+        subjects = filter(None, (self._plan.model, self._plan.baseline))
+        return any(subject.setup.sampling.backend == "simulated" for subject in subjects)
+
     def open_arms(self) -> list[Arm]:
         done = {name for name, run in self.runs.items() if run.finalize_time is not None}
         return [arm for arm in self.design.arms if arm.name not in done]
