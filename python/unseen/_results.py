@@ -135,6 +135,8 @@ class Crossing(TypedDict):
 
 class Collapse(CurveName, Crossing):
     curve: int
+    zero_level: int | None
+    cut_off: bool
 
 
 class LengthBin(TypedDict):
@@ -210,6 +212,9 @@ class Side(Identity):
     thinks: bool
     adaptive: bool
     strategy: str
+    token_cap: int | None
+    unanswered: dict[str, int]
+    samples: int
 
 
 class Difference(Interval):
@@ -217,6 +222,16 @@ class Difference(Interval):
     first: float
     second: float
     difference: float
+    leader: Leader
+    equal_within: float | None
+
+
+class CollapseDifference(TypedDict):
+    first: Collapse
+    second: Collapse
+    difference: float | None
+    low: float | None
+    high: float | None
     leader: Leader
 
 
@@ -248,6 +263,8 @@ class Comparison(TypedDict):
     regimes: list[Span]
     unpaired_items: int
     regraded: bool
+    rankable: Difference | None
+    collapse: list[CollapseDifference]
 
 
 class Place(Identity, Interval):
@@ -259,6 +276,7 @@ class Place(Identity, Interval):
     tied_with: list[str]
     gaps: int
     by_puzzle: dict[str, float]
+    undetermined: bool
 
 
 class Ranking(TypedDict):

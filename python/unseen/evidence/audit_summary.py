@@ -9,7 +9,17 @@ from unseen.evidence import mismatches
 from unseen.evidence.mismatches import AuditError, Mismatch
 from unseen.stats.records import STATISTICS_VERSION, Run
 
-ADDED_KEYS = frozenset({"statistics_version", "regraded_from", "regraded", "guesses", "adaptive"})
+ADDED_KEYS = frozenset(
+    {
+        "statistics_version",
+        "regraded_from",
+        "zero_level",
+        "cut_off",
+        "regraded",
+        "guesses",
+        "adaptive",
+    }
+)
 """The keys, at any depth, that summaries have gained since the first release."""
 
 _RESTS_ON = {

@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from unseen._results import Crossing
+from unseen._results import Collapse, Crossing
 from unseen.stats.intervals import Floats
-from unseen.stats.tally import Scores
+from unseen.stats.tally import Curve, Scores
 
 DRAWS = 2000
 TOLERANCE = 0.1
 """How far gaps may move a collapse level before it is undetermined: the precision we print."""
+ABOUT_ZERO = 0.05
 
 _EPSILON = 1e-9
 _UNDETERMINED: Crossing = {"status": "undetermined", "level": None, "low": None, "high": None}
@@ -21,6 +22,48 @@ _UNDETERMINED: Crossing = {"status": "undetermined", "level": None, "low": None,
 def generator() -> np.random.RandomState:
     """NumPy has frozen this generator's stream, so an audit repeats our draws on any version."""
     return np.random.RandomState(0)
+
+
+def of_curve(curve: Curve, index: int) -> Collapse:
+    levels = [tally.cell.level for tally in curve.tried]
+    found = collapse(levels, [tally.scores for tally in curve.tried])
+    doubted = [tally.doubted for tally in curve.tried]
+    was_cut = any((tally.doubted.gaps > tally.scores.gaps).any() for tally in curve.tried)
+    return {
+        **curve.name,
+        "curve": index,
+        **found,
+        "zero_level": _zero_level(levels, doubted) if levels else None,
+        "cut_off": was_cut and _could_be_later(found, levels, doubted),
+    }
+
+
+def at_best(scores: Sequence[Scores]) -> list[Scores]:
+    """With the gaps solved, up to a level that is clearly under one half even so.
+
+    A model that fails there would not have solved the harder levels either.
+    """
+    best = []
+    for cell in scores:
+        best.append(cell.at_best())
+        if best[-1].estimate()["high"] < 0.5:
+            break
+    return [*best, *scores[len(best) :]]
+
+
+def _zero_level(levels: Sequence[int], scores: Sequence[Scores]) -> int | None:
+    for level, cell, fitted in zip(levels, scores, _fit(scores)[:, 0], strict=True):
+        if fitted <= ABOUT_ZERO + _EPSILON:
+            return level if cell.at_best().accuracy <= ABOUT_ZERO else None
+    return None
+
+
+def _could_be_later(found: Crossing, levels: Sequence[int], scores: Sequence[Scores]) -> bool:
+    """Would solving the gaps change the status, or take the level out of its interval?"""
+    best = crossing(np.array(levels, dtype=np.float64), _fit(at_best(scores)))[0]
+    if found["status"] == "estimated":
+        return bool(best > (levels[-1] if found["high"] is None else found["high"]))
+    return found["status"] == "below" and bool(best > -np.inf)
 
 
 def collapse(levels: Sequence[int], scores: Sequence[Scores]) -> Crossing:
@@ -37,13 +80,13 @@ def collapse(levels: Sequence[int], scores: Sequence[Scores]) -> Crossing:
         return _UNDETERMINED
     return {
         "status": "estimated" if math.isfinite(level) else "above" if level > 0 else "below",
-        "level": _finite(level),
-        "low": _finite(min(low, level)),
-        "high": _finite(max(high, level)),
+        "level": finite(level),
+        "low": finite(min(low, level)),
+        "high": finite(max(high, level)),
     }
 
 
-def _finite(number: float) -> float | None:
+def finite(number: float) -> float | None:
     return round(number, 6) if math.isfinite(number) else None
 
 
@@ -80,19 +123,31 @@ def _interpolate(levels: Floats, fit: Floats, above: Any) -> Floats:
     return np.asarray(levels[left] + share * (levels[right] - levels[left]))
 
 
+def _weights(scores: Sequence[Scores]) -> Floats:
+    return np.array([len(cell) for cell in scores], dtype=np.float64)
+
+
+def _fit(scores: Sequence[Scores]) -> Floats:
+    return isotonic(np.array([[cell.accuracy] for cell in scores]), _weights(scores))
+
+
+def crossings(levels: Sequence[int], scores: Sequence[Scores], draws: Sequence[Floats]) -> Floats:
+    """The collapse level of each draw, given each level's resampled accuracies."""
+    return crossing(np.array(levels, dtype=np.float64), isotonic(np.array(draws), _weights(scores)))
+
+
 def _estimate(levels: Sequence[int], scores: Sequence[Scores]) -> tuple[float, float, float]:
     at = np.array(levels, dtype=np.float64)
-    weights = np.array([len(cell) for cell in scores], dtype=np.float64)
-    fit = isotonic(np.array([[cell.accuracy] for cell in scores]), weights)
+    fit = _fit(scores)
     level = math.nan if np.ptp([*fit[:, 0], 0.5]) < _EPSILON else float(crossing(at, fit)[0])
     random = generator()
-    resampled = np.array([_resample(cell, random, smooth=len(levels) > 1) for cell in scores])
-    draws = np.sort(crossing(at, isotonic(resampled, weights)))
+    resampled = [resample(cell, random, smooth=len(levels) > 1) for cell in scores]
+    draws = np.sort(crossings(levels, scores, resampled))
     tail = DRAWS // 40
     return level, float(draws[tail - 1]), float(draws[-tail])
 
 
-def _resample(cell: Scores, random: np.random.RandomState, smooth: bool) -> Floats:
+def resample(cell: Scores, random: np.random.RandomState, smooth: bool) -> Floats:
     """Bootstrap accuracies: of items, or of samples where the item is alone."""
     share = cell.accuracy
     if smooth and share in (0, 1):

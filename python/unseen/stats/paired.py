@@ -1,11 +1,11 @@
 """Differences in accuracy between models that met the same items."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from unseen._results import Bounded
+from unseen._results import Bounded, Leader
 from unseen.stats.intervals import DIGITS, Floats, Z
 from unseen.stats.tally import Scores
 
@@ -27,6 +27,14 @@ class Differences:
             "high": max(value, min(1.0, round(float(self.high[a, b]), DIGITS))),
             "count": self.items,
         }
+
+
+def leader(intervals: Iterable[tuple[float, float]]) -> Leader:
+    """Of one difference as scored, and with each side's gaps solved in turn."""
+    found: set[Leader] = {
+        "first" if low > 0 else "second" if high < 0 else "tie" for low, high in intervals
+    }
+    return found.pop() if len(found) == 1 else "undetermined"
 
 
 def differences(cells: Sequence[Sequence[Scores]]) -> Differences:

@@ -26,6 +26,8 @@ class _Entrant:
     items: int
     """A hash of the fingerprints, in order."""
     cells: list[Scores]
+    """Cut-off samples are among their gaps."""
+    gaps: int
     puzzles: list[str]
 
 
@@ -61,8 +63,10 @@ def rank(runs: Iterable[Run]) -> Ranking:
                     for place, other in enumerate(entrants)
                     if place != index and not sign(paired.between(index, place))
                 ],
-                "gaps": sum(int(cell.gaps.sum()) for cell in entrant.cells),
+                "gaps": entrant.gaps,
                 "by_puzzle": _by_puzzle(entrant),
+                "undetermined": sign(paired.between(0, index)) > 0
+                and not _trails_at_best(entrant, entrants[0]),
             }
         )
     return {"entries": entries}
@@ -74,9 +78,15 @@ def _entrant(run: Run) -> _Entrant:
     return _Entrant(
         identity(run),
         hash(tuple(item.fingerprint for tally in tallies for item in tally.items)),
-        [tally.scores for tally in tallies],
+        [tally.doubted for tally in tallies],
+        sum(int(tally.scores.gaps.sum()) for tally in tallies),
         [tally.cell.puzzle for tally in tallies],
     )
+
+
+def _trails_at_best(entrant: _Entrant, leader: _Entrant) -> bool:
+    cells = [(its, own.at_best()) for its, own in zip(leader.cells, entrant.cells, strict=True)]
+    return sign(differences(cells).between(0, 1)) > 0
 
 
 def _by_puzzle(entrant: _Entrant) -> dict[str, float]:

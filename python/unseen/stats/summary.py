@@ -8,8 +8,7 @@ import numpy as np
 from unseen import _results
 from unseen._results import Identity, Point, Summary
 from unseen._types import Outcome
-from unseen.stats import behaviour, lengths
-from unseen.stats.collapse import collapse
+from unseen.stats import behaviour, collapse, lengths
 from unseen.stats.records import TOKENS_PER_STEP, Run
 from unseen.stats.tally import Columns, Curve, curves, mean_accuracy
 
@@ -41,13 +40,7 @@ def summarize(run: Run, withhold_items: bool = False) -> Summary:
         "overall": mean_accuracy([tally.scores for tally in tried]) if has_mean else None,
         "points": [point for curve in points for point in curve],
         "collapse": [
-            {
-                **curve.name,
-                "curve": index,
-                **collapse([t.cell.level for t in curve.tried], [t.scores for t in curve.tried]),
-            }
-            for index, curve in enumerate(found)
-            if all(tally.cell.gets_harder for tally in curve.tallies)
+            collapse.of_curve(curve, index) for index, curve in enumerate(found) if curve.gets_harder
         ],
         "curves": [
             _curve(

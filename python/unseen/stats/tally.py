@@ -169,6 +169,13 @@ class Tally:
         return self.attempts[self.attempts.answered]
 
     @cached_property
+    def doubted(self) -> Scores:
+        """The scores with cut-off samples among the gaps: a higher limit might have solved them."""
+        cut_off = self.attempts.items[self.attempts.having(Outcome.TRUNCATED)]
+        counts = np.bincount(np.searchsorted(self.indices, cut_off), minlength=len(self.indices))
+        return replace(self.scores, gaps=self.scores.gaps + counts)
+
+    @cached_property
     def lengths(self) -> Floats:
         """Each item's optimal length, else its move limit, else NaN."""
         optima = np.array([item.optimal_length for item in self.items], dtype=np.float64)
@@ -190,6 +197,10 @@ class Curve:
     @property
     def tried(self) -> list[Tally]:
         return [tally for tally in self.tallies if not tally.cell.skipped]
+
+    @property
+    def gets_harder(self) -> bool:
+        return all(tally.cell.gets_harder for tally in self.tallies)
 
 
 def curves(run: Run, attempts: Columns) -> list[Curve]:

@@ -457,6 +457,8 @@ class Summary(google.protobuf.message.Message):
         LEVEL_FIELD_NUMBER: builtins.int
         LOW_FIELD_NUMBER: builtins.int
         HIGH_FIELD_NUMBER: builtins.int
+        ZERO_LEVEL_FIELD_NUMBER: builtins.int
+        CUT_OFF_FIELD_NUMBER: builtins.int
         puzzle: builtins.str
         """The puzzle's name."""
         variant: builtins.str
@@ -473,6 +475,12 @@ class Summary(google.protobuf.message.Message):
         """The lower bound; absent where it lies outside the levels tried."""
         high: builtins.float
         """The upper bound; absent where it lies outside the levels tried."""
+        zero_level: builtins.int
+        """The first level where the fit is at most 5%; absent without one, or where samples with no
+        full answer could lift that level above it.
+        """
+        cut_off: builtins.bool
+        """Cut-off samples could explain the collapse, so it may be the limit's and not the model's."""
         def __init__(
             self,
             *,
@@ -484,15 +492,19 @@ class Summary(google.protobuf.message.Message):
             level: builtins.float | None = ...,
             low: builtins.float | None = ...,
             high: builtins.float | None = ...,
+            zero_level: builtins.int | None = ...,
+            cut_off: builtins.bool = ...,
         ) -> None: ...
-        def HasField(self, field_name: typing.Literal["_high", b"_high", "_level", b"_level", "_low", b"_low", "high", b"high", "level", b"level", "low", b"low"]) -> builtins.bool: ...
-        def ClearField(self, field_name: typing.Literal["_high", b"_high", "_level", b"_level", "_low", b"_low", "curve", b"curve", "high", b"high", "level", b"level", "low", b"low", "parameters_json", b"parameters_json", "puzzle", b"puzzle", "status", b"status", "variant", b"variant"]) -> None: ...
+        def HasField(self, field_name: typing.Literal["_high", b"_high", "_level", b"_level", "_low", b"_low", "_zero_level", b"_zero_level", "high", b"high", "level", b"level", "low", b"low", "zero_level", b"zero_level"]) -> builtins.bool: ...
+        def ClearField(self, field_name: typing.Literal["_high", b"_high", "_level", b"_level", "_low", b"_low", "_zero_level", b"_zero_level", "curve", b"curve", "cut_off", b"cut_off", "high", b"high", "level", b"level", "low", b"low", "parameters_json", b"parameters_json", "puzzle", b"puzzle", "status", b"status", "variant", b"variant", "zero_level", b"zero_level"]) -> None: ...
         @typing.overload
         def WhichOneof(self, oneof_group: typing.Literal["_high", b"_high"]) -> typing.Literal["high"] | None: ...
         @typing.overload
         def WhichOneof(self, oneof_group: typing.Literal["_level", b"_level"]) -> typing.Literal["level"] | None: ...
         @typing.overload
         def WhichOneof(self, oneof_group: typing.Literal["_low", b"_low"]) -> typing.Literal["low"] | None: ...
+        @typing.overload
+        def WhichOneof(self, oneof_group: typing.Literal["_zero_level", b"_zero_level"]) -> typing.Literal["zero_level"] | None: ...
 
     @typing.final
     class Curve(google.protobuf.message.Message):
@@ -942,9 +954,9 @@ class Comparison(google.protobuf.message.Message):
         LEADER_SECOND: Comparison._Leader.ValueType  # 2
         """The interval lies below zero."""
         LEADER_TIE: Comparison._Leader.ValueType  # 3
-        """The data can't tell them apart."""
+        """The data can't tell them apart. Only `equal_within` says whether they are close."""
         LEADER_UNDETERMINED: Comparison._Leader.ValueType  # 4
-        """Missing or errored samples could change the answer."""
+        """Cut-off, errored, refused or missing samples could change the answer."""
 
     class Leader(_Leader, metaclass=_LeaderEnumTypeWrapper):
         """Who is ahead."""
@@ -956,9 +968,9 @@ class Comparison(google.protobuf.message.Message):
     LEADER_SECOND: Comparison.Leader.ValueType  # 2
     """The interval lies below zero."""
     LEADER_TIE: Comparison.Leader.ValueType  # 3
-    """The data can't tell them apart."""
+    """The data can't tell them apart. Only `equal_within` says whether they are close."""
     LEADER_UNDETERMINED: Comparison.Leader.ValueType  # 4
-    """Missing or errored samples could change the answer."""
+    """Cut-off, errored, refused or missing samples could change the answer."""
 
     class _Regime:
         ValueType = typing.NewType("ValueType", builtins.int)
@@ -1001,6 +1013,22 @@ class Comparison(google.protobuf.message.Message):
 
         DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
+        @typing.final
+        class UnansweredEntry(google.protobuf.message.Message):
+            DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+            KEY_FIELD_NUMBER: builtins.int
+            VALUE_FIELD_NUMBER: builtins.int
+            key: builtins.str
+            value: builtins.int
+            def __init__(
+                self,
+                *,
+                key: builtins.str = ...,
+                value: builtins.int = ...,
+            ) -> None: ...
+            def ClearField(self, field_name: typing.Literal["key", b"key", "value", b"value"]) -> None: ...
+
         EVALUATION_FIELD_NUMBER: builtins.int
         MODEL_FIELD_NUMBER: builtins.int
         LABEL_FIELD_NUMBER: builtins.int
@@ -1008,6 +1036,9 @@ class Comparison(google.protobuf.message.Message):
         THINKS_FIELD_NUMBER: builtins.int
         ADAPTIVE_FIELD_NUMBER: builtins.int
         STRATEGY_FIELD_NUMBER: builtins.int
+        TOKEN_CAP_FIELD_NUMBER: builtins.int
+        UNANSWERED_FIELD_NUMBER: builtins.int
+        SAMPLES_FIELD_NUMBER: builtins.int
         evaluation: builtins.str
         """Its id."""
         model: builtins.str
@@ -1024,6 +1055,16 @@ class Comparison(google.protobuf.message.Message):
         """
         strategy: builtins.str
         """How the model was driven, as the caller reported it."""
+        token_cap: builtins.int
+        """The most tokens that one model call could write."""
+        samples: builtins.int
+        """All its samples of the shared items."""
+        @property
+        def unanswered(self) -> google.protobuf.internal.containers.ScalarMap[builtins.str, builtins.int]:
+            """Its samples of the shared items that have no full answer, by outcome: "truncated", "error",
+            "refused" and "missing".
+            """
+
         def __init__(
             self,
             *,
@@ -1034,8 +1075,60 @@ class Comparison(google.protobuf.message.Message):
             thinks: builtins.bool = ...,
             adaptive: builtins.bool = ...,
             strategy: builtins.str = ...,
+            token_cap: builtins.int | None = ...,
+            unanswered: collections.abc.Mapping[builtins.str, builtins.int] | None = ...,
+            samples: builtins.int = ...,
         ) -> None: ...
-        def ClearField(self, field_name: typing.Literal["adaptive", b"adaptive", "evaluation", b"evaluation", "label", b"label", "model", b"model", "simulated", b"simulated", "strategy", b"strategy", "thinks", b"thinks"]) -> None: ...
+        def HasField(self, field_name: typing.Literal["_token_cap", b"_token_cap", "token_cap", b"token_cap"]) -> builtins.bool: ...
+        def ClearField(self, field_name: typing.Literal["_token_cap", b"_token_cap", "adaptive", b"adaptive", "evaluation", b"evaluation", "label", b"label", "model", b"model", "samples", b"samples", "simulated", b"simulated", "strategy", b"strategy", "thinks", b"thinks", "token_cap", b"token_cap", "unanswered", b"unanswered"]) -> None: ...
+        def WhichOneof(self, oneof_group: typing.Literal["_token_cap", b"_token_cap"]) -> typing.Literal["token_cap"] | None: ...
+
+    @typing.final
+    class CollapseDifference(google.protobuf.message.Message):
+        """The two collapse levels of one curve, each from all of its run's levels, as in its summary."""
+
+        DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+        FIRST_FIELD_NUMBER: builtins.int
+        SECOND_FIELD_NUMBER: builtins.int
+        DIFFERENCE_FIELD_NUMBER: builtins.int
+        LOW_FIELD_NUMBER: builtins.int
+        HIGH_FIELD_NUMBER: builtins.int
+        LEADER_FIELD_NUMBER: builtins.int
+        difference: builtins.float
+        """First minus second, in levels; absent unless both are estimated."""
+        low: builtins.float
+        """The difference's lower bound; absent where the levels tried give none."""
+        high: builtins.float
+        """Its upper bound; absent where the levels tried give none."""
+        leader: global___Comparison.Leader.ValueType
+        """Who collapses later."""
+        @property
+        def first(self) -> global___Summary.Collapse:
+            """The first evaluation's."""
+
+        @property
+        def second(self) -> global___Summary.Collapse:
+            """The second's."""
+
+        def __init__(
+            self,
+            *,
+            first: global___Summary.Collapse | None = ...,
+            second: global___Summary.Collapse | None = ...,
+            difference: builtins.float | None = ...,
+            low: builtins.float | None = ...,
+            high: builtins.float | None = ...,
+            leader: global___Comparison.Leader.ValueType = ...,
+        ) -> None: ...
+        def HasField(self, field_name: typing.Literal["_difference", b"_difference", "_high", b"_high", "_low", b"_low", "difference", b"difference", "first", b"first", "high", b"high", "low", b"low", "second", b"second"]) -> builtins.bool: ...
+        def ClearField(self, field_name: typing.Literal["_difference", b"_difference", "_high", b"_high", "_low", b"_low", "difference", b"difference", "first", b"first", "high", b"high", "leader", b"leader", "low", b"low", "second", b"second"]) -> None: ...
+        @typing.overload
+        def WhichOneof(self, oneof_group: typing.Literal["_difference", b"_difference"]) -> typing.Literal["difference"] | None: ...
+        @typing.overload
+        def WhichOneof(self, oneof_group: typing.Literal["_high", b"_high"]) -> typing.Literal["high"] | None: ...
+        @typing.overload
+        def WhichOneof(self, oneof_group: typing.Literal["_low", b"_low"]) -> typing.Literal["low"] | None: ...
 
     @typing.final
     class Difference(google.protobuf.message.Message):
@@ -1050,6 +1143,7 @@ class Comparison(google.protobuf.message.Message):
         LOW_FIELD_NUMBER: builtins.int
         HIGH_FIELD_NUMBER: builtins.int
         LEADER_FIELD_NUMBER: builtins.int
+        EQUAL_WITHIN_FIELD_NUMBER: builtins.int
         items: builtins.int
         """Items in common."""
         first: builtins.float
@@ -1064,6 +1158,10 @@ class Comparison(google.protobuf.message.Message):
         """Its upper bound."""
         leader: global___Comparison.Leader.ValueType
         """Who is ahead."""
+        equal_within: builtins.float
+        """The least margin within which the two are shown to be equal, however the samples with no
+        full answer would have gone.
+        """
         def __init__(
             self,
             *,
@@ -1074,8 +1172,11 @@ class Comparison(google.protobuf.message.Message):
             low: builtins.float = ...,
             high: builtins.float = ...,
             leader: global___Comparison.Leader.ValueType = ...,
+            equal_within: builtins.float | None = ...,
         ) -> None: ...
-        def ClearField(self, field_name: typing.Literal["difference", b"difference", "first", b"first", "high", b"high", "items", b"items", "leader", b"leader", "low", b"low", "second", b"second"]) -> None: ...
+        def HasField(self, field_name: typing.Literal["_equal_within", b"_equal_within", "equal_within", b"equal_within"]) -> builtins.bool: ...
+        def ClearField(self, field_name: typing.Literal["_equal_within", b"_equal_within", "difference", b"difference", "equal_within", b"equal_within", "first", b"first", "high", b"high", "items", b"items", "leader", b"leader", "low", b"low", "second", b"second"]) -> None: ...
+        def WhichOneof(self, oneof_group: typing.Literal["_equal_within", b"_equal_within"]) -> typing.Literal["equal_within"] | None: ...
 
     @typing.final
     class Point(google.protobuf.message.Message):
@@ -1096,6 +1197,7 @@ class Comparison(google.protobuf.message.Message):
         LEADER_FIELD_NUMBER: builtins.int
         REGIME_FIELD_NUMBER: builtins.int
         EQUAL_BUDGET_FIELD_NUMBER: builtins.int
+        EQUAL_WITHIN_FIELD_NUMBER: builtins.int
         puzzle: builtins.str
         """The puzzle's name."""
         variant: builtins.str
@@ -1120,6 +1222,8 @@ class Comparison(google.protobuf.message.Message):
         """Who is ahead."""
         regime: global___Comparison.Regime.ValueType
         """The regime that this level shows."""
+        equal_within: builtins.float
+        """The least margin within which the two are shown to be equal."""
         @property
         def equal_budget(self) -> global___Comparison.EqualBudget:
             """Both at the cost of one sample of the dearer; absent without token counts."""
@@ -1140,9 +1244,11 @@ class Comparison(google.protobuf.message.Message):
             leader: global___Comparison.Leader.ValueType = ...,
             regime: global___Comparison.Regime.ValueType = ...,
             equal_budget: global___Comparison.EqualBudget | None = ...,
+            equal_within: builtins.float | None = ...,
         ) -> None: ...
-        def HasField(self, field_name: typing.Literal["equal_budget", b"equal_budget"]) -> builtins.bool: ...
-        def ClearField(self, field_name: typing.Literal["difference", b"difference", "equal_budget", b"equal_budget", "first", b"first", "high", b"high", "items", b"items", "leader", b"leader", "level", b"level", "low", b"low", "parameters_json", b"parameters_json", "puzzle", b"puzzle", "regime", b"regime", "second", b"second", "variant", b"variant"]) -> None: ...
+        def HasField(self, field_name: typing.Literal["_equal_within", b"_equal_within", "equal_budget", b"equal_budget", "equal_within", b"equal_within"]) -> builtins.bool: ...
+        def ClearField(self, field_name: typing.Literal["_equal_within", b"_equal_within", "difference", b"difference", "equal_budget", b"equal_budget", "equal_within", b"equal_within", "first", b"first", "high", b"high", "items", b"items", "leader", b"leader", "level", b"level", "low", b"low", "parameters_json", b"parameters_json", "puzzle", b"puzzle", "regime", b"regime", "second", b"second", "variant", b"variant"]) -> None: ...
+        def WhichOneof(self, oneof_group: typing.Literal["_equal_within", b"_equal_within"]) -> typing.Literal["equal_within"] | None: ...
 
     @typing.final
     class EqualBudget(google.protobuf.message.Message):
@@ -1220,6 +1326,8 @@ class Comparison(google.protobuf.message.Message):
     REGIMES_FIELD_NUMBER: builtins.int
     UNPAIRED_ITEMS_FIELD_NUMBER: builtins.int
     REGRADED_FIELD_NUMBER: builtins.int
+    RANKABLE_FIELD_NUMBER: builtins.int
+    COLLAPSE_FIELD_NUMBER: builtins.int
     schema_version: builtins.int
     """The version of this layout: 1."""
     unpaired_items: builtins.int
@@ -1246,6 +1354,14 @@ class Comparison(google.protobuf.message.Message):
     def regimes(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Comparison.Span]:
         """Runs of levels where the data shows one regime."""
 
+    @property
+    def rankable(self) -> global___Comparison.Difference:
+        """As `overall`, over the puzzles that rankings count; absent without any."""
+
+    @property
+    def collapse(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Comparison.CollapseDifference]:
+        """One for each curve that both ran and whose difficulty rises with the level."""
+
     def __init__(
         self,
         *,
@@ -1257,9 +1373,11 @@ class Comparison(google.protobuf.message.Message):
         regimes: collections.abc.Iterable[global___Comparison.Span] | None = ...,
         unpaired_items: builtins.int = ...,
         regraded: builtins.bool = ...,
+        rankable: global___Comparison.Difference | None = ...,
+        collapse: collections.abc.Iterable[global___Comparison.CollapseDifference] | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["first", b"first", "overall", b"overall", "second", b"second"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["first", b"first", "overall", b"overall", "points", b"points", "regimes", b"regimes", "regraded", b"regraded", "schema_version", b"schema_version", "second", b"second", "unpaired_items", b"unpaired_items"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["first", b"first", "overall", b"overall", "rankable", b"rankable", "second", b"second"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["collapse", b"collapse", "first", b"first", "overall", b"overall", "points", b"points", "rankable", b"rankable", "regimes", b"regimes", "regraded", b"regraded", "schema_version", b"schema_version", "second", b"second", "unpaired_items", b"unpaired_items"]) -> None: ...
 
 global___Comparison = Comparison
 
@@ -1305,6 +1423,7 @@ class Ranking(google.protobuf.message.Message):
         TIED_WITH_FIELD_NUMBER: builtins.int
         GAPS_FIELD_NUMBER: builtins.int
         BY_PUZZLE_FIELD_NUMBER: builtins.int
+        UNDETERMINED_FIELD_NUMBER: builtins.int
         evaluation: builtins.str
         """The evaluation's id."""
         model: builtins.str
@@ -1327,6 +1446,8 @@ class Ranking(google.protobuf.message.Message):
         """Its upper bound."""
         gaps: builtins.int
         """Missing, errored and refused samples, which count as unsolved."""
+        undetermined: builtins.bool
+        """It is clearly behind the first entry, but its gaps and cut-off samples could explain that."""
         @property
         def behind_leader(self) -> global___Estimate:
             """The paired difference to the first entry, which has none."""
@@ -1356,9 +1477,10 @@ class Ranking(google.protobuf.message.Message):
             tied_with: collections.abc.Iterable[builtins.str] | None = ...,
             gaps: builtins.int = ...,
             by_puzzle: collections.abc.Mapping[builtins.str, builtins.float] | None = ...,
+            undetermined: builtins.bool = ...,
         ) -> None: ...
         def HasField(self, field_name: typing.Literal["behind_leader", b"behind_leader"]) -> builtins.bool: ...
-        def ClearField(self, field_name: typing.Literal["accuracy", b"accuracy", "behind_leader", b"behind_leader", "by_puzzle", b"by_puzzle", "evaluation", b"evaluation", "gaps", b"gaps", "high", b"high", "label", b"label", "low", b"low", "model", b"model", "rank", b"rank", "rank_high", b"rank_high", "rank_low", b"rank_low", "simulated", b"simulated", "tied_with", b"tied_with"]) -> None: ...
+        def ClearField(self, field_name: typing.Literal["accuracy", b"accuracy", "behind_leader", b"behind_leader", "by_puzzle", b"by_puzzle", "evaluation", b"evaluation", "gaps", b"gaps", "high", b"high", "label", b"label", "low", b"low", "model", b"model", "rank", b"rank", "rank_high", b"rank_high", "rank_low", b"rank_low", "simulated", b"simulated", "tied_with", b"tied_with", "undetermined", b"undetermined"]) -> None: ...
 
     ENTRIES_FIELD_NUMBER: builtins.int
     @property
