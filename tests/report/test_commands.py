@@ -35,7 +35,7 @@ def test_json_is_what_the_service_returns(world):
 
 def test_compare_and_leaderboard_print_tables(world):
     compared = world.command("compare", world.plain.id, world.thinker.id).stdout
-    assert re.search(r"5 +8 +0% +100% +-100 .* thinking wins", compared)
+    assert re.search(r"5 +8 +0% +100% +-100 .* thinker leads", compared)
     ranked = world.command("leaderboard", world.shared.id).stdout
     assert re.search(r"1 +1 +alpha .* 100%", ranked)
     assert len(re.findall(r"2 +2-3 +(beta|gamma)", ranked)) == 2

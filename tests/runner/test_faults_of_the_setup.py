@@ -26,6 +26,12 @@ FAULTS = {
     "drop --starts-in-thinking": (chat("moves = []"), "--starts-in-thinking"),
     "ended with their thinking": (chat("<think>moves = []"), ""),
     "were empty": (chat(None), ""),
+    "thinking that --extra-body turns off": (
+        chat("", reasoning="moves = []"),
+        """--extra-body '{"chat_template_kwargs": {"enable_thinking": false}}'""",
+    ),
+    "those in --extra-body": (chat(None), """--extra-body '{"stop": ["moves"]}'"""),
+    "template and stop words": (chat(None), """--extra-body '{"top_k": 20}'"""),
     "provider's filter": (chat("", "content_filter"), ""),
     "OLLAMA_CONTEXT_LENGTH": (chat("No.") | {"system_fingerprint": "fp_ollama"}, ""),
 }
@@ -38,6 +44,7 @@ def test_a_fault_that_every_reply_has_is_named_once_with_its_cure(local, advice)
         said = local.run(flags(server, more)).stderr
     (warning,) = (line for line in said.splitlines() if line.startswith("warning"))
     assert advice in warning
+    assert ("--extra-body" in warning) == ("--extra-body" in advice)
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,7 @@ import pytest
 
 from tests.support.runs import run_of
 from unseen import InputError, _wire
-from unseen.report.findings import of_comparison
-from unseen.stats import compare, rank
+from unseen.stats import compare, rank, summarize
 from unseen.stats.records import Cell
 from unseen.v1.analysis_pb2 import Comparison, Ranking
 
@@ -146,6 +145,63 @@ def test_imported_items_pair_whatever_parameters_made_them():
     assert one["unpaired_items"] == other["unpaired_items"] == 0
 
 
-def test_a_regime_names_only_levels_that_were_run():
-    first, second = (run_of({level: [mark] * 40 for level in (3, 6)}) for mark in "10")
-    assert "a leads at levels 3 and 6" in of_comparison(compare(first, second), "a", "b")[1]
+@pytest.mark.parametrize(
+    ("mark", "outcome"), [("t", "truncated"), ("e", "error"), ("r", "refused"), ("-", "missing")]
+)
+def test_no_fault_of_the_setup_passes_for_a_loss(mark, outcome):
+    sound = solving(40, 30, 2, name="a")
+    stopped = run_of({3: ["1"] * 40, 4: [mark] * 40, 5: [mark] * 40}, name="b")
+    found = compare(sound, stopped)
+    assert [point["leader"] for point in found["points"]] == ["tie", *["undetermined"] * 2]
+    assert found["overall"]["leader"] == found["collapse"][0]["leader"] == "undetermined"
+    assert (found["first"]["unanswered"], found["second"]["unanswered"]) == ({}, {outcome: 80})
+    assert [entry["undetermined"] for entry in rank([sound, stopped])["entries"]] == [False, True]
+
+
+def test_cut_offs_too_few_to_explain_a_lead_leave_it_standing():
+    runs = solving(38, name="a"), run_of({3: ["1"] * 5 + ["t"] * 3 + ["0"] * 32}, name="b")
+    assert compare(*runs)["overall"]["leader"] == "first"
+    assert not rank(runs)["entries"][1]["undetermined"]
+
+
+@pytest.mark.parametrize("items", [5, 20, 200])
+def test_agreeing_items_show_no_closer_a_margin_than_the_exact_bound(items):
+    run = solving(items, name="a", items=items)
+    exact = 1 - 0.05 ** (1 / items)
+    assert 0.95 * exact < compare(run, run)["overall"]["equal_within"] < 1.3 * exact
+
+
+def test_collapse_levels_differ_by_what_their_summaries_say():
+    a, b = solving(40, 38, 30, 10, 0, name="a"), solving(39, 28, 8, 0, 0, name="b")
+    (found,) = compare(a, b)["collapse"]
+    assert [found["first"], found["second"]] == [summarize(run)["collapse"][0] for run in (a, b)]
+    assert (found["first"]["zero_level"], found["second"]["zero_level"]) == (7, 6)
+    assert 0 < found["low"] < found["difference"] == pytest.approx(5.5 - 4.4) < found["high"]
+    (same,) = compare(a, a)["collapse"]
+    assert same["low"] < same["difference"] == 0 < same["high"]
+
+
+def test_a_model_that_never_collapses_bounds_the_difference_on_one_side():
+    (found,) = compare(solving(40, 40, 39, name="a"), solving(38, 2, 0, name="b"))["collapse"]
+    assert (found["difference"], found["high"], found["leader"]) == (None, None, "first")
+    assert 1.3 < found["low"] < 1.5
+
+
+def test_the_interval_of_a_collapse_difference_covers_the_truth():
+    rng, covered = random.Random(2), 0
+    chances = (0.95, 0.85, 0.65, 0.35, 0.15, 0.05, 0.02)
+    for _ in range(100):
+        # The second model is the first, one level sooner. Half the luck is the item's.
+        ease = [[rng.random() for _ in range(25)] for _ in chances[1:]]
+        a, b = (
+            run_of(
+                {
+                    3 + level: ["01"[rng.choice([e, rng.random()]) < chance] for e in items]
+                    for level, (items, chance) in enumerate(zip(ease, own, strict=False))
+                }
+            )
+            for own in (chances, chances[1:])
+        )
+        (found,) = compare(a, b)["collapse"]
+        covered += found["low"] <= 1 <= (found["high"] or 9)
+    assert 90 <= covered <= 99

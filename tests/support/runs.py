@@ -7,7 +7,7 @@ def run_of(levels, *, name="m", puzzle="toy", **fields):
     """`levels` maps a level, or a Cell, to its items.
 
     An item is a string with a character for each sample: 1 solved, 0 illegal, e a provider
-    error, - missing.
+    error, r refused, t cut off, - missing.
     """
     cells, items, attempts = [], [], []
     for level, results in levels.items():
@@ -22,5 +22,5 @@ def run_of(levels, *, name="m", puzzle="toy", **fields):
 
 
 def _attempt(item, mark):
-    outcome = {"1": "solved", "0": "illegal", "e": "error"}[mark]
+    outcome = {"1": "solved", "0": "illegal", "e": "error", "r": "refused", "t": "truncated"}[mark]
     return Attempt(item, outcome, errors=int(mark == "e"))

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 from unseen._results import Comparison, Leaderboard, Point, Summary
-from unseen.report import findings
+from unseen.report import comparisons, findings
 from unseen.report import wording as say
 
 _BAR = 16
@@ -29,7 +29,7 @@ def print_passage(title: str, text: str) -> None:
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str | Text]]) -> None:
     """A header that starts with ">" is right-aligned. No cell is ever cut: ids must stay whole."""
-    lines = [[Text(name.removeprefix(">"), "dim") for name in header]]
+    lines = [[_text(name.removeprefix(">"), "dim") for name in header]]
     lines += [[cell if isinstance(cell, Text) else _text(cell) for cell in row] for row in rows]
     widths = [
         max(cell.cell_len for cell in column) for column in zip_longest(*lines, fillvalue=Text())
@@ -77,17 +77,20 @@ def print_summary(summary: Summary) -> None:
     print_line(f"{say.usage(summary['usage'])}.", "dim")
 
 
-def print_comparison(comparison: Comparison) -> None:
+def print_comparison(comparison: Comparison, margin: float = comparisons.MARGIN) -> None:
     sides = [comparison["first"], comparison["second"]]
     names = say.run_names(sides)
-    for place, side in zip(("first ", "second"), sides, strict=True):
+    first, second = (names[side["evaluation"]] for side in sides)
+    for side in sides:
         name = say.full_name(side, side["strategy"])
-        print_line(f"{place}  {name}, evaluation {side['evaluation']}", "bold")
+        print_line(f"{name}, evaluation {side['evaluation']}", "bold")
+    for sentence in comparisons.doubts(comparison, first, second):
+        print_line(sentence, "yellow")
     for name, points in groupby(comparison["points"], say.curve_name):
         print_line()
         print_line(name, "bold")
         print_table(
-            [">level", ">items", ">first", ">second", ">points", ">95% CI", "regime"],
+            [">level", ">items", f">{first}", f">{second}", ">points", ">95% CI", "finding"],
             (
                 [
                     str(point["level"]),
@@ -96,13 +99,13 @@ def print_comparison(comparison: Comparison) -> None:
                     say.percent(point["second"]),
                     say.signed(point["difference"]),
                     say.signed_interval(point),
-                    say.regime(point["regime"], comparison) or point["leader"],
+                    comparisons.standing(point, first, second, margin),
                 ]
                 for point in points
             ),
         )
     print_line()
-    for sentence in findings.of_comparison(comparison, *(names[s["evaluation"]] for s in sides)):
+    for sentence in comparisons.sentences(comparison, first, second, margin):
         print_line(sentence)
 
 
@@ -116,6 +119,8 @@ def print_leaderboard(leaderboard: Leaderboard) -> None:
     for board in leaderboard["boards"]:
         print_line()
         print_line(say.division(board["division"]), "bold")
+        if any(entry["undetermined"] for entry in board["ranking"]["entries"]):
+            print_line(findings.of_ranking(board["ranking"]["entries"]), "yellow")
         print_table(
             [">rank", ">range", "model", "entrant", "accuracy", ">", ">95% CI", "standing"],
             (

@@ -4,15 +4,18 @@ import json
 
 import click
 
-from unseen.cli import _connect
+from unseen.cli import _connect, _margin
 
 
 @click.command("compare")
 @click.argument("first", metavar="EVALUATION")
 @click.argument("second", metavar="EVALUATION")
 @click.option("--json", "as_json", is_flag=True, help="Print the comparison as JSON.")
+@_margin.option
 @_connect.options
-def command(first: str, second: str, as_json: bool, connection: _connect.Connection) -> None:
+def command(
+    first: str, second: str, as_json: bool, margin: float, connection: _connect.Connection
+) -> None:
     """Compare two evaluations on the items they share.
 
     Differences are the first minus the second. To give a model another's items, run `unseen eval`
@@ -25,4 +28,4 @@ def command(first: str, second: str, as_json: bool, connection: _connect.Connect
     if as_json:
         click.echo(json.dumps(comparison))
     else:
-        print_comparison(comparison)
+        print_comparison(comparison, margin)

@@ -15,7 +15,7 @@ _NEAR_THE_CAP = 0.9
 
 _FILTERED = (
     "were refused by the provider's filter, which says nothing of the model. Try another "
-    "provider's --base-url, or relax the filter in its settings or with --extra-body"
+    "provider's --base-url, or relax the filter in its settings"
 )
 _AT_OUR_CAP = "were cut off at the token cap. Raise --max-tokens, or lower --reasoning-effort"
 _AT_THE_SERVERS_CAP = (
@@ -29,18 +29,19 @@ _CONTEXT_FULL = (
 _AT_THE_SAMPLES_CAP = "were cut off by the budget of their sample. Raise --max-item-tokens"
 _ALL_REASONING = (
     "were all reasoning and no content, and reasoning is never graded. The server's "
-    "--reasoning-parser likely doesn't fit the model: change or drop it, or turn thinking on with "
-    """--extra-body '{"chat_template_kwargs": {"enable_thinking": true}}'"""
+    "--reasoning-parser likely doesn't fit the model: change or drop it"
 )
+_THINKING_IS_OFF = ". It may expect the thinking that --extra-body turns off"
+_OUR_STOP_WORDS = ", and those in --extra-body"
 _NEVER_OPENED = (
     "never closed their thinking, and thinking is never graded. If the chat template doesn't "
     "open a thinking tag, drop --starts-in-thinking"
 )
 _NEVER_ANSWERED = (
     "ended with their thinking, which is never graded. Check the server's chat template and stop "
-    "words, and any in --extra-body"
+    "words"
 )
-_EMPTY = "were empty. Check the server's chat template and stop words, and any in --extra-body"
+_EMPTY = "were empty. Check the server's chat template and stop words"
 
 
 class Diagnosing:
@@ -76,10 +77,17 @@ class Diagnosing:
         if answer.strip():
             return None
         if reply.thinking.strip() or reply.reasoning_tokens:
-            return _ALL_REASONING
+            return _ALL_REASONING + _THINKING_IS_OFF * self._turns_thinking_off()
+        stops = _OUR_STOP_WORDS * any(name.startswith("stop") for name in self._sampling.extra_body)
         if inline.strip():
-            return _NEVER_OPENED if self._sampling.starts_in_thinking else _NEVER_ANSWERED
-        return _EMPTY
+            return _NEVER_OPENED if self._sampling.starts_in_thinking else _NEVER_ANSWERED + stops
+        return _EMPTY + stops
+
+    def _turns_thinking_off(self) -> bool:
+        template = self._sampling.extra_body.get("chat_template_kwargs")
+        return isinstance(template, dict) and any(
+            "thinking" in name and value is False for name, value in template.items()
+        )
 
     def _cap_behind(self, request: Request, reply: Completion) -> str:
         ours = self._sampling.token_cap

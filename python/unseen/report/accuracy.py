@@ -29,7 +29,9 @@ def by_level(summaries: Sequence[Summary]) -> Iterator[Chart]:
     yield Chart(
         "accuracy",
         "Accuracy by level",
-        "Bands are 95% Wilson intervals. The collapse level is where a non-increasing fit crosses "
+        "Bands are 95% Wilson intervals. "
+        * (len(summaries) <= marks.MOST_BANDS)
+        + "The collapse level is where a non-increasing fit crosses "
         "50%. An enumerable level holds under a million items, few enough to train on.",
         marks.overlaid(found, _draw_levels),
         [*marks.run_keys(found), *(key for key, used in keys.items() if used)],
@@ -96,8 +98,8 @@ def _has_move_limits(group: list[Series]) -> bool:
 
 
 def _collapse(each: Series) -> Collapse | None:
-    found = (c for c in each.summary["collapse"] if c["curve"] == each.index)
-    return next((entry for entry in found if entry["status"] == "estimated"), None)
+    found = each.collapse
+    return found if found and found["status"] == "estimated" and not found["cut_off"] else None
 
 
 def _draw_levels(group: list[Series], axes: Axes) -> None:
@@ -135,7 +137,7 @@ def _draw_levels(group: list[Series], axes: Axes) -> None:
             left, right = axes.get_xlim()
             ends = [collapse["low"] or left, collapse["high"] or right]
             # Side by side, so that one run's interval doesn't hide another's.
-            height = 0.5 + 0.03 * ((len(group) - 1) / 2 - place)
+            height = 0.5 + min(0.03, 0.2 / len(group)) * ((len(group) - 1) / 2 - place)
             mark(ends, [height, height], linestyle="-", linewidth=1, marker="|", markersize=5)
             mark([collapse["level"]], [height], marker="D", markersize=6, mec="white", mew=0.8)
 

@@ -67,6 +67,13 @@ class Key:
 class Panel:
     title: str
     draw: Callable[[Axes], None]
+    rows: int = 0
+    """For a panel that has a named row for each run, and grows with them."""
+
+    @property
+    def size(self) -> tuple[float, float]:
+        """In inches, on paper."""
+        return (4.6, 0.75 + 0.17 * self.rows) if self.rows else _PANEL
 
 
 @dataclass(frozen=True)
@@ -77,13 +84,19 @@ class Chart:
     caption: str
     panels: Sequence[Panel]
     legend: Sequence[Key] = ()
+    folded: bool = False
+    """The page shows it only when asked."""
 
 
 def inline_svg(panel: Panel, name: str) -> str:
     """One panel, so that the page can reflow a figure. `name` keeps its ids apart from others'."""
     with _styled({"svg.fonttype": "none"}):
-        figure = Figure(figsize=(3.8, 2.45))
-        panel.draw(figure.add_axes((0.155, 0.175, 0.83, 0.79)))
+        if panel.rows:
+            figure = Figure(figsize=panel.size, layout="constrained")
+            panel.draw(figure.add_subplot())
+        else:
+            figure = Figure(figsize=(3.8, 2.45))
+            panel.draw(figure.add_axes((0.155, 0.175, 0.83, 0.79)))
         text = io.StringIO()
         figure.savefig(text, format="svg", transparent=True)
     root = ElementTree.fromstring(text.getvalue())
@@ -101,11 +114,12 @@ def inline_svg(panel: Panel, name: str) -> str:
 def save(chart: Chart, folder: Path, formats: Sequence[str]) -> None:
     columns = min(len(chart.panels), 2 if len(chart.panels) == 4 else 3)
     rows = math.ceil(len(chart.panels) / columns)
+    width, height = max(panel.size for panel in chart.panels)
     longest = max((len(key.label) for key in chart.legend), default=0)
-    across = max(1, int(columns * _PANEL[0] / (0.6 + 0.07 * longest)))
+    across = max(1, int(columns * width / (0.6 + 0.07 * longest)))
     legend_height = 0.2 * math.ceil(len(chart.legend) / across)
     with _styled({}):
-        size = (_PANEL[0] * columns, _PANEL[1] * rows + legend_height)
+        size = (width * columns, height * rows + legend_height)
         figure = Figure(figsize=size, layout="constrained")
         for index, panel in enumerate(chart.panels):
             axes = figure.add_subplot(rows, columns, index + 1)

@@ -1,15 +1,17 @@
-"""Accuracy against what it cost, to show whether a search beats more samples."""
+"""Accuracy against what it cost: across models, and to show whether a search beats more samples."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from matplotlib.axes import Axes
 
+from unseen._prices import Prices, in_dollars
 from unseen._results import Summary, Usage
 from unseen.report import marks
 from unseen.report import wording as say
-from unseen.report.charts import Chart, Key
+from unseen.report.charts import MUTED, Chart, Key, Panel
 from unseen.report.marks import Series
+from unseen.report.ranks import Group, Row
 
 Cost = Callable[[Usage], float | None]
 """The total, from a usage record."""
@@ -21,6 +23,71 @@ _COSTS: dict[str, tuple[str, Cost]] = {
     ),
     "latency": ("seconds an item", lambda usage: usage["latency_seconds"]),
 }
+
+
+def tokens_a_sample(summary: Summary) -> float | None:
+    usage = summary["usage"]
+    total = (usage["input_tokens"] or 0) + (usage["output_tokens"] or 0)
+    return total / usage["replies"] if total and usage["replies"] else None
+
+
+def dollars_a_sample(summary: Summary) -> float | None:
+    usage, prices = summary["usage"], Prices.among(summary["settings"])
+    if not (prices and tokens_a_sample(summary)):
+        return None
+    return (
+        prices.dollars(usage["input_tokens"] or 0, usage["output_tokens"] or 0) / usage["replies"]
+    )
+
+
+def of_models(summaries: Sequence[Summary], groups: Sequence[Group]) -> Iterator[Chart]:
+    """A panel holds only runs on the same items: in dollars, and in tokens if any has no price."""
+    ids = [summary["evaluation"] for summary in summaries]
+    looks = {
+        id: (marks.tag(place), color)
+        for (place, id), color in zip(enumerate(ids), marks.colors(), strict=False)
+    }
+    panels, drawn = [], set[str]()
+    for number, group in enumerate((each for each in groups if each.same_items), 1):
+        for unit, cost in (("dollars", dollars_a_sample), ("tokens", tokens_a_sample)):
+            # A free model has no place on a log scale of dollars.
+            known = [(row, spent) for row in group.rows if (spent := cost(row.summary))]
+            if len(known) > 1:
+                title = f"in {unit}" + f", group {number}" * (number > 1)
+                panels.append(Panel(title, partial(_draw_models, unit, known, looks)))
+                drawn |= {row.summary["evaluation"] for row, _ in known}
+            if len(known) == len(group.rows):
+                break
+    caption = "Mean accuracy on the same items, with its 95% interval. Letters are as in the table."
+    if any(row.doubtful for group in groups for row in group.rows):
+        caption += " A hollow dot has no rank, for its samples with no full answer."
+    names = say.run_names(summaries)
+    keys = [Key(f"{looks[id][0]} {names[id]}", looks[id][1], "block") for id in ids if id in drawn]
+    yield Chart("cost", "Accuracy against cost", caption, panels, keys)
+
+
+def _draw_models(
+    unit: str, known: list[tuple[Row, float]], looks: dict[str, tuple[str, str]], axes: Axes
+) -> None:
+    axes.set_xscale("log")
+    for row, spent in known:
+        assert row.mean
+        tag, color = looks[row.summary["evaluation"]]
+        face, ink = ("white", color) if row.doubtful else (color, "white")
+        axes.vlines(spent, row.mean["low"], row.mean["high"], color=MUTED, alpha=0.4, linewidth=1)
+        axes.plot(spent, row.mean["value"], "o", color=color, mfc=face, markersize=8.5)
+        axes.text(
+            spent, row.mean["value"], tag, color=ink, size=6, ha="center", va="center_baseline"
+        )
+    costs = [spent for _, spent in known]
+    axes.set_xlim(min(costs) / 1.3, max(costs) * 1.3)
+    axes.set_xlabel(f"{unit} a sample")
+    marks.log_ticks(axes.xaxis, _dollar_tick if unit == "dollars" else marks.compact)
+    marks.share_axis(axes, "accuracy")
+
+
+def _dollar_tick(amount: float) -> str:
+    return in_dollars(amount).rstrip("0").rstrip(".")
 
 
 def against_cost(summaries: Sequence[Summary]) -> Iterator[Chart]:

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby
+from statistics import fmean
 
-from unseen._results import Comparison, Leaderboard, Place, Point, Summary
+from unseen._catalog import CLASSIC
+from unseen._results import Gap, Leaderboard, Place, Point, Summary
 from unseen.report import wording as say
 
 _CAUSES = {
@@ -84,53 +85,18 @@ def generalisation(summary: Summary) -> Iterator[str]:
         gap = found["gap"]
         if found["undetermined"]:
             meaning = "missing, errored or refused samples leave it undetermined"
+        elif _cut_offs_could_close(summary, found):
+            meaning = "cut-off samples could explain it, so there is no conclusion"
         elif gap["low"] > 0:
             meaning = "the famous instance goes better"
         elif gap["high"] < 0:
             meaning = "the fresh instances go better"
         else:
-            meaning = "the data shows no gap"
+            meaning = "the data shows no gap, and can't rule out one inside that interval"
         yield (
             f"Generalisation gap on {found['puzzle']}, classic minus fresh items of the same "
             f"length: {say.difference(gap['value'], gap)}; {meaning}."
         )
-
-
-def of_comparison(comparison: Comparison, first: str, second: str) -> list[str]:
-    overall = comparison["overall"]
-    verdict = {
-        "first": f"{first} is ahead of {second}",
-        "second": f"{first} is behind {second}",
-        "tie": f"The data can't tell {first} from {second}",
-        "undetermined": f"Samples without an answer leave {first} against {second} undetermined",
-    }[overall["leader"]]
-    sentences = [
-        f"{verdict}: {say.percent(overall['first'])} against {say.percent(overall['second'])} on "
-        f"{say.counted(overall['items'], 'shared item')}, a paired difference of "
-        f"{say.difference(overall['difference'], overall)}."
-    ]
-    clear = (point for point in comparison["points"] if point["regime"] != "unclear")
-    for curve, points in groupby(clear, say.curve_name):
-        levels: dict[str, list[int]] = {}
-        for point in points:
-            regime = say.regime(point["regime"], comparison, first, second)
-            levels.setdefault(regime, []).append(point["level"])
-        found = "; ".join(f"{regime} at {say.levels(where)}" for regime, where in levels.items())
-        sentences.append(f"{curve}: {found}.")
-    if unpaired := comparison["unpaired_items"]:
-        sentences.append(
-            f"Not paired, as skipped or in one run only: {say.counted(unpaired, 'item')}."
-        )
-    if comparison["first"]["adaptive"] or comparison["second"]["adaptive"]:
-        sentences.append(
-            "Adaptive: the shared items lie where the results led, so their means are no model's "
-            "accuracy. Compare collapse levels."
-        )
-    if comparison["regraded"]:
-        sentences.append(
-            "Regraded: different graders had scored the two, so both have today's here."
-        )
-    return sentences
 
 
 def of_regrading(leaderboard: Leaderboard) -> str:
@@ -149,6 +115,11 @@ def of_ranking(entries: Sequence[Place]) -> str:
     names = say.run_names(entries)
     top = [entry for entry in entries if entry["rank"] == 1]
     scores = [f"{names[entry['evaluation']]} ({say.percent(entry['accuracy'])})" for entry in top]
+    if doubted := [names[entry["evaluation"]] for entry in entries if entry["undetermined"]]:
+        return (
+            f"Cut-off, errored, refused or missing samples could explain why {say.listed(doubted)} "
+            f"scored below {scores[0]}, so this ranks the scores and not the models."
+        )
     if len(top) > 1:
         return f"{say.listed(scores)} tie for first place: the data can't tell them apart."
     if len(entries) == 1 or not (lead := entries[1]["behind_leader"]):
@@ -168,6 +139,20 @@ def _where(summary: Summary, holds: Callable[[Point], object]) -> str:
     return "; ".join(places)
 
 
+def _cut_offs_could_close(summary: Summary, found: Gap) -> bool:
+    """Whether the side that scored lower had enough samples cut off to take the gap away."""
+    gap, levels = found["gap"], {level["level"] for level in found["levels"]}
+    shares = [
+        say.unanswered(point)
+        for point in summary["points"]
+        if point["puzzle"] == found["puzzle"]
+        and point["level"] in levels
+        and (point["variant"] == CLASSIC) == (gap["value"] < 0)
+        and not point["skipped"]
+    ]
+    return 0 < max(gap["low"], -gap["high"]) <= fmean(shares or [0])
+
+
 def _is_mostly_cut_off(point: Point) -> bool:
     """Where the caveat on the token cap doesn't say so already."""
     failed = sum(count for name, count in point["outcomes"].items() if name in _CAUSES)
@@ -184,7 +169,7 @@ def _failures(summary: Summary) -> Iterator[str]:
 
 
 def _effort(summary: Summary) -> Iterator[str]:
-    if where := _where(summary, lambda point: point["effort_falls"]):
+    if where := _where(summary, say.effort_falls):
         yield f"Effort falls as difficulty rises, with fewer tokens than on easier levels: {where}."
 
 

@@ -1,22 +1,27 @@
 """What the figures share: which curve goes in which panel and colour, scales, and intervals."""
 
-from collections.abc import Callable, Iterable, Sequence
+import colorsys
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import cycle, pairwise
+from itertools import count, pairwise
 from typing import Any, TypeVar
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.colors import to_hex
 from matplotlib.ticker import FixedLocator, LogLocator, MaxNLocator, NullLocator
 
-from unseen._results import Curve, Estimate, Interval, Level, Point, Summary
+from unseen._results import Collapse, Curve, Estimate, Interval, Level, Point, Summary
 from unseen.report import wording as say
 from unseen.report.charts import Key, Panel
 
 # Okabe and Ito's colours, which people with any colour vision can tell apart.
 COLORS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6a4c93", "#333333")
+MOST_BANDS = 3
+"""More runs than this in a panel are drawn without their bands, which would hide one another."""
+_BAND = "band"
 RIGHT, WRONG = "#1b9e77", "#d1495b"
 
 T = TypeVar("T")
@@ -43,16 +48,40 @@ class Series:
     def tried(self) -> list[Point]:
         return [point for point in self.points if not point["skipped"]]
 
+    @property
+    def collapse(self) -> Collapse | None:
+        return next((c for c in self.summary["collapse"] if c["curve"] == self.index), None)
+
     def by_level(self, value: Callable[[Point], T | None]) -> dict[int, T]:
         """Something of each point that was tried, where it has any."""
         return {point["level"]: found for point in self.tried if (found := value(point))}
+
+
+def colors() -> Iterator[str]:
+    """One for each run. Past the first few, hues go round by the golden angle and never repeat."""
+    yield from COLORS
+    for place in count():
+        hue, lightness = (0.2 + place * 0.381966) % 1, (0.36, 0.55, 0.27)[place // 3 % 3]
+        yield to_hex(colorsys.hls_to_rgb(hue, lightness, 0.62))
+
+
+def tag(place: int) -> str:
+    """A to Z, then AA: what stands for a run where its name won't fit."""
+    rest, last = divmod(place, 26)
+    return (tag(rest - 1) if rest else "") + chr(ord("A") + last)
+
+
+def step_of(summary: Summary) -> int | None:
+    """A caller's own settings may hold anything by this name."""
+    step = summary["settings"].get("step")
+    return step if type(step) is int and 0 <= step < 2**63 else None
 
 
 def series(summaries: Sequence[Summary]) -> list[Series]:
     names = say.run_names(summaries)
     return [
         Series(summary, index, names[summary["evaluation"]], color)
-        for summary, color in zip(summaries, cycle(COLORS))
+        for summary, color in zip(summaries, colors(), strict=False)
         for index in range(len(summary["curves"]))
     ]
 
@@ -62,7 +91,14 @@ def overlaid(found: Iterable[Series], draw: Callable[[list[Series], Axes], None]
     groups: dict[str, list[Series]] = {}
     for each in found:
         groups.setdefault(say.curve_name(each.curve), []).append(each)
-    return [Panel(name, partial(draw, group)) for name, group in groups.items()]
+
+    def draw_legibly(group: list[Series], axes: Axes) -> None:
+        draw(group, axes)
+        if len(group) > MOST_BANDS:
+            for each in [each for each in axes.collections if each.get_label() == _BAND]:
+                each.remove()
+
+    return [Panel(name, partial(draw_legibly, group)) for name, group in groups.items()]
 
 
 def apart(found: Sequence[Series], draw: Callable[[Series, Axes], None]) -> list[Panel]:
@@ -83,7 +119,7 @@ def band(
     rows = [(each["value"], each["low"], each["high"]) for each in estimates]
     values, lows, highs = np.array(rows, dtype=float).reshape(-1, 3).T
     if len(xs) > 1:
-        axes.fill_between(xs, lows, highs, color=color, alpha=0.13, linewidth=0)
+        axes.fill_between(xs, lows, highs, color=color, alpha=0.13, linewidth=0, label=_BAND)
     else:
         axes.vlines(xs, lows, highs, color=color, alpha=0.5)
     marker: dict[str, Any] = {"marker": "o", "markersize": 4.5 if len(xs) <= 16 else 2.5}

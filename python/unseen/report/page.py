@@ -1,8 +1,10 @@
 """Gathers a report over gRPC, and writes it as one HTML file that needs nothing else."""
 
+import base64
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import islice
 from typing import Any
 
@@ -14,10 +16,23 @@ from unseen._results import Comparison, Json, Leaderboard, Place, Summary
 from unseen.client import Client, InvalidRequestError, NotFoundError, StateError
 from unseen.probe import sentences
 from unseen.probe.stored import ID_PREFIX, Membership
-from unseen.report import accuracy, attempts, figures, findings, marks, probe, trees, wording
+from unseen.report import (
+    accuracy,
+    attempts,
+    comparisons,
+    figures,
+    findings,
+    marks,
+    probe,
+    ranks,
+    trees,
+    wording,
+)
 from unseen.report.charts import Chart, inline_svg
 from unseen.report.errors import OUTCOME_COLORS
 from unseen.report.probe import ProbeReport
+from unseen.report.table import Table, of_leaderboard
+from unseen.report.table_files import as_csv, as_latex
 
 _LONGEST_TEXT = 12_000
 
@@ -32,6 +47,17 @@ class Report:
     searches: list[trees.Forest] = field(default_factory=list)
     leaderboard: Leaderboard | None = None
     probe: ProbeReport | None = None
+    table: Table | None = None
+
+    def table_files(self) -> dict[str, str]:
+        """The ranking as "csv" and as "tex"; empty for a page that has none."""
+        if self.leaderboard:
+            words, numbers = of_leaderboard(self.leaderboard)
+        elif self.table:
+            words, numbers = self.table.words(), self.table.numbers()
+        else:
+            return {}
+        return {"csv": as_csv(numbers), "tex": as_latex(words)}
 
 
 def gather(client: Client, ids: Sequence[str], failures: int, include_unverified: bool) -> Report:
@@ -60,19 +86,21 @@ def _of_evaluations(client: Client, ids: Sequence[str], failures: int) -> Report
     used = {pair for run in runs for pair in run.graders.items()}
     # The runs share figures, so they must share graders.
     mixed = len(used) > len(dict(used))
-    graders = {puzzle.name: puzzle.grader_version for puzzle in client.catalog()} if mixed else None
+    catalog = client.catalog()
+    graders = {puzzle.name: puzzle.grader_version for puzzle in catalog} if mixed else None
     summaries = [run.summary(graders=graders).to_dict() for run in runs]
     member = next(filter(None, map(Membership.of, runs)), None)
-    comparisons = []
-    for other in runs[1:]:
-        try:
-            comparisons.append(client.compare(runs[0], other).to_dict())
-        except (InvalidRequestError, StateError):
-            continue
+    compare = _comparer(client)
+    compared = list(filter(None, (compare(summaries[0], other) for other in summaries[1:])))
+    groups = ranks.groups(summaries, compare, {p.name for p in catalog if not p.rankable})
+    if len(runs) > figures.FEW:
+        summaries = [row.summary for group in groups for row in group.rows]
+        order = [summary["evaluation"] for summary in summaries]
+        runs.sort(key=lambda run: order.index(run.id))
     return Report(
         summaries,
-        figures.charts(summaries, comparisons),
-        comparisons,
+        figures.charts(summaries, compared, groups),
+        compared,
         [run.to_dict() for run in runs],
         [attempts.failures(run, failures) for run in runs],
         [
@@ -81,7 +109,20 @@ def _of_evaluations(client: Client, ids: Sequence[str], failures: int) -> Report
             if summary["search"]
         ],
         probe=probe.gather(client, member.id) if member else None,
+        table=Table(groups, wording.run_names(summaries)),
     )
+
+
+def _comparer(client: Client) -> ranks.Compare:
+    @cache
+    def by_id(first: str, second: str) -> Comparison | None:
+        try:
+            found: Comparison = client.compare(first, second).to_dict()
+        except (InvalidRequestError, StateError):
+            return None
+        return found
+
+    return lambda first, second: by_id(first["evaluation"], second["evaluation"])
 
 
 def _of_item_set(client: Client, item_set: str, include_unverified: bool) -> Report:
@@ -98,7 +139,7 @@ def _of_item_set(client: Client, item_set: str, include_unverified: bool) -> Rep
     return Report(summaries, charts, leaderboard=leaderboard)
 
 
-def html(report: Report) -> str:
+def html(report: Report, margin: float = comparisons.MARGIN) -> str:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("unseen.report"),
         autoescape=True,
@@ -107,7 +148,7 @@ def html(report: Report) -> str:
         lstrip_blocks=True,
         finalize=_shown,
     )
-    environment.filters |= {"shortened": _shortened, "setting": _setting}
+    environment.filters |= {"shortened": _shortened, "setting": _setting, "base64": _base64}
     environment.globals |= {
         "say": wording,
         "findings": findings,
@@ -115,12 +156,20 @@ def html(report: Report) -> str:
         "svg": lambda panel, name: Markup(inline_svg(panel, name)),
         "outcome_colors": OUTCOME_COLORS,
         "search_faults": trees.FAULTS,
-        "run_colors": marks.COLORS,
+        "comparisons": comparisons,
+        "tag": marks.tag,
         "version": __version__,
     }
     page = "leaderboard" if report.leaderboard else "report" if report.summaries else "probe"
     template = environment.get_template(f"{page}.html")
-    return template.render(report=report, names=wording.run_names(report.summaries))
+    names = wording.run_names(report.summaries)
+    return template.render(
+        report=report,
+        names=names,
+        colors=dict(zip(names, marks.colors(), strict=False)),
+        many=len(names) > figures.FEW,
+        margin=margin,
+    )
 
 
 def _readable(
@@ -136,6 +185,10 @@ def _readable(
 
 def _shown(value: Any) -> Any:
     return wording.printable(value) if type(value) is str else value
+
+
+def _base64(text: str) -> str:
+    return base64.b64encode(text.encode()).decode()
 
 
 def _shortened(text: str) -> str:

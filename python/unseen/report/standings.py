@@ -9,7 +9,8 @@ from matplotlib.axes import Axes
 from unseen._results import ComparedPoint, Comparison
 from unseen.report import marks
 from unseen.report import wording as say
-from unseen.report.charts import INK, Chart, Key, Panel
+from unseen.report.charts import INK, MUTED, Chart, Key, Panel
+from unseen.report.comparisons import regime as words_for
 
 _SHADES = {
     "both_solve": "#fdf0c8",
@@ -23,6 +24,7 @@ def differences(comparisons: Sequence[Comparison], names: dict[str, str]) -> Ite
     for number, comparison in enumerate(comparisons, 1):
         first, second = (names[comparison[side]["evaluation"]] for side in ("first", "second"))
         seen = {point["regime"] for point in comparison["points"]}
+        doubted = any(point["leader"] == "undetermined" for point in comparison["points"])
         yield Chart(
             f"difference-{number}",
             f"{first} against {second}",
@@ -35,10 +37,11 @@ def differences(comparisons: Sequence[Comparison], names: dict[str, str]) -> Ite
             [
                 Key(f"{first} minus {second}", INK),
                 *(
-                    Key(say.regime(regime, comparison, first, second), shade, "block")
+                    Key(words_for(regime, first, second), shade, "block")
                     for regime, shade in _SHADES.items()
                     if regime in seen
                 ),
+                *[Key("no conclusion: samples with no full answer", MUTED, "hatch")] * doubted,
             ],
         )
 
@@ -47,6 +50,9 @@ def _draw_difference(points: list[ComparedPoint], axes: Axes) -> None:
     for point in points:
         if shade := _SHADES.get(point["regime"]):
             axes.axvspan(point["level"] - 0.5, point["level"] + 0.5, color=shade, lw=0, zorder=0)
+        if point["leader"] == "undetermined":
+            ends = point["level"] - 0.5, point["level"] + 0.5
+            axes.axvspan(*ends, fill=False, ec=MUTED, alpha=0.5, hatch="////", lw=0, zorder=0)
     estimates = [marks.estimate_of(point["difference"], point) for point in points]
     marks.band(axes, marks.levels_of(points), estimates, INK)
     marks.level_axis(axes, points)

@@ -9,13 +9,15 @@ from unseen._results import Candidates, Estimate, Summary
 from unseen.report import marks
 from unseen.report.charts import INK, MUTED, Chart, Key
 from unseen.report.marks import Series
+from unseen.report.wording import effort_falls
 
 
 def effort(summaries: Sequence[Summary]) -> Iterator[Chart]:
     found = [each for each in marks.series(summaries) if _tokens(each)]
     thinking = set(map(_thinks, found))
     kind = "Thinking" if True in thinking else "Output"
-    caption = "Mean tokens in a sample, with 95% intervals."
+    banded = len(summaries) <= marks.MOST_BANDS
+    caption = f"Mean tokens in a sample{', with 95% intervals' * banded}."
     if len(thinking) > 1:
         caption += " Models that show no thinking are drawn dotted, by their output tokens."
     if any(point["thinking_estimated"] for each in found for point in each.tried):
@@ -25,7 +27,7 @@ def effort(summaries: Sequence[Summary]) -> Iterator[Chart]:
     keys = marks.run_keys(found)
     if any(map(_cap, found)):
         keys.append(Key("token cap", mark="dashed"))
-    if any(point["effort_falls"] for each in found for point in each.tried):
+    if any(effort_falls(point) for each in found for point in each.tried):
         keys.append(Key("less effort than on an easier level", INK, "down"))
     panels = marks.overlaid(found, partial(_draw_effort, kind))
     yield Chart("effort", f"{kind} tokens by level", caption, panels, keys)
@@ -84,7 +86,7 @@ def _draw_effort(kind: str, group: list[Series], axes: Axes) -> None:
         tokens = _tokens(each)
         style = "-" if _thinks(each) == (kind == "Thinking") else ":"
         marks.band(axes, list(tokens), tokens.values(), each.color, ls=style)
-        falling = [point["level"] for point in each.tried if point["effort_falls"]]
+        falling = [point["level"] for point in each.tried if effort_falls(point)]
         drops = [tokens[level]["value"] for level in falling]
         axes.plot(falling, drops, "v", color=INK, markersize=7, mec="white")
         means += [mean["value"] for mean in tokens.values()]

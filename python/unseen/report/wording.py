@@ -1,6 +1,7 @@
 """Names and numbers in words, the same in the terminal and on the page."""
 
 import json
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -9,7 +10,7 @@ from typing import Any
 
 from unseen._results import (
     Cell,
-    Comparison,
+    Collapse,
     CurveName,
     Division,
     Entrant,
@@ -97,9 +98,18 @@ def share(estimate: Estimate) -> str:
     )
 
 
+def with_sign(number: float, decimals: int = 0) -> str:
+    """With as many more decimals as it takes not to round to zero what is not."""
+    if not number:
+        return "0"
+    if not round(number, decimals):
+        decimals = -math.floor(math.log10(abs(number)))
+    return f"{number:+.{decimals}f}"
+
+
 def signed(difference: float) -> str:
     """A difference in percentage points."""
-    return f"{round(difference * 100):+d}".replace("+0", "0")
+    return with_sign(difference * 100)
 
 
 def signed_interval(estimate: Interval) -> str:
@@ -149,25 +159,55 @@ def refusals(point: Point) -> int:
     return 0 if point["skipped"] else point["outcomes"].get("refused", 0)
 
 
+def unanswered(point: Point) -> float:
+    """The share of its samples with no full answer: the gaps, and those that were cut off."""
+    return (gaps(point) + point["outcomes"].get("truncated", 0)) / sum(point["outcomes"].values())
+
+
+def effort_falls(point: Point) -> bool:
+    """Tokens that a limit held down say nothing of the model's effort."""
+    return point["effort_falls"] and "truncated" not in point["outcomes"]
+
+
+def collapse_in_short(found: Collapse) -> str:
+    """To follow a model's name."""
+    if found["level"] is not None:
+        return f"crosses 50% at level {found['level']:.1f}{_about_zero(found)}"
+    return {
+        "above": "stays over 50%",
+        "below": f"starts under 50%{_about_zero(found)}",
+    }.get(found["status"], "has no collapse level that the data can place")
+
+
+def _about_zero(found: Collapse) -> str:
+    level = found["zero_level"]
+    return "" if level is None else f", and is at about zero by level {level}"
+
+
 def collapse(summary: Summary, curve: int) -> str:
     """What became of a curve, as a phrase."""
     found = next((entry for entry in summary["collapse"] if entry["curve"] == curve), None)
     points = [point for point in points_of(summary, curve) if not point["skipped"]]
     if found is None:
         return "no collapse level, as difficulty doesn't rise with the level"
+    if found["cut_off"]:
+        cut = counted(sum(point["outcomes"].get("truncated", 0) for point in points), "sample")
+        where = "from the start" if found["level"] is None else f"past level {found['level']:.1f}"
+        return f"no conclusion, as {cut} cut off could explain scores under 50% {where}"
     if found["status"] == "estimated" and found["low"] is None and found["high"] is None:
         return f"crosses 50% near level {found['level']:.1f}, on too little data to bound it"
     if found["status"] == "estimated":
         lowest, highest = points[0]["level"], points[-1]["level"]
         low = f"under {lowest}" if found["low"] is None else f"{found['low']:.1f}"
         high = f"over {highest}" if found["high"] is None else f"{found['high']:.1f}"
-        return f"collapses at level {found['level']:.1f} (95% interval {low} to {high})"
+        zero = _about_zero(found) or ", with no level shown to be at about zero"
+        return f"collapses at level {found['level']:.1f} (95% interval {low} to {high}){zero}"
     if found["status"] == "above":
         doubt = ", on too little data to rule one out" * (points[-1]["low"] < 0.5)
         return f"no collapse up to level {points[-1]['level']}{doubt}"
     if found["status"] == "below":
         doubt = ", on too little data to be sure" * (points[0]["high"] > 0.5)
-        return f"already under 50% at level {points[0]['level']}{doubt}"
+        return f"already under 50% at level {points[0]['level']}{doubt or _about_zero(found)}"
     if missing := sum(map(gaps, points)):
         how = "missing, errored or refused" if any(map(refusals, points)) else "missing or errored"
         return f"collapse undetermined: {counted(missing, 'sample')} {how}"
@@ -279,21 +319,6 @@ def search(grade: Search) -> list[str]:
         states = counted(grade["undecided"], "state")
         found.append(f"not known, past the solver's budget, for {states}")
     return found
-
-
-def regime(name: str, comparison: Comparison, first: str = "first", second: str = "second") -> str:
-    """In the paper's terms where the two are driven alike, and just one of them thinks."""
-    thinkers = [side for side in ("first", "second") if comparison[side]["thinks"]]
-    words = {
-        "both_solve": "both solve most",
-        "both_collapse": "both collapse",
-        "first_ahead": f"{first} leads",
-        "second_ahead": f"{second} leads",
-    }
-    if len(thinkers) == 1 and comparison["first"]["strategy"] == comparison["second"]["strategy"]:
-        words |= dict.fromkeys(("first_ahead", "second_ahead"), "the plain model wins")
-        words |= {"both_solve": "the plain model keeps up", f"{thinkers[0]}_ahead": "thinking wins"}
-    return words.get(name, "")
 
 
 def division(board: Division) -> str:

@@ -17,7 +17,7 @@ _Levels = Mapping[int, Scores]
 def between(
     curves: tuple[Curve, Curve], found: tuple[Collapse, Collapse], orders: Mapping[int, Ints]
 ) -> CollapseDifference:
-    """`orders` lines the second's items up with the first's, at each level where they are the same."""
+    """`orders` lines the second's items up with the first's, at levels where they are the same."""
     first, second = ({t.cell.level: t.doubted for t in curve.tried} for curve in curves)
     second |= {level: second[level][order] for level, order in orders.items()}
     cases = [(first, second)]

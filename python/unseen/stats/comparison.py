@@ -53,7 +53,9 @@ class _Match:
     @cached_property
     def pair(self) -> Pair:
         columns = (
-            np.array([getattr(p.tally.doubted, field.name)[p.place] for p in self.partners.values()])
+            np.array(
+                [getattr(p.tally.doubted, field.name)[p.place] for p in self.partners.values()]
+            )
             for field in fields(Scores)
         )
         return self.tally.doubted[np.array(list(self.partners))], Scores(*columns)

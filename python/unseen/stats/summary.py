@@ -40,7 +40,9 @@ def summarize(run: Run, withhold_items: bool = False) -> Summary:
         "overall": mean_accuracy([tally.scores for tally in tried]) if has_mean else None,
         "points": [point for curve in points for point in curve],
         "collapse": [
-            collapse.of_curve(curve, index) for index, curve in enumerate(found) if curve.gets_harder
+            collapse.of_curve(curve, index)
+            for index, curve in enumerate(found)
+            if curve.gets_harder
         ],
         "curves": [
             _curve(
