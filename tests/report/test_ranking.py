@@ -54,10 +54,10 @@ def test_only_runs_of_the_same_items_are_ranked_together():
     other = replace(other, items=[i._replace(fingerprint=f"x{i.fingerprint}") for i in other.items])
     skipping = run("skipping", 40, 0)
     skipping.cells[1] = skipping.cells[1]._replace(skipped=True)
-    table = table_of(other, run("a", 30, 9), skipping, run("easy", 40), run("b", 9, 0))
+    table = table_of(other, run("a", 30, 9), skipping, run("longer", 40, 9, 0), run("b", 9, 0))
     ranked, unranked = places(table)
     assert ranked == [["1", "a"], ["2", "b"]]
-    assert unranked == [["", "other"], ["", "skipping"], ["", "easy"]]
+    assert unranked == [["", "other"], ["", "skipping"], ["", "longer"]]
     assert [key.label for key in charts_of(table)["cost"].legend] == ["A a", "B b"]
 
 
@@ -133,7 +133,10 @@ def test_many_checkpoints_make_a_few_figures_with_a_line_for_each_training_run()
     shown = [chart for chart in charts_of(table_of(*runs)).values() if not chart.folded]
     assert [chart.name for chart in shown] == ["accuracy-grid", "collapse-by-step", "cost"]
     assert {key.label for key in shown[1].legend} == {"sft-*", "rl-*"}
-    assert "sft-100" in [charts.inline_svg(chart.panels[0], "x") for chart in shown][0]
+    grid, steps, cost = (charts.inline_svg(chart.panels[0], "x") for chart in shown)
+    assert "sft-100" in grid
+    assert "training step" in steps
+    assert "tokens a sample" in cost
 
 
 def test_no_two_runs_have_one_colour_or_letter():

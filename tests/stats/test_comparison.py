@@ -176,7 +176,8 @@ def test_collapse_levels_differ_by_what_their_summaries_say():
     (found,) = compare(a, b)["collapse"]
     assert [found["first"], found["second"]] == [summarize(run)["collapse"][0] for run in (a, b)]
     assert (found["first"]["zero_level"], found["second"]["zero_level"]) == (7, 6)
-    assert 0 < found["low"] < found["difference"] == pytest.approx(5.5 - 4.4) < found["high"]
+    assert 0 < found["low"] < found["difference"] < found["high"]
+    assert found["difference"] == pytest.approx(5.5 - 4.4)
     (same,) = compare(a, a)["collapse"]
     assert same["low"] < same["difference"] == 0 < same["high"]
 
