@@ -86,7 +86,7 @@ def row(growth: str, slip: float, budget: int, samples: int, trials: int) -> str
 
 
 if __name__ == "__main__":
-    trials = int(sys.argv[1]) if len(sys.argv) > 1 else 1000
+    trials = int(sys.argv[1]) if len(sys.argv) > 1 else 600
     print("| Lengths | Slip | N × samples | Covered | True level | Mean level | Width | Cost |")
     print("|---|---|---|---|---|---|---|---|")
     for player in PLAYERS:

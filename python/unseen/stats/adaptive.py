@@ -13,8 +13,8 @@ RULE = 1
 _ROUNDS = 10
 _SMALLEST_ROUND = 4
 _STANDARD_ERRORS = 2
-_FAVOUR = 2
-"""The two levels around the crossing get this many items for each that another level gets."""
+_WEIGHTS = (1, 2, 8)
+"""What an item counts as at the two levels around the crossing, at the next two, and further out."""
 
 
 class Level(NamedTuple):
@@ -35,21 +35,23 @@ def next_round(cells: Sequence[Level], budget: int, samples: int) -> list[int]:
     more = [0] * len(cells)
     for indices in curves.values():
         ladder = [cells[index] for index in indices]
-        left = budget - sum(level.items for level in ladder)
-        size = min(left, max(_SMALLEST_ROUND, -(-budget // _ROUNDS)))
+        spent = sum(level.items for level in ladder)
+        # The first rounds know little, so they are small.
+        size = min(budget - spent, max(_SMALLEST_ROUND, min(spent, -(-budget // _ROUNDS))))
         for rung in _picks(ladder, size, samples):
             more[indices[rung]] += 1
     return more
 
 
 def _picks(ladder: Sequence[Level], size: int, samples: int) -> list[int]:
-    """Each item goes to the level in play that has the fewest."""
+    """Each item goes to the level in play that has the fewest, by `_WEIGHTS`."""
     cut, in_play = _locate(ladder, samples)
     counts = [level.items for level in ladder]
 
     def priority(rung: int) -> tuple[int, int]:
         if counts[rung]:
-            return counts[rung] * (1 if rung in (cut - 1, cut) else _FAVOUR), 0
+            distance = rung - cut if rung >= cut else cut - 1 - rung
+            return counts[rung] * _WEIGHTS[min(distance, len(_WEIGHTS) - 1)], 0
         # Untried levels are taken far apart, so that a long ladder is searched by halves.
         tried = [-1, *(other for other, count in enumerate(counts) if count)]
         return 0, -min(abs(rung - other) for other in tried)
