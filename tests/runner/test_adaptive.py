@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.support.service import cli
+
 RUN = "--model simulated:0.03 --puzzle hanoi --levels 3-8 --seed 1 --adaptive 20"
 
 
@@ -26,6 +28,15 @@ def test_no_mean_accuracy_is_printed(local):
     printed = local.run(RUN).stdout
     assert "Adaptive: the results picked the levels" in printed
     assert "Mean accuracy" not in printed
+
+
+def test_a_comparison_gives_collapse_levels_and_no_means(local):
+    first = local.summary(RUN)["evaluation"]
+    second = local.summary(f"--model simulated:0.06 --same-items-as {first}")
+    assert second["adaptive"]["drawn_items"] == 20
+    printed = cli("compare", first, second["evaluation"], *local.service).stdout
+    assert "no mean accuracy is given" in printed
+    assert "% against" not in printed
 
 
 def test_a_dry_run_counts_the_budget_once_for_each_puzzle(local):

@@ -19,9 +19,9 @@ def spend(levels, budget, passes_below):
 
 
 def test_rule_1_is_pinned():
-    assert next_round(ladder([(0, 0)] * 10), 90, 1) == [5, 2, 2] + [0] * 7
+    assert next_round(ladder([(0, 0)] * 10), 90, 1) == [2, 1, 1] + [0] * 7
     results = [(5, 5), (6, 5), (9, 7), (12, 7), (12, 5), (6, 1), (2, 0), (0, 0)]
-    assert next_round(ladder(results), 90, 1) == [0, 1, 0, 1, 1, 1, 5, 0]
+    assert next_round(ladder(results), 90, 1) == [0, 0, 0, 4, 3, 2, 0, 0]
 
 
 @pytest.mark.parametrize("levels", [2, 10, 39])

@@ -21,14 +21,15 @@ def doubts(comparison: Comparison, first: str, second: str) -> list[str]:
 
 def sentences(comparison: Comparison, first: str, second: str, margin: float = MARGIN) -> list[str]:
     """The first is the overall finding."""
-    found = [_overall(comparison["overall"], first, second, margin)]
+    adaptive = comparison["first"]["adaptive"] or comparison["second"]["adaptive"]
+    found = [_overall(comparison["overall"], first, second, margin, adaptive)]
     found += [_collapse(each, first, second) for each in comparison["collapse"]]
     if unpaired := comparison["unpaired_items"]:
         found.append(f"Not paired, as skipped or in one run only: {say.counted(unpaired, 'item')}.")
-    if comparison["first"]["adaptive"] or comparison["second"]["adaptive"]:
+    if adaptive:
         found.append(
-            "Adaptive: the shared items lie where the results led, so their means are no model's "
-            "accuracy. Compare collapse levels."
+            "Adaptive: the shared items lie where the results led, so no mean accuracy is given. "
+            "Compare collapse levels."
         )
     if comparison["regraded"]:
         found.append("Regraded: different graders had scored the two, so both have today's here.")
@@ -76,15 +77,16 @@ def _equality(difference: Difference, margin: float) -> str:
     return f"equal within {margin:g} point{'s' * (margin != 1)}" if shown else ""
 
 
-def _overall(overall: Difference, first: str, second: str, margin: float) -> str:
-    scores = (
-        f"{say.percent(overall['first'])} against {say.percent(overall['second'])} on "
-        f"{say.counted(overall['items'], 'shared item')}"
-    )
+def _overall(overall: Difference, first: str, second: str, margin: float, adaptive: bool) -> str:
+    scores = f"on {say.counted(overall['items'], 'shared item')}"
+    if not adaptive:
+        scores = (
+            f"{say.percent(overall['first'])} against {say.percent(overall['second'])} {scores}"
+        )
     if overall["leader"] == "undetermined":
         return (
             f"No conclusion on {first} against {second}: the samples with no full answer could "
-            f"change it. With those as unsolved, the scores are {scores}."
+            "change it." + f" With those as unsolved, the scores are {scores}." * (not adaptive)
         )
     if overall["leader"] != "tie":
         verdict = f"{first} is {'ahead of' if overall['leader'] == 'first' else 'behind'} {second}"
