@@ -19,7 +19,7 @@ from unseen._core import (
     verify,
 )
 from unseen._library import catalog, generate, load, pass_at_k, simulate, verify_many
-from unseen._types import BudgetError, InputError, Outcome, UnseenError
+from unseen._types import BudgetError, InputError, Outcome, PluginError, UnseenError
 
 if TYPE_CHECKING:
     from unseen.client import AsyncClient, Client
@@ -32,6 +32,7 @@ __all__ = [
     "InputError",
     "Item",
     "Outcome",
+    "PluginError",
     "Puzzle",
     "Solution",
     "State",

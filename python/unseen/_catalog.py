@@ -1,13 +1,14 @@
 """What puzzles there are, and what each can be asked for."""
 
 import json
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, Literal, NamedTuple
 
 from unseen import _core
-from unseen._types import InputError
+from unseen._types import InputError, PluginError
 
 VARIANTS = FRESH, CLASSIC = "fresh", "classic"
 
@@ -50,8 +51,8 @@ class Puzzle:
     prompt_version: int
     grader_version: int = field(default=1, kw_only=True)
     """Rises when some reply to this puzzle gets another verdict."""
-    freshness: Literal["instance", "rules"] = "instance"
-    """What is new in a fresh item: its instance alone, or its rules too."""
+    freshness: Literal["instance", "rules", "family"] = "instance"
+    """What is new in a fresh item: its instance alone, its rules too, or a plug-in's family."""
     recipe: str | None = None
     """A method that serves for every item, which a puzzle with fixed rules has."""
 
@@ -110,15 +111,75 @@ def _entries() -> Mapping[str, tuple[Puzzle, Facts]]:
     return {entry["name"]: _parse(entry) for entry in json.loads(_core.catalog())}
 
 
+class _Catalog(dict[str, Puzzle]):
+    def __missing__(self, name: str) -> Puzzle:
+        return usable_here(name) or _plugin_entry(name)
+
+
 @cache
 def by_name() -> Mapping[str, Puzzle]:
-    return {name: puzzle for name, (puzzle, _) in _entries().items()}
+    """The built-in puzzles. Indexing takes any other name for a plug-in's, even an absent one's,
+    since stored and served items outlive their plug-in. `find_puzzle` is for names that users give.
+    """
+    return _Catalog((name, puzzle) for name, (puzzle, _) in _entries().items())
+
+
+def is_plugin(name: str) -> bool:
+    return name not in _entries()
 
 
 def find_puzzle(name: str) -> Puzzle:
-    if name not in by_name():
-        raise InputError(f"puzzle must be one of {', '.join(by_name())}, not {name!r}")
-    return by_name()[name]
+    if not is_plugin(name):
+        return by_name()[name]
+    from unseen._plugins import loading
+
+    if not loading.is_installed(name):
+        known = ", ".join(dict.fromkeys([*by_name(), *loading.names()]))
+        raise InputError(f"puzzle must be one of {known}, not {name!r}")
+    plugin = loading.find(name)
+    return _plugin_entry(name, plugin.description, plugin.levels, plugin.version)
+
+
+def usable_here(name: str) -> Puzzle | None:
+    """None for a plug-in that isn't installed, or doesn't load."""
+    try:
+        return find_puzzle(name)
+    except (InputError, PluginError):
+        return None
+
+
+def plugins() -> list[Puzzle]:
+    """Loads them all. One that fails is left out with a warning."""
+    from unseen._plugins import loading
+
+    found = []
+    for name in loading.names():
+        try:
+            found.append(find_puzzle(loading.find(name).name))
+        except PluginError as error:
+            warnings.warn(str(error), stacklevel=3)
+    return found
+
+
+def _plugin_entry(
+    name: str, description: str = "", levels: range = range(0), version: int = 0
+) -> Puzzle:
+    return Puzzle(
+        name=name,
+        description=description,
+        levels=levels,
+        classic_levels=range(0),
+        parameters=(),
+        sizes={},
+        stepwise=False,
+        rankable=True,
+        classic_gets_harder=False,
+        generator_version=version,
+        prompt_version=version,
+        # Only the version that made an item may check it, so just the shared reader can change.
+        grader_version=_core.PLUGIN_GRADER_VERSION,
+        freshness="family",
+    )
 
 
 def overall_grader_version() -> int:
@@ -127,7 +188,17 @@ def overall_grader_version() -> int:
 
 
 def facts(puzzle: str) -> Facts:
-    return _entries()[puzzle][1]
+    if not is_plugin(puzzle):
+        return _entries()[puzzle][1]
+    return Facts(
+        variants={FRESH: Variant(by_name()[puzzle].levels, famous=False, gets_harder=True)},
+        judged=False,
+        planted=False,
+        has_move_limit=False,
+        length_parameter=None,
+        progress_metric=None,
+        private_table=None,
+    )
 
 
 def find_variant(puzzle: str, name: str) -> Variant:

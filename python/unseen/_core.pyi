@@ -9,6 +9,8 @@ __version__: str
 GRADER_VERSION: int
 IMPOSSIBLE_REPLY: str
 MAX_REPLY_BYTES: int
+PLUGIN_GRADER_VERSION: int
+PLUGIN_LABEL: str
 MAX_INSTANCE_BYTES: int
 
 @final
@@ -119,6 +121,7 @@ class Generator:
     def batch(self, count: int, exclude: Sequence[str] = ...) -> list[tuple[int, Item]]:
         """(index, item), with no fingerprint twice until the level runs out, and none excluded."""
 
+def built_in_names() -> list[str]: ...
 def catalog() -> str: ...
 def load(puzzle: str, instance: str) -> Item: ...
 def solve(item: Item) -> Solution | None: ...

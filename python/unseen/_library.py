@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from unseen import _core
-from unseen._catalog import Puzzle, by_name
+from unseen._catalog import Puzzle, by_name, plugins
 from unseen._core import Item, State, Verdict
 from unseen._types import InputError
 
@@ -16,8 +16,11 @@ MAX_COUNT = 10_000_000
 
 
 def catalog() -> list[Puzzle]:
-    """Every puzzle, with its levels, its parameters and how many items each level holds."""
-    return list(by_name().values())
+    """Every puzzle, with its levels, its parameters and how many items each level holds.
+
+    Installed plug-ins come last. One that can't be loaded is left out, with a warning.
+    """
+    return [*by_name().values(), *plugins()]
 
 
 def generate(

@@ -4,7 +4,16 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import unseen
-from unseen._catalog import CLASSIC, FRESH, Puzzle, by_name, facts, find_puzzle, find_variant
+from unseen._catalog import (
+    CLASSIC,
+    FRESH,
+    Puzzle,
+    by_name,
+    facts,
+    find_puzzle,
+    find_variant,
+    usable_here,
+)
 from unseen._levels import parse_levels
 from unseen._types import InputError
 
@@ -19,14 +28,15 @@ class Cell(NamedTuple):
     @classmethod
     def like(cls, stored: Any) -> "Cell":
         """A set's cell, less its tables, which come back only as digests."""
-        table = facts(find_puzzle(stored.puzzle).name).private_table
+        table = facts(stored.puzzle).private_table
         kept = {k: v for k, v in (stored.parameters or {}).items() if k != table}
         return cls(stored.puzzle, stored.variant, stored.level, kept, stored.items)
 
     def examples(self, count: int) -> list[unseen.Item]:
         """Items like this cell's, made here. Raises InputError where the cell is impossible."""
+        name = find_puzzle(self.puzzle).name
         return unseen.generate(
-            self.puzzle, self.level, count, seed=0, variant=self.variant, **self.parameters
+            name, self.level, count, seed=0, variant=self.variant, **self.parameters
         )
 
 
@@ -41,6 +51,10 @@ def choose_levels(
     chosen: dict[str, set[int]] = {}
     for entry in puzzles or preset:
         name, _, own = entry.partition(":")
+        if (own or levels) and not usable_here(name):
+            # It may be a server's plug-in. Whoever makes the items refuses it otherwise.
+            chosen.setdefault(name, set()).update(parse_levels(own or levels or ""))
+            continue
         allowed = levels_of(find_puzzle(name), variant)
         text = own or levels or preset.get(name)
         if text is None and len(allowed) > 1:

@@ -15,6 +15,15 @@ class BudgetError(UnseenError):
     """A search ran out of its node budget, so nothing is proved either way."""
 
 
+class PluginError(UnseenError):
+    """A plug-in can't be loaded, or failed. It says nothing of the reply that was being graded."""
+
+    def __init__(self, public: str, private_detail: str = "") -> None:
+        super().__init__(f"{public}: {private_detail}" if private_detail else public)
+        # What the service may pass on. A plug-in's own words could quote an instance.
+        self.public = public
+
+
 class Outcome(StrEnum):
     """How an attempt ended. `MISSING` and `ERROR` appear in summaries only."""
 

@@ -6,6 +6,7 @@ from dataclasses import asdict
 
 import click
 
+from unseen._catalog import usable_here
 from unseen.cli._tables import print_line, print_table
 from unseen.runner.forecast import Forecast
 
@@ -22,6 +23,8 @@ def print_forecasts(forecasts: Sequence[Forecast], as_json: bool) -> None:
     cells = [asdict(found) | {"over_cap": bool(found.over_cap)} for found in forecasts]
     columns = {name: [cell[name] for cell in cells] for name in _COLUMNS}
     total = {name: None if None in counts else sum(counts) for name, counts in columns.items()}
+    for name in dict.fromkeys(each.puzzle for each in forecasts if not usable_here(each.puzzle)):
+        click.echo(f"warning: only the server has {name}, so its prompts aren't counted", err=True)
     if as_json:
         click.echo(json.dumps({"dry_run": True, **total, "cells": cells}, indent=2))
         return

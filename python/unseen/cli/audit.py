@@ -21,7 +21,8 @@ def command(bundle: str, commitment: str | None, receipt: str | None, lexicon: s
 
     The exit status is 0 if it is intact and today's grader agrees, and 1 if it is altered or
     unreadable. It is 3 if the replies are intact, but another grader version scored them, and
-    today's differs.
+    today's differs. Without a plug-in that the bundle needs, it checks the hashes and the summary,
+    and says what it could not check.
     """
     from unseen._files import open_text, read_table
     from unseen.cli._tables import print_line
@@ -50,14 +51,23 @@ def _report(findings: "Findings", held_commitment: bool, held_receipt: bool) -> 
         False: "matches the bundle; none was given to check it against",
     }
     result = "Audit passed" if findings.agrees else "Intact, but today's grader differs"
+    if findings.agrees and findings.unchecked:
+        result = "Intact, but not fully checked"
+    derived = sum(c["items"] for c in item_set["cells"] if c["puzzle"] not in findings.unchecked)
+    regraded = findings.attempts - findings.unchecked_attempts
     lines = [
         f"{result}: evaluation {evaluation['id']} of {evaluation['model']}{simulated}",
-        f"{findings.items:,} items {origin[item_set['origin']]}",
-        f"{findings.attempts:,} attempts regraded, and the summary checked against its verdicts",
+        f"{derived:,} items {origin[item_set['origin']]}",
+        f"{regraded:,} attempts regraded, and the summary checked against its verdicts",
         f"Commitment {evaluation['commitment']} {held[held_commitment]}",
         f"Receipt {findings.receipt} {held[held_receipt]}",
     ]
     lines += _rounds(findings)
+    lines += (
+        f"Could not check {puzzle} ({why}): neither that its items come from the seed, nor that "
+        "its verdicts are right. The hashes cover its items and replies, but no verdict"
+        for puzzle, why in findings.unchecked.items()
+    )
     if "regraded_from" in evaluation:
         lines.append(f"It holds the replies of {evaluation['regraded_from']}, graded again")
     if evaluation["reused"]:
@@ -120,6 +130,8 @@ def _grading(findings: "Findings", held_receipt: bool) -> Iterator[str]:
         yield from (f"  {figure}" for figure in findings.unconfirmed)
     if not (findings.agrees or held_receipt):
         yield "The bundle itself says which grader scored it: give --receipt to confirm that"
+    if findings.unchecked and findings.agrees:
+        return
     if findings.stored_accuracy is not None and findings.todays_accuracy is not None:
         scores = percent(findings.stored_accuracy), percent(findings.todays_accuracy)
         yield "Mean accuracy: {} stored, {} today".format(*scores)

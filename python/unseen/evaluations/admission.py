@@ -5,6 +5,7 @@ from typing import Any
 from sqlalchemy import Connection
 
 from unseen import _core
+from unseen._catalog import is_plugin
 from unseen._prompts import CUSTOM, STYLES, prompt_of
 from unseen._types import InputError
 from unseen.evaluations import lifecycle, regrading
@@ -19,7 +20,7 @@ from unseen.store.evaluations import Evaluation
 from unseen.store.item_sets import ItemSet
 from unseen.store.keys import Charge
 from unseen.store.schema import graders_text
-from unseen.supply import new_items, quotas
+from unseen.supply import new_items, plugins, quotas
 from unseen.supply import rounds as adaptive_supply
 from unseen.supply.context import SECOND, Call, RequestId, new_id, now, until_no_conflict
 from unseen.supply.item_sets import DEFAULT_TIME_LIMIT_SECONDS, describe, save
@@ -138,6 +139,10 @@ def _join(
     slots = sum(own or request.samples or item_set.samples for own, _, _ in rows)
     new_items.check_size(len(rows), slots)
     _check_prompts(request, item_set, instances)
+    # A plug-in may have changed or gone since the set was made.
+    for cell, instance in instances.items():
+        if is_plugin(puzzle := item_set.cells[cell]["puzzle"]):
+            plugins.require_solution(_core.load(puzzle, instance))
 
     with call.database.write() as connection:
         # The lock orders this with retirement, and with the entrant's other starts.

@@ -7,7 +7,7 @@ from google.rpc import code_pb2
 from sqlalchemy import Connection
 
 from unseen import _core
-from unseen._types import InputError, UnseenError
+from unseen._types import InputError, PluginError, UnseenError
 from unseen.evaluations import lifecycle, pagination, regrading, sealing
 from unseen.evaluations.serving import find_position, item_position
 from unseen.evidence import grading, limits
@@ -80,13 +80,20 @@ def _grade(
             )
 
     markers = evaluation.method.get("markers")
-    judged = grading.verify([each[1] for each in placed], [each[2] for each in placed], markers)
+    judged: Sequence[_core.Verdict | None]
+    try:
+        judged = grading.verify([each[1] for each in placed], [each[2] for each in placed], markers)
+    except PluginError:
+        # One at a time, so that only the replies on which a plug-in fails are refused.
+        judged = [None] * len(placed)
     entries, time, shown = [], now(), sealing.shows_verdicts(evaluation)
     for (position, item, attempt, result), verdict in zip(placed, judged, strict=True):
         call.check_wanted()
         try:
+            if verdict is None:
+                (verdict,) = grading.verify([item], [attempt], markers)
             found, verdict_alone, row = grading.grade(item, attempt, verdict, markers)
-        except (InputError, Refusal) as error:
+        except (InputError, PluginError, Refusal) as error:
             _refuse(result, error)
             continue
         if shown:

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from typing import Any
 
+from unseen._catalog import is_plugin
 from unseen._types import InputError
 from unseen.evaluations import regrading
 from unseen.evidence import records, versions
@@ -117,7 +118,9 @@ def require_same_prompts(item_set: ItemSet) -> None:
     """Replies to two prompts must never meet on one set, and no regrading could mend that."""
     current = versions.current(item_set.cells)
     for name, version in item_set.versions.items():
-        if name.endswith(".prompt") and current.get(name) != version:
+        # A plug-in's items hold their prompts.
+        is_built_in = not is_plugin(name.removesuffix(".prompt"))
+        if name.endswith(".prompt") and is_built_in and current.get(name) != version:
             raise Refusal(
                 "VERSION_CHANGED",
                 f"item set {item_set.id} was made with {name} version {version}, and this server "

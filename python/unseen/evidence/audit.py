@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from unseen import stats
+from unseen._catalog import is_plugin
 from unseen._types import UnseenError
 from unseen.evidence import audit_rounds, audit_summary, bundle_reader, stats_input, versions
 from unseen.evidence.audit_attempts import Attempts, Disagreement
@@ -31,6 +32,9 @@ class Findings:
     disagreements: list[Disagreement]
     unconfirmed: list[str]
     """Figures of the summary that rest on what another grader found in traces, and differ today."""
+    unchecked: dict[str, str]
+    """Why, for each plug-in whose items weren't all derived again, nor its replies regraded."""
+    unchecked_attempts: int
     stored_accuracy: float | None
     todays_accuracy: float | None
     replay: audit_rounds.Replay | None
@@ -92,6 +96,8 @@ def audit(
         graders=changed,
         disagreements=attempts.disagreements,
         unconfirmed=unconfirmed,
+        unchecked=items.unchecked,
+        unchecked_attempts=attempts.unchecked,
         stored_accuracy=stored,
         todays_accuracy=today,
         replay=replay,
@@ -117,7 +123,7 @@ def _check_terms(item_set: SetRecord, evaluation: EvaluationRecord) -> None:
         raise AuditError("the spec lacks a cell")
     if item_set["shared"] and evaluation["samples"] != item_set["samples"]:
         raise AuditError("the evaluation doesn't take the samples that its shared set fixes")
-    for name, version in versions.current(cells).items():
+    for name, version in versions.current(c for c in cells if not is_plugin(c["puzzle"])).items():
         if name.endswith(".generator") and item_set["versions"].get(name) != version:
             raise AuditError(
                 f"the bundle's {name} version isn't {version}, as here: "

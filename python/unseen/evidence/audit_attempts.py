@@ -42,6 +42,8 @@ class Attempts:
         self.receipt = Digest("receipt", evaluation)
         self.stored: list[records.Attempt] = []
         self.today: list[records.Attempt] = []
+        self.unchecked = 0
+        """How many verdicts no plug-in here could confirm."""
         self.disagreements: list[Disagreement] = []
         self.unstated_traces: set[tuple[str, str]] = set()
         """(puzzle, "thinking" or "search") where another grader's findings aren't in the bundle."""
@@ -53,9 +55,20 @@ class Attempts:
         attempt, item = to_attempt(stated), self._items.loaded[position]
         self.receipt.add(of_attempt(position, attempt, stated["errors"]))
         markers = self._evaluation["method"].get("markers")
-        (verdict,) = grading.verify([item], [attempt], markers)
-        graded = grading.grade_stored(item, attempt, verdict, markers)
+        graded = None
+        if attempt.error or item.puzzle not in self._items.unchecked:
+            with self._items.excusing(item.puzzle):
+                (verdict,) = grading.verify([item], [attempt], markers)
+                graded = grading.grade_stored(item, attempt, verdict, markers)
         stored: VerdictRecord = stated["verdict"]
+        if graded is None:
+            _check_possible(name, stored)
+            numbers = {"calls": 1} | grading.check(attempt) | verdicts.to_columns(stored)
+            taken = records.Attempt(**numbers, item=position, errors=stated["errors"])
+            self.stored.append(taken)
+            self.today.append(taken)
+            self.unchecked += 1
+            return
         today = verdicts.to_record(Verdict.FromString(graded.verdict), graded.record)
         # No grader has a say in a provider's error.
         other_grader = item.puzzle in self._changed and not attempt.error

@@ -1,11 +1,15 @@
 """The audit of a bundle's items, against the seed and the commitment."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain, islice, pairwise
 from typing import Any
 
 from unseen import _core
+from unseen._catalog import find_puzzle, is_plugin
+from unseen._types import InputError, PluginError
 from unseen.evidence import rounds, stats_input
 from unseen.evidence.hashes import Digest
 from unseen.evidence.items import LEXICON, is_reserved, is_solvable, item_record
@@ -34,11 +38,13 @@ class Items:
         self._set = item_set
         self._cells = item_set["cells"]
         self._imported = item_set["origin"] == "imported"
-        self._generators = [
-            _generator(cell, item_set["seed"], lexicon)
-            for cell in self._cells
-            if not self._imported
-        ]
+        self.unchecked = _unusable_plugins(item_set)
+        """Why, for each plug-in whose items and verdicts must be taken as stated."""
+        self._generators = {
+            index: _generator(cell, item_set["seed"], lexicon)
+            for index, cell in enumerate(self._cells)
+            if self._derives(cell)
+        }
         self._commitment = Digest("commitment", item_set)
         self._draws: list[list[int]] = [[] for _ in self._cells]
         self._repeats = [0] * len(self._cells)
@@ -56,10 +62,7 @@ class Items:
         if (stated["samples"] or 0) > (self._set["samples"] if self._imported else 0):
             raise AuditError(f"item {position} has a number of samples that its set doesn't allow")
         cell = self._cells[index]
-        if self._imported:
-            item = _core.load(cell["puzzle"], stated["instance"])
-        else:
-            (item,) = self._generators[index].draw([draw])
+        item = self._derived(index, draw) or _core.load(cell["puzzle"], stated["instance"])
         kept = item_record(item, position, index, draw, stated["repeat"], stated["samples"])
         if kept.instance != stated["instance"] or item.level != cell["level"]:
             source = "its cell" if self._imported else f"what the seed gives at index {draw}"
@@ -75,12 +78,31 @@ class Items:
         self.loaded.append(item if self._imported else _core.load(cell["puzzle"], kept.instance))
         self.records.append(stats_input.item_of(kept, item))
 
+    def _derives(self, cell: Cell) -> bool:
+        return not self._imported and cell["puzzle"] not in self.unchecked
+
+    def _derived(self, index: int, draw: int) -> _core.Item | None:
+        cell = self._cells[index]
+        with self.excusing(cell["puzzle"]):
+            if self._derives(cell):
+                return self._generators[index].draw([draw])[0]
+        return None
+
+    @contextmanager
+    def excusing(self, puzzle: str) -> Iterator[None]:
+        """A plug-in's fault here says nothing of the bundle, and only leaves its part unchecked."""
+        try:
+            yield
+        except PluginError as error:
+            self.unchecked.setdefault(puzzle, str(error))
+
     def close(self, commitment: str) -> None:
         for index, (cell, draws) in enumerate(zip(self._cells, self._draws, strict=True)):
             if (len(draws), self._repeats[index]) != (cell["items"], cell["repeats"]):
                 raise AuditError(f"cell {index} doesn't hold the items and repeats that it states")
-            if not self._imported:
-                self._check_against_generator(index)
+            if self._derives(cell):
+                with self.excusing(cell["puzzle"]):
+                    self._check_against_generator(index)
         if "adaptive" in self._set:
             if rounds.commitment(self._set) != commitment:
                 raise AuditError("the commitment does not match the seed, spec and rule")
@@ -104,7 +126,10 @@ class Items:
             used = [-1, *sorted(set(self._draws[index]))]
             spans = [range(a + 1, b) for a, b in pairwise(used) if b > a + 1]
             if spans:
-                on_trust = self._on_trust(index, spans) if self._uses_ledger(cell) else 0
+                on_trust = sum(map(len, spans))
+                if self._derives(cell):
+                    with self.excusing(cell["puzzle"]):
+                        on_trust = self._on_trust(index, spans) if self._uses_ledger(cell) else 0
                 found.append(Skipped(cell, spans, on_trust))
         return found
 
@@ -127,6 +152,21 @@ class Items:
 
     def _uses_ledger(self, cell: Cell) -> bool:
         return bool(self._set["origin"] == "secret" and cell["variant"] == "fresh")
+
+
+def _unusable_plugins(item_set: SetRecord) -> dict[str, str]:
+    found = {}
+    for name in sorted(filter(is_plugin, {cell["puzzle"] for cell in item_set["cells"]})):
+        try:
+            here = find_puzzle(name).generator_version
+        except InputError:
+            found[name] = "its plug-in isn't installed"
+        except PluginError as error:
+            found[name] = str(error)
+        else:
+            if (made_by := item_set["versions"].get(f"{name}.generator")) != here:
+                found[name] = f"version {made_by} of its plug-in made it, and {here} is installed"
+    return found
 
 
 def _generator(cell: Cell, seed: str, lexicon: list[list[str]] | None) -> _core.Generator:

@@ -1,6 +1,6 @@
 """Why a call fails: each stable reason, and the name of the gRPC status that goes with it."""
 
-from unseen._types import BudgetError, InputError, UnseenError
+from unseen._types import BudgetError, InputError, PluginError, UnseenError
 
 CODES = {
     "BAD_INPUT": "INVALID_ARGUMENT",
@@ -17,6 +17,7 @@ CODES = {
     "NOT_SHARED": "FAILED_PRECONDITION",
     "SET_EXPIRED": "FAILED_PRECONDITION",
     "VERSION_CHANGED": "FAILED_PRECONDITION",
+    "PLUGIN_FAILED": "FAILED_PRECONDITION",
     "DATABASE_UNUSABLE": "FAILED_PRECONDITION",
     "LEVEL_EXHAUSTED": "RESOURCE_EXHAUSTED",
     "QUOTA_EXCEEDED": "RESOURCE_EXHAUSTED",
@@ -58,6 +59,8 @@ def as_refusal(error: BaseException) -> Refusal | None:
             return Refusal("BAD_INPUT", str(error))
         case BudgetError():
             return Refusal("SEARCH_BUDGET", str(error))
+        case PluginError():
+            return Refusal("PLUGIN_FAILED", error.public)
     return None
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from unseen._catalog import by_name
+from unseen._catalog import by_name, usable_here
 from unseen.evidence.records import Cell, Graders
 
 
@@ -17,7 +17,7 @@ def current(cells: Iterable[Cell]) -> dict[str, int]:
 
 
 def todays_graders(cells: Iterable[Cell]) -> Graders:
-    puzzles = sorted({cell["puzzle"] for cell in cells} & by_name().keys())
+    puzzles = filter(usable_here, sorted({cell["puzzle"] for cell in cells}))
     return {puzzle: by_name()[puzzle].grader_version for puzzle in puzzles}
 
 

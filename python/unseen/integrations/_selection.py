@@ -50,7 +50,7 @@ class Selection:
             (item.puzzle, item.fingerprint): item
             for cell in self.cells()
             for item in unseen.generate(
-                cell["puzzle"],
+                _catalog.find_puzzle(cell["puzzle"]).name,
                 level=cell["level"],
                 count=cell["items"],
                 seed=self.seed,
@@ -65,9 +65,11 @@ class Selection:
     def _puzzles(self) -> list[_catalog.Puzzle]:
         if self.puzzle is None:
             # The default never grows, so that its seeds and scores keep their meaning.
-            return [it for it in unseen.catalog() if it.rankable and it.classic_levels]
+            return [it for it in _catalog.by_name().values() if it.rankable and it.classic_levels]
         names = dict.fromkeys(name.strip() for name in _joined(self.puzzle).split(","))
-        return [_catalog.find_puzzle(name) for name in names]
+        # A server's plug-in needs only its levels. Whoever makes the items refuses a wrong name.
+        find = _catalog.find_puzzle if self.levels is None else _catalog.by_name().__getitem__
+        return [find(name) for name in names]
 
     def _levels(self, puzzle: _catalog.Puzzle) -> list[int]:
         allowed = levels_of(puzzle, self.variant)

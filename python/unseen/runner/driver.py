@@ -2,14 +2,16 @@
 
 import asyncio
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from enum import Enum, auto
 from itertools import chain, zip_longest
 from typing import NamedTuple, Protocol
 
 from unseen import _core
-from unseen._catalog import by_name
-from unseen._planted import FindPlan
+from unseen._catalog import by_name, is_plugin
+from unseen._planted import FindPlan, known_answer
+from unseen._types import PluginError
 from unseen.client import AsyncEvaluation, Attempt, ServiceError
 from unseen.models.base import REFUSED, Model, ModelError
 from unseen.models.simulated import Simulated
@@ -71,7 +73,10 @@ class Driver:
         self._strategy = setup.strategy
         self._caps = Caps(setup.options.max_calls, setup.options.max_item_tokens)
         free = setup.sampling.backend == "simulated"
-        self._outbox = Outbox(run, None if free else Journal(run.id, watcher.tell), self._stored)
+        self._journal = None if free else Journal(run.id, watcher.tell)
+        self._outbox = Outbox(run, self._journal, self._stored, self._hold)
+        # By puzzle, the slots whose reply a plug-in failed on, and how.
+        self._held: dict[str, dict[tuple[str, int], str]] = defaultdict(dict)
         self._key = run.id if seed is None else seed
         self._tokens_left = float("inf")
         self._failures = 0
@@ -86,8 +91,8 @@ class Driver:
         if self._player and isinstance(model := self._player.model, Simulated):
             model.memorise(map(_core.public_view, own.items if own.leaked else ()))
             for item in own.items:
-                if plan := _core.planted(item):
-                    model.learn(item, plan)
+                if plan := known_answer(item):
+                    model.learn(_core.public_view(item), plan)
 
     async def play(self) -> Ending:
         """Make no new sample once the tokens are spent. However it ends, no reply is lost."""
@@ -112,6 +117,7 @@ class Driver:
             await self._play_all(queue, model, concurrency)
             if next(queue, None) is not None:
                 return Ending.OUT_OF_TOKENS if self._tokens_left <= 0 else Ending.KEPT_FAILING
+        self._refuse_to_end_with_held()
         return Ending.ERRORS_LEFT if self.slots.errors else None
 
     async def finalize(self) -> None:
@@ -121,7 +127,7 @@ class Driver:
 
     def _check_prompts(self) -> None:
         """Strategies write their prompts here, while the evaluation names the service's version."""
-        for name in {cell.puzzle for cell in self.run.item_set.cells}:
+        for name in {cell.puzzle for cell in self.run.item_set.cells if not is_plugin(cell.puzzle)}:
             ours = by_name()[name].prompt_version
             if (theirs := self.run.item_set.versions[f"{name}.prompt"]) != ours:
                 self._watcher.tell(
@@ -166,6 +172,9 @@ class Driver:
         while self._tokens_left > 0 and self._failures < FAILURES_IN_A_ROW:
             if (slot := next(queue, None)) is None:
                 return
+            held = self._held.get(slot.item.puzzle, {})
+            if (slot.item.id, slot.sample) in held or len(held) >= FAILURES_IN_A_ROW:
+                continue
             item = _core.load(slot.item.puzzle, slot.item.instance_json)
             if isinstance(model, Simulated) and (plan := self._plans.find(slot.item)):
                 model.learn(item, plan)
@@ -213,6 +222,21 @@ class Driver:
             search_trace_json=answer.search_trace,
             prompt=self._strategy.prompt(item) if isinstance(self._strategy, Verbatim) else None,
         )
+
+    def _hold(self, attempt: Attempt, error: ServiceError) -> None:
+        puzzle = self.slots.puzzle_of[attempt.item_id]
+        self._held[puzzle][attempt.item_id, attempt.sample] = str(error)
+
+    def _refuse_to_end_with_held(self) -> None:
+        """The evaluation stays open, so that no model is scored on a plug-in's fault."""
+        faults = [fault for held in self._held.values() for fault in held.values()]
+        if faults:
+            kept = f", kept in {self._journal.path}" if self._journal else ""
+            causes = "; ".join(dict.fromkeys(faults))
+            raise PluginError(
+                f"{causes}. Replies not yet scored: {len(faults):,}{kept}. "
+                "Mend the plug-in (see unseen check-plugin), and resume the run"
+            )
 
     def _stored(self, attempt: Attempt, solved: bool) -> None:
         if attempt.error and not self.slots.errors:

@@ -41,12 +41,15 @@ class Forecast:
 
 def forecast(cell: Cell, samples: int, setup: Setup) -> Forecast:
     """For `samples` of each item. Raises InputError if the cell can't be made or played."""
-    strategy, cap = setup.strategy, setup.sampling.token_cap
     examples = cell.examples(_EXAMPLES)
+    alike = len({item.fingerprint for item in examples}) == 1
+    return _from_examples(cell, samples * (1 if alike else cell.items), setup, examples)
+
+
+def _from_examples(cell: Cell, samples: int, setup: Setup, examples: list[unseen.Item]) -> Forecast:
+    strategy, cap = setup.strategy, setup.sampling.token_cap
     public = _core.public_view(examples[0])
     strategy.check(public)
-    alike = len({item.fingerprint for item in examples}) == 1
-    samples *= 1 if alike else cell.items
     ratings = RATINGS if strategy.options.judge and is_rated(cell.puzzle) else 0
     calls = samples * (strategy.calls(public) + ratings)
     prompts = [estimate_tokens(strategy.prompt(item)) for item in examples]
@@ -66,6 +69,12 @@ def forecast(cell: Cell, samples: int, setup: Setup) -> Forecast:
         most_output_tokens=cap and calls * cap,
         over_cap=passed and f"{answer} can't fit {passed}",
     )
+
+
+def forecast_remote(cell: Cell, samples: int, setup: Setup, description: str) -> Forecast:
+    """For a plug-in that only the server has. Its description stands in for its prompts."""
+    label = {_core.PLUGIN_LABEL: {"level": cell.level, "prompt": description}}
+    return _from_examples(cell, samples * cell.items, setup, [unseen.load(cell.puzzle, label)])
 
 
 def cap_warnings(forecasts: Sequence[Forecast]) -> list[str]:
@@ -97,5 +106,5 @@ def _steps(item: unseen.Item) -> int:
     for length in (item.optimal_length, _core.move_limit(item)):
         if length is not None:
             return length
-    solution = unseen.solve(item)
+    solution = unseen.solve(item) if _core.has_goal(item) else None
     return 1 if solution is None else solution.length

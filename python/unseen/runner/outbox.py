@@ -24,8 +24,12 @@ class Outbox:
         run: AsyncEvaluation,
         journal: Journal | None,
         stored: Callable[[Attempt, bool], None],
+        held: Callable[[Attempt, ServiceError], None],
     ) -> None:
-        """`stored` hears of each committed attempt, and whether it is known to be solved."""
+        """`stored` hears of each committed attempt, and whether it is known to be solved. `held`
+        hears of each that a plug-in failed on, which stays in the journal for the next run."""
+        self._held = held
+        self._holds_some = False
         self._run = run
         self._journal = journal
         self._stored = stored
@@ -53,7 +57,7 @@ class Outbox:
             if batch:
                 await self._send(batch)
                 del self._waiting[: len(batch)]
-                if self._journal and not self._waiting:
+                if self._journal and not (self._waiting or self._holds_some):
                     self._journal.clear()
 
     async def _send(self, batch: list[Attempt]) -> None:
@@ -68,6 +72,9 @@ class Outbox:
             elif isinstance(result, ConflictError):
                 # A second runner got there first, and its reply stands.
                 self._stored(Attempt(attempt.item_id, attempt.sample), False)
+            elif isinstance(result, ServiceError) and result.reason == "PLUGIN_FAILED":
+                self._holds_some = True
+                self._held(attempt, result)
             elif isinstance(result, ServiceError):
                 raise result
             else:

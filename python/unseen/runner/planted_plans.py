@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from unseen import _planted
-from unseen._catalog import facts
+from unseen._catalog import facts, is_plugin, usable_here
 from unseen.client import Record
 
 # A secret seed's set passes over the reserved quarter of its draws, and those served before.
@@ -24,7 +24,7 @@ class PlantedPlans:
         self._by_instance: dict[str, str | None] = {}
 
     def find(self, item: Record) -> str | None:
-        if not facts(item.puzzle).planted:
+        if not (usable_here(item.puzzle) if is_plugin(item.puzzle) else facts(item.puzzle).planted):
             return None
         if item.instance_json not in self._by_instance:
             if self._in_process:

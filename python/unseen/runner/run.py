@@ -1,11 +1,12 @@
 """Carries out a plan: checks it, creates or finds its evaluation, and connects its models."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
 from urllib.parse import urlsplit
 
 from unseen import models
+from unseen._catalog import usable_here
 from unseen._planted import FindPlan
 from unseen._prompts import CUSTOM
 from unseen._spec import Cell
@@ -16,7 +17,7 @@ from unseen.models.base import Model
 from unseen.models.settings import Connection, Sampling
 from unseen.runner import adaptive
 from unseen.runner.driver import Driver, Player, Watcher
-from unseen.runner.forecast import Forecast, cap_warnings, forecast
+from unseen.runner.forecast import Forecast, cap_warnings, forecast, forecast_remote
 from unseen.runner.plan import Calling, NewItems, OwnItems, RunFilter, RunPlan, Setup, StoredItems
 from unseen.runner.service import Service
 from unseen.runner.slots import Slots
@@ -58,7 +59,7 @@ class Runner(AsyncExitStack):
             adaptive.check(cells, setup, plan.sealed)
             forecasts, shown = adaptive.forecasts(cells, budget * samples, setup)
         else:
-            forecasts = shown = [forecast(cell, samples, setup) for cell in cells]
+            forecasts = shown = await self._forecast(((cell, samples) for cell in cells), setup)
         if setup.options.judge and not any(is_rated(each.puzzle) for each in forecasts):
             raise InputError("--judge rates passages, and no puzzle of this run asks for one")
         self._warn_of_caps(forecasts)
@@ -133,7 +134,7 @@ class Runner(AsyncExitStack):
         left = (sum(1 for _ in slots.open([index])) for index in range(len(slots.cells)))
         cells = (Cell.like(cell)._replace(items=1) for cell in slots.cells)
         pairs = zip(cells, left, strict=True)
-        return self._warn_of_caps([forecast(*pair, setup) for pair in pairs])
+        return self._warn_of_caps(await self._forecast(pairs, setup))
 
     def resume(
         self,
@@ -194,6 +195,20 @@ class Runner(AsyncExitStack):
         model = models.connect(sampling, connection, self._watcher.tell)
         self.push_async_callback(model.close)
         return model
+
+    async def _forecast(self, pairs: Iterable[tuple[Cell, int]], setup: Setup) -> list[Forecast]:
+        """For each cell with its samples. A server may have plug-ins that aren't installed here."""
+        forecasts, served = [], {}
+        for cell, samples in pairs:
+            if self._service.server is None or usable_here(cell.puzzle):
+                forecasts.append(forecast(cell, samples, setup))
+                continue
+            if not served:
+                served = {each.name: each for each in await (await self._open()).catalog()}
+            if cell.puzzle not in served:
+                raise InputError(f"puzzle must be one of {', '.join(served)}, not {cell.puzzle!r}")
+            forecasts.append(forecast_remote(cell, samples, setup, served[cell.puzzle].description))
+        return forecasts
 
     def _warn_of_caps(self, forecasts: list[Forecast]) -> list[Forecast]:
         for warning in cap_warnings(forecasts):

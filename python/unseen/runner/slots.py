@@ -31,6 +31,7 @@ class Slots:
         self._firsts: list[list[Slot]] = [[] for _ in cells]
         for position, item in enumerate(items):
             self._firsts[item.cell].append(Slot(item, position, 0))
+        self.puzzle_of: dict[str, str] = {item.id: item.puzzle for item in items}
         self.total: int = sum(item.samples for item in items)
 
     @classmethod

@@ -12,7 +12,9 @@ from typing import Any
 
 import grpc
 
-from unseen._planted import FindPlan
+from unseen import _core
+from unseen._catalog import is_plugin
+from unseen._planted import FindPlan, known_answer
 from unseen.evaluations import serving
 from unseen.evidence.refusals import Refusal
 from unseen.server import dispatch
@@ -89,4 +91,6 @@ def _find_plan(database: Database, item_id: str) -> str | None:
             return None
         position = serving.find_position(item_set, item_id)
         (stored,) = item_sets.items_between(connection, item_set, position, position + 1)
+    if is_plugin(puzzle := item_set.cells[stored.cell]["puzzle"]):
+        return known_answer(_core.load(puzzle, stored.instance))
     return planted_plans.derive(item_set, stored)

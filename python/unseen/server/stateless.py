@@ -1,9 +1,11 @@
-"""The calls that read no item set. They do only what the library does on the caller's machine."""
+"""The calls that read no item set. They do only what the library does."""
 
 from unseen import _core
-from unseen._catalog import Puzzle, by_name
+from unseen._catalog import Puzzle
+from unseen._library import catalog
 from unseen.evidence import bundle_reader, grading, limits
 from unseen.evidence.limits import LIMITS
+from unseen.supply import plugins
 from unseen.supply.context import Call
 from unseen.v1 import catalog_pb2, grading_pb2
 from unseen.v1.attempt_pb2 import Attempt, Grading
@@ -21,11 +23,11 @@ def get_server_info(call: Call, _: catalog_pb2.GetServerInfoRequest) -> catalog_
 
 
 def list_puzzles(_call: Call, _: catalog_pb2.ListPuzzlesRequest) -> catalog_pb2.ListPuzzlesResponse:
-    return catalog_pb2.ListPuzzlesResponse(puzzles=map(_puzzle, by_name().values()))
+    return catalog_pb2.ListPuzzlesResponse(puzzles=map(_puzzle, catalog()))
 
 
-def verify(_call: Call, request: grading_pb2.VerifyRequest) -> grading_pb2.VerifyResponse:
-    item = _core.load(request.puzzle, request.instance_json)
+def verify(call: Call, request: grading_pb2.VerifyRequest) -> grading_pb2.VerifyResponse:
+    item = plugins.load_callers(call, request.puzzle, request.instance_json)
     attempt = Attempt(
         reply=request.reply,
         thinking=request.thinking,
@@ -38,9 +40,9 @@ def verify(_call: Call, request: grading_pb2.VerifyRequest) -> grading_pb2.Verif
     return grading_pb2.VerifyResponse(verdict=found.verdict, candidates=found.candidates)
 
 
-def simulate(_call: Call, request: grading_pb2.SimulateRequest) -> grading_pb2.SimulateResponse:
+def simulate(call: Call, request: grading_pb2.SimulateRequest) -> grading_pb2.SimulateResponse:
     limits.at_most("the request", len(request.steps), LIMITS.simulate_steps, "steps")
-    item = _core.load(request.puzzle, request.instance_json)
+    item = plugins.load_callers(call, request.puzzle, request.instance_json)
     state = _core.advance(_core.start(item), list(request.steps))
     response = grading_pb2.SimulateResponse(
         text=state.text, key=state.key, is_goal=state.is_goal, metrics=state.metrics

@@ -16,7 +16,7 @@ from unseen.evidence.records import Cell
 from unseen.evidence.refusals import Refusal
 from unseen.store import item_sets, rounds
 from unseen.store.keys import Charge
-from unseen.supply import exclusion, ledger, quotas
+from unseen.supply import exclusion, ledger, plugins, quotas
 from unseen.supply.context import Call
 from unseen.v1 import evaluation_pb2, item_set_pb2
 
@@ -38,6 +38,7 @@ class NewItems:
     def add(
         self, cell: int, item: _core.Item, draw: int | None, repeat: bool, samples: int | None
     ) -> None:
+        plugins.require_solution(item)
         repeat = repeat or item.fingerprint in self.fingerprints
         self.fingerprints.add(item.fingerprint)
         self.items.append(item_record(item, len(self.items), cell, draw, repeat, samples))
@@ -173,7 +174,7 @@ def take(call: Call, imported: Sequence[evaluation_pb2.ImportedItem], samples: i
     for position, (entry, own_samples) in enumerate(zip(imported, counts, strict=True)):
         call.check_wanted()
         try:
-            item = _core.load(entry.puzzle, entry.instance_json)
+            item = plugins.load_callers(call, entry.puzzle, entry.instance_json)
             # A served instance may load and yet lack the solution that grading needs.
             _core.verify(item, "")
         except InputError as error:

@@ -43,9 +43,9 @@ class Puzzle(google.protobuf.message.Message):
     prompt_version: builtins.int
     """Rises whenever an instance would get another prompt."""
     freshness: builtins.str
-    """What is new in a fresh item: "instance" alone, or its "rules" too."""
+    """What is new in a fresh item: "instance" alone, its "rules" too, or a plug-in's whole "family"."""
     recipe: builtins.str
-    """A method that serves for every item. Absent where the rules are drawn for each."""
+    """A method that serves for every item. Absent unless the rules are famous."""
     grader_version: builtins.int
     """Rises whenever a reply to this puzzle could get another verdict."""
     @property

@@ -315,7 +315,7 @@ class Item(google.protobuf.message.Message):
     prompt: builtins.str
     """The rules, the instance and the answer format, in the evaluation's prompt style."""
     instance_json: builtins.str
-    """The instance as JSON text. It holds no solution."""
+    """The instance as JSON text. It holds no solution. A plug-in's holds only its level and prompt."""
     fingerprint: builtins.str
     """Identifies `instance` up to symmetry. No solution goes into it."""
     samples: builtins.int

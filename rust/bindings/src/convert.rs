@@ -10,11 +10,16 @@ use unseen_core::verdict::{Metric, Metrics};
 
 pyo3::import_exception!(unseen._types, InputError);
 pyo3::import_exception!(unseen._types, BudgetError);
+pyo3::import_exception!(unseen._types, PluginError);
 
 pub fn raise(error: Error) -> PyErr {
     match error {
         Error::Input(message) => InputError::new_err(message),
         Error::Budget(message) => BudgetError::new_err(message),
+        Error::Plugin(error) | Error::Interrupted(error) => match error.downcast_ref::<PyErr>() {
+            Some(raised) => Python::attach(|py| raised.clone_ref(py)),
+            None => PluginError::new_err(error.to_string()),
+        },
     }
 }
 

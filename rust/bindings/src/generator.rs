@@ -6,6 +6,12 @@ use unseen_core::{Error, Fingerprint};
 use crate::batch::collect;
 use crate::convert::{Text, raise};
 use crate::item::Item;
+use crate::plugin::PythonHost;
+
+#[pyfunction]
+pub fn built_in_names() -> Vec<&'static str> {
+    unseen_core::built_in_names().collect()
+}
 
 #[pyfunction]
 pub fn catalog() -> String {
@@ -26,9 +32,16 @@ impl Generator {
         parameters: Text,
         seed: Text,
     ) -> PyResult<Self> {
-        py.detach(|| unseen_core::Generator::new(&puzzle, &variant, level, &parameters, &seed))
-            .map(Self)
-            .map_err(raise)
+        use unseen_core::Generator as Core;
+        py.detach(|| {
+            if unseen_core::is_built_in(&puzzle) {
+                Core::new(&puzzle, &variant, level, &parameters, &seed)
+            } else {
+                Core::of_plugin(&PythonHost, &puzzle, &variant, level, &parameters, &seed)
+            }
+        })
+        .map(Self)
+        .map_err(raise)
     }
 
     #[getter]

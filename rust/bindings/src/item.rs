@@ -6,6 +6,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
 use crate::convert::{Text, raise};
+use crate::plugin::PythonHost;
 
 /// One puzzle instance. Immutable, hashable and picklable.
 #[pyclass(frozen, module = "unseen")]
@@ -93,7 +94,12 @@ impl Solution {
 
 #[pyfunction]
 pub fn load(puzzle: Text, instance: Text) -> PyResult<Item> {
-    unseen_core::Item::load(&puzzle, &instance).map(Item).map_err(raise)
+    let item = if unseen_core::is_built_in(&puzzle) {
+        unseen_core::Item::load(&puzzle, &instance)
+    } else {
+        unseen_core::Item::load_plugin(&PythonHost, &puzzle, &instance)
+    };
+    item.map(Item).map_err(raise)
 }
 
 /// A solution of `item`, or None if it is proved to have none.

@@ -4,6 +4,7 @@ mod batch;
 mod convert;
 mod generator;
 mod item;
+mod plugin;
 mod state;
 mod verdict;
 mod wire;
@@ -13,7 +14,7 @@ use pyo3::prelude::*;
 #[pymodule]
 mod _core {
     #[pymodule_export]
-    use crate::generator::{Generator, catalog};
+    use crate::generator::{Generator, built_in_names, catalog};
     #[pymodule_export]
     use crate::item::{
         Item, Solution, algorithm_prompt, answer_format, canonical_answer, disguised_prompt,
@@ -42,6 +43,10 @@ mod _core {
     const MAX_REPLY_BYTES: usize = unseen_core::MAX_REPLY_BYTES;
     #[pymodule_export]
     const IMPOSSIBLE_REPLY: &str = unseen_core::reading::impossible::REPLY;
+    #[pymodule_export]
+    const PLUGIN_GRADER_VERSION: u32 = unseen_core::plugin::GRADER_VERSION;
+    #[pymodule_export]
+    const PLUGIN_LABEL: &str = unseen_core::plugin::LABEL;
     #[pymodule_export]
     const MAX_INSTANCE_BYTES: usize = unseen_core::MAX_INSTANCE_BYTES;
 }

@@ -4,8 +4,6 @@ use std::any::Any;
 
 use std::sync::Arc;
 
-use serde_json::Value;
-
 use crate::disguise::{Disguise, Nouns};
 use crate::error::Result;
 use crate::grade::{self, Claim, Reply};
@@ -14,7 +12,7 @@ use crate::verdict::Verdict;
 
 /// The object-safe face of [`Puzzle`].
 pub(crate) trait AnyPuzzle: Any + Send + Sync {
-    fn json(&self) -> Value;
+    fn json(&self) -> String;
     fn public(&self) -> Option<Arc<dyn AnyPuzzle>>;
     fn planted_reply(&self) -> Option<String>;
     fn planted_from(&self, reply: &str) -> Option<Arc<dyn AnyPuzzle>>;
@@ -37,8 +35,8 @@ pub(crate) trait AnyPuzzle: Any + Send + Sync {
 }
 
 impl<P: Puzzle> AnyPuzzle for P {
-    fn json(&self) -> Value {
-        self.to_json()
+    fn json(&self) -> String {
+        self.to_json().to_string()
     }
     fn public(&self) -> Option<Arc<dyn AnyPuzzle>> {
         Some(Arc::new(self.public_view()?))

@@ -1,11 +1,19 @@
 use std::fmt;
+use std::sync::Arc;
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+/// An error of the program that runs plug-ins, on its way back there.
+pub type HostError = Arc<dyn std::error::Error + Send + Sync>;
+
+#[derive(Debug, Clone)]
 pub enum Error {
     /// A bad name, level, parameter or instance. The text names the field and what is allowed.
     Input(String),
     /// A search ran out of nodes, which proves nothing.
     Budget(String),
+    /// A plug-in failed, which says nothing of the reply.
+    Plugin(HostError),
+    /// The user stopped a plug-in.
+    Interrupted(HostError),
 }
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -23,8 +31,10 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Self::Input(message) | Self::Budget(message)) = self;
-        f.write_str(message)
+        match self {
+            Self::Input(message) | Self::Budget(message) => f.write_str(message),
+            Self::Plugin(error) | Self::Interrupted(error) => error.fmt(f),
+        }
     }
 }
 

@@ -1,16 +1,19 @@
 //! The items of one cell under one seed.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashSet;
 
 use crate::cell::{Cell, Variant};
 use crate::error::{Error, Result};
 use crate::item::{Fingerprint, Item};
-use crate::puzzle::Size;
-use crate::registry::{self, AnySampler, Entry};
+use crate::plugin::{Host, PluginPuzzle};
+use crate::puzzle::{Sampler, Size};
+use crate::registry::{self, AnySampler, Family};
 use crate::seed::Stream;
 
 pub struct Generator {
-    entry: &'static Entry,
+    family: Family,
     level: u32,
     parameters: String,
     sampler: AnySampler,
@@ -35,7 +38,27 @@ impl Generator {
         let (version, parameters) = (entry.info.generator_version, cell.canonical_parameters());
         let stream =
             Stream::new(seed, &format!("{puzzle} {version} {variant} {level} {parameters}"));
-        Ok(Self { entry, level: cell.level, parameters, sampler, stream })
+        Ok(Self { family: Family::BuiltIn(entry), level: cell.level, parameters, sampler, stream })
+    }
+
+    pub fn of_plugin(
+        host: &'static dyn Host,
+        puzzle: &str,
+        variant: &str,
+        level: i64,
+        parameters: &str,
+        seed: &str,
+    ) -> Result<Self> {
+        let (version, level) = host.open(puzzle, variant, level, parameters)?;
+        let stream = Stream::new(seed, &format!("{puzzle} {version} {variant} {level} {{}}"));
+        let name = Arc::<str>::from(puzzle);
+        let family = Family::Plugin(name.clone());
+        let sampler = Sampler::new(move |rng| {
+            let key = std::array::from_fn(|_| rng.below(u64::MAX));
+            let instance = host.generate(&name, level, key)?;
+            Ok(Arc::new(PluginPuzzle { host, name: name.clone(), instance }) as _)
+        });
+        Ok(Self { family, level, parameters: "{}".into(), sampler, stream })
     }
 
     /// Canonical JSON: sorted keys, defaults left out, a table as its digest.
@@ -49,7 +72,10 @@ impl Generator {
 
     /// Draws are independent of each other, so they may repeat.
     pub fn draw(&self, index: u64) -> Result<Item> {
-        Ok(Item { entry: self.entry, puzzle: (self.sampler.draw)(&mut self.stream.rng(index))? })
+        Ok(Item {
+            family: self.family.clone(),
+            puzzle: (self.sampler.draw)(&mut self.stream.rng(index))?,
+        })
     }
 
     pub fn batch(&self, exclude: FxHashSet<Fingerprint>) -> Batch<'_> {
@@ -73,7 +99,7 @@ impl Batch<'_> {
         if self.has_run_out() {
             if self.seen.iter().any(|fingerprint| self.exclude.contains(fingerprint)) {
                 let left = self.seen.difference(&self.exclude).count();
-                let (name, level) = (self.generator.entry.info.name, self.generator.level);
+                let (name, level) = (self.generator.family.name(), self.generator.level);
                 return Err(Error::input(format!(
                     "{name} level {level} has only {left} items that are not excluded"
                 )));

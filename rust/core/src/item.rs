@@ -7,9 +7,10 @@ use crate::disguise::{self, Disguise};
 use crate::error::{Error, Result};
 use crate::fields::Fields;
 use crate::grade::Reply;
+use crate::plugin::{Host, PluginPuzzle};
 use crate::puzzle::Solution;
 use crate::reading::thinking::{self, Markers};
-use crate::registry::{self, Entry};
+use crate::registry::{self, Family};
 use crate::state::State;
 use crate::verdict::Verdict;
 
@@ -20,37 +21,42 @@ pub type Fingerprint = u128;
 
 #[derive(Clone)]
 pub struct Item {
-    pub(crate) entry: &'static Entry,
+    pub(crate) family: Family,
     pub(crate) puzzle: Arc<dyn AnyPuzzle>,
 }
 
 impl Item {
     pub fn load(puzzle: &str, instance: &str) -> Result<Self> {
         let entry = registry::find(puzzle)?;
-        if instance.len() > MAX_INSTANCE_BYTES {
-            return Err(Error::input(format!(
-                "instance is {} bytes long; the limit is {MAX_INSTANCE_BYTES}",
-                instance.len()
-            )));
-        }
-        Ok(Self { entry, puzzle: (entry.load)(&Fields::parse("instance", instance)?)? })
+        let puzzle = (entry.load)(&Fields::parse("instance", within_limit(instance)?)?)?;
+        Ok(Self { family: Family::BuiltIn(entry), puzzle })
     }
 
-    pub fn name(&self) -> &'static str {
-        self.entry.info.name
+    pub fn load_plugin(host: &'static dyn Host, puzzle: &str, instance: &str) -> Result<Self> {
+        let instance = host.load(puzzle, within_limit(instance)?)?;
+        let name = Arc::<str>::from(puzzle);
+        let family = Family::Plugin(name.clone());
+        Ok(Self { family, puzzle: Arc::new(PluginPuzzle { host, name, instance }) })
+    }
+
+    pub fn name(&self) -> &str {
+        self.family.name()
     }
 
     pub fn level(&self) -> u32 {
         self.puzzle.level()
     }
 
-    /// JSON with sorted keys, which [`Item::load`] reads back.
+    /// JSON that [`Item::load`] reads back.
     pub fn instance(&self) -> String {
-        self.puzzle.json().to_string()
+        self.puzzle.json()
     }
 
     pub fn public_view(&self) -> Self {
-        Self { entry: self.entry, puzzle: self.puzzle.public().unwrap_or(self.puzzle.clone()) }
+        Self {
+            family: self.family.clone(),
+            puzzle: self.puzzle.public().unwrap_or(self.puzzle.clone()),
+        }
     }
 
     /// The plan that a generated item carries, as a reply.
@@ -63,7 +69,7 @@ impl Item {
         let puzzle = self.puzzle.planted_from(reply).ok_or_else(|| {
             Error::input(format!("that is no plan that this {} item can carry", self.name()))
         })?;
-        Ok(Self { entry: self.entry, puzzle })
+        Ok(Self { family: self.family.clone(), puzzle })
     }
 
     pub fn drawn_rules(&self) -> Vec<String> {
@@ -83,13 +89,17 @@ impl Item {
     }
 
     pub fn prompt(&self) -> String {
-        [self.statement(), self.answer_format()].join("\n\n")
+        match self.answer_format() {
+            format if format.is_empty() => self.statement(),
+            format => [self.statement(), format].join("\n\n"),
+        }
     }
 
     pub fn algorithm_prompt(&self) -> Result<String> {
-        let algorithm = self.entry.info.algorithm.ok_or_else(|| {
-            Error::input(format!("{} has no algorithm to put in its prompt", self.name()))
-        })?;
+        let algorithm =
+            self.family.entry().and_then(|entry| entry.info.algorithm).ok_or_else(|| {
+                Error::input(format!("{} has no algorithm to put in its prompt", self.name()))
+            })?;
         Ok([&self.statement(), algorithm, &self.answer_format()].join("\n\n"))
     }
 
@@ -156,9 +166,19 @@ impl Item {
     }
 
     pub fn start(&self) -> Result<State> {
-        let start = self.entry.start.ok_or_else(|| {
+        let start = self.family.entry().and_then(|entry| entry.start).ok_or_else(|| {
             Error::input(format!("puzzle {} has no steps to simulate", self.name()))
         })?;
         Ok(start(self.puzzle.clone()))
     }
+}
+
+fn within_limit(instance: &str) -> Result<&str> {
+    if instance.len() > MAX_INSTANCE_BYTES {
+        return Err(Error::input(format!(
+            "instance is {} bytes long; the limit is {MAX_INSTANCE_BYTES}",
+            instance.len()
+        )));
+    }
+    Ok(instance)
 }

@@ -31,6 +31,29 @@ static REGISTRY: &[Entry] = &[
 
 pub(crate) type AnySampler = Sampler<Arc<dyn AnyPuzzle>>;
 
+/// The puzzle that an item belongs to.
+#[derive(Clone)]
+pub(crate) enum Family {
+    BuiltIn(&'static Entry),
+    Plugin(Arc<str>),
+}
+
+impl Family {
+    pub fn name(&self) -> &str {
+        match self {
+            Self::BuiltIn(entry) => entry.info.name,
+            Self::Plugin(name) => name,
+        }
+    }
+
+    pub fn entry(&self) -> Option<&'static Entry> {
+        match self {
+            Self::BuiltIn(entry) => Some(entry),
+            Self::Plugin(_) => None,
+        }
+    }
+}
+
 /// A puzzle with its type erased.
 pub(crate) struct Entry {
     pub info: Info,
@@ -60,9 +83,17 @@ impl Entry {
     }
 }
 
+pub fn built_in_names() -> impl Iterator<Item = &'static str> {
+    REGISTRY.iter().map(|entry| entry.info.name)
+}
+
+pub fn is_built_in(name: &str) -> bool {
+    built_in_names().any(|own| own == name)
+}
+
 pub(crate) fn find(name: &str) -> Result<&'static Entry> {
     REGISTRY.iter().find(|entry| entry.info.name == name).ok_or_else(|| {
-        let names: Vec<_> = REGISTRY.iter().map(|entry| entry.info.name).collect();
+        let names: Vec<_> = built_in_names().collect();
         let (name, names) = (quoted(name), names.join(", "));
         Error::input(format!("unknown puzzle {name}; the puzzles are {names}"))
     })

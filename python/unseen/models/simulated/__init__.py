@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Iterable
 from random import Random
 
+from unseen._catalog import is_plugin
 from unseen._core import Item
 from unseen.models import intents
 from unseen.models.base import CUT_OFF, Completion, Request
@@ -15,6 +16,10 @@ from unseen.models.simulated.solving import attempt
 from unseen.models.simulated.thinking import think
 from unseen.models.tokens import estimate_tokens, lowest_cap
 
+_NO_ANSWER = (
+    "warning: the simulated player gives up on {item.puzzle}. It knows a plug-in's answers only "
+    "where that is installed, and with --seed or --db"
+)
 _GAVE_UP = (
     "warning: the simulated player gives up on items that its search can't solve within its "
     "budget, first at {item.puzzle} level {item.level}. It can derive a planted plan only with "
@@ -89,7 +94,7 @@ class Simulated:
         found = self._given_up.get(item) or route(item, self._planted.get(item))
         if found.is_out_of_reach:
             if self._tell and not self._given_up:
-                self._tell(_GAVE_UP.format(item=item))
+                self._tell((_NO_ANSWER if is_plugin(item.puzzle) else _GAVE_UP).format(item=item))
             # Kept for the whole run, as each further sample would spend the budget again.
             self._given_up[item] = found
         return found

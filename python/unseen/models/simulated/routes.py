@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from unseen import _core
-from unseen._catalog import by_name
+from unseen._catalog import by_name, is_plugin
 from unseen._core import Item, State
 from unseen._types import BudgetError, InputError
 
@@ -69,6 +69,10 @@ class Route:
 # The plan is an argument of its own, since items that differ only in carrying one are equal.
 @lru_cache(maxsize=256)
 def route(item: Item, planted: str | None = None) -> Route:
+    if is_plugin(item.puzzle):
+        # Its prompt alone is served, so the answer is known or not, and takes one step.
+        reply = planted or OUT_OF_REACH
+        return Route(item, reply, [reply])
     try:
         if by_name()[item.puzzle].stepwise:
             known = item if planted is None else _core.with_planted(item, planted)

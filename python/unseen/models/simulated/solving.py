@@ -4,7 +4,7 @@ from itertools import chain
 from random import Random
 
 from unseen import _core
-from unseen._catalog import by_name
+from unseen._catalog import by_name, is_plugin
 from unseen._core import Item
 from unseen.models.simulated.routes import GIVING_UP, Route
 
@@ -17,7 +17,7 @@ def attempt(meant: Route, slip: float, random: Random) -> str:
     at = next((at for at in range(len(meant.steps)) if random.random() < slip), None)
     if at is None or meant.is_out_of_reach:
         return meant.reply
-    if meant.reply in (_core.IMPOSSIBLE_REPLY, GIVING_UP):
+    if meant.reply in (_core.IMPOSSIBLE_REPLY, GIVING_UP) or is_plugin(item.puzzle):
         return GIVING_UP
     if not by_name()[item.puzzle].stepwise:
         return _trail_off(meant.steps, at)
