@@ -10,6 +10,7 @@ VERSION = 1
 MAX_NODES = 20_000
 MAX_DEPTH = 4096
 _LONGEST_STEP = 1000
+_MOST_VALUES = 100 * MAX_NODES
 
 Fate = Literal["expanded", "finished", "merged", "dropped", "waiting"]
 Ruling = Literal["kept", "pruned", "moot"]
@@ -54,6 +55,9 @@ class Trace(NamedTuple):
 
 def loads(text: str) -> Trace:
     """Reads a trace from anyone. Whether it is refused depends on the text alone."""
+    # Each value costs far more as an object than as text, so they are counted first.
+    values = sum(map(text.count, ",[{"))
+    _require(values <= _MOST_VALUES, f"must hold at most {_MOST_VALUES:,} JSON values")
     try:
         fields = json.loads(text)
     except (ValueError, RecursionError):

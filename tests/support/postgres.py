@@ -2,12 +2,13 @@
 
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import tempfile
 import time
 import uuid
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -46,6 +47,24 @@ class Cluster:
 
     def crash(self):
         self._run("pg_ctl", "stop", "--wait", "--mode", "immediate")
+
+    @contextmanager
+    def frozen(self):
+        """Stop this cluster's processes, so that it neither answers nor refuses."""
+        server = int((self._folder / "data" / "postmaster.pid").read_text().split()[0])
+        os.kill(server, signal.SIGSTOP)
+        children = []
+        try:
+            for stat in Path("/proc").glob("[0-9]*/stat"):
+                with suppress(OSError):
+                    if int(stat.read_text().rpartition(")")[2].split()[1]) == server:
+                        children.append(int(stat.parent.name))
+                        os.kill(children[-1], signal.SIGSTOP)
+            yield
+        finally:
+            for process in [*children, server]:
+                with suppress(ProcessLookupError):
+                    os.kill(process, signal.SIGCONT)
 
     def __enter__(self):
         if self._user:

@@ -1,6 +1,6 @@
 """The calls that write and read attempts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from google.rpc import code_pb2
@@ -18,6 +18,9 @@ from unseen.store.evaluations import Evaluation
 from unseen.supply import rates
 from unseen.supply.context import Call, now, timestamp
 from unseen.v1 import attempt_pb2 as pb
+
+_Placed = tuple[int, _core.Item, pb.Attempt, pb.AttemptResult]
+_PART_CHARACTERS = 1 << 20
 
 
 class _Entry(NamedTuple):
@@ -80,12 +83,14 @@ def _grade(
             )
 
     markers = evaluation.method.get("markers")
-    judged: Sequence[_core.Verdict | None]
-    try:
-        judged = grading.verify([each[1] for each in placed], [each[2] for each in placed], markers)
-    except PluginError:
-        # One at a time, so that only the replies on which a plug-in fails are refused.
-        judged = [None] * len(placed)
+    judged: list[_core.Verdict | None] = []
+    for part in _parts(placed):
+        call.check_wanted()
+        try:
+            judged += grading.verify([one[1] for one in part], [one[2] for one in part], markers)
+        except PluginError:
+            # One at a time, so that only the replies on which a plug-in fails are refused.
+            judged += [None] * len(part)
     entries, time, shown = [], now(), sealing.shows_verdicts(evaluation)
     for (position, item, attempt, result), verdict in zip(placed, judged, strict=True):
         call.check_wanted()
@@ -106,6 +111,18 @@ def _grade(
         row["payload"] = attempt.SerializeToString()
         entries.append(_Entry((position, attempt.sample), attempt, row, result))
     return entries
+
+
+def _parts(placed: Sequence[_Placed]) -> Iterator[list[_Placed]]:
+    """As much as goes to the core at once. In between, a caller that has gone is noticed."""
+    part, size = [], 0
+    for each in placed:
+        part.append(each)
+        size += len(each[2].reply)
+        if size >= _PART_CHARACTERS:
+            yield part
+            part, size = [], 0
+    yield part
 
 
 def _commit_new(connection: Connection, evaluation: Evaluation, entries: Sequence[_Entry]) -> int:
@@ -178,18 +195,17 @@ def list_attempts(call: Call, request: pb.ListAttemptsRequest) -> pb.ListAttempt
         sealing.require_verdicts(evaluation)
     shown = sealing.shows_verdicts(evaluation)
     item, sample = pagination.cursor(request, *attempts.BEFORE_FIRST)
+    rows, more = lifecycle.attempt_page(
+        call,
+        evaluation,
+        (item, sample),
+        pagination.size(request),
+        with_grading=shown,
+        item=find_position(evaluation.item_set, request.item_id) if request.item_id else None,
+        cell=request.cell if request.HasField("cell") else None,
+        unsolved_only=request.unsolved_only,
+    )
     with call.database.read() as connection:
-        rows, more = attempts.page(
-            connection,
-            evaluation,
-            (item, sample),
-            pagination.size(request),
-            LIMITS.page_bytes,
-            with_grading=shown,
-            item=find_position(evaluation.item_set, request.item_id) if request.item_id else None,
-            cell=request.cell if request.HasField("cell") else None,
-            unsolved_only=request.unsolved_only,
-        )
         slots = [(row.item, row.sample) for row in rows if shown and evaluation.first_graded_by]
         first = verdicts.first_gradings(connection, evaluation, slots) if slots else {}
     response = pb.ListAttemptsResponse()

@@ -1,20 +1,27 @@
 """Writes an evaluation as a bundle: JSON Lines that hold all it takes to check it offline."""
 
 import json
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import starmap
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any, TypeVar
 
 from unseen.evaluations import lifecycle, sealing, summaries
 from unseen.evidence import verdicts
 from unseen.evidence.bundle_reader import FORMAT, version_of
 from unseen.evidence.limits import LIMITS
+from unseen.evidence.records import AttemptRecord
 from unseen.store import item_sets
 from unseen.store.evaluations import Evaluation
 from unseen.supply.context import Call
 from unseen.v1.attempt_pb2 import Grading
 from unseen.v1.evaluation_pb2 import ExportEvaluationRequest, ExportEvaluationResponse
 
+M = TypeVar("M")
+
 _PIECE = 1 << 20
+_IN_MEMORY = 4 << 20
 
 
 def export_evaluation(
@@ -22,15 +29,32 @@ def export_evaluation(
 ) -> Iterator[ExportEvaluationResponse]:
     evaluation = lifecycle.find_evaluation(call, request.evaluation_id)
     sealing.require_answers(evaluation)
-    lines: list[str] = []
-    size = 0
-    for line in _lines(call, lifecycle.with_receipt(call, evaluation)):
-        lines.append(json.dumps(line) + "\n")
-        size += len(lines[-1])
-        if size >= _PIECE or line["type"] == "summary":
-            text, lines, size = "".join(lines), [], 0
-            for start in range(0, len(text), _PIECE):
-                yield ExportEvaluationResponse(text=text[start : start + _PIECE])
+    return pieces(_lines(call, lifecycle.with_receipt(call, evaluation)), ExportEvaluationResponse)
+
+
+def pieces(lines: Iterator[dict[str, Any]], message: Callable[..., M]) -> Iterator[M]:
+    """JSON Lines, as the `text` of messages.
+
+    The client may stop reading for good, so a long line waits in a file, not in memory.
+    """
+    while True:
+        with SpooledTemporaryFile(_IN_MEMORY) as waiting:
+            while waiting.tell() < _PIECE and _write(next(lines, None), waiting):
+                pass
+            if not waiting.tell():
+                return
+            waiting.seek(0)
+            while piece := waiting.read(_PIECE):
+                yield message(text=piece.decode("ascii"))
+
+
+def _write(line: dict[str, Any] | None, file: IO[bytes]) -> bool:
+    if line is not None:
+        text = json.dumps(line)
+        for start in range(0, len(text), _PIECE):
+            file.write(text[start : start + _PIECE].encode("ascii"))
+        file.write(b"\n")
+    return line is not None
 
 
 def _lines(call: Call, evaluation: Evaluation) -> Iterator[dict[str, Any]]:
@@ -47,9 +71,13 @@ def _lines(call: Call, evaluation: Evaluation) -> Iterator[dict[str, Any]]:
         with call.database.read() as connection:
             items = item_sets.items_between(connection, item_set, start, start + LIMITS.page_size)
         yield from ({"type": "item", **item.record()} for item in items)
-    for row, record in lifecycle.each_attempt(call, evaluation, with_grading=True):
-        verdict = verdicts.to_record(
-            Grading.FromString(row.grading).verdict, row._mapping if version > 1 else {}
-        )
-        yield {"type": "attempt", **record, "verdict": verdict}
+    attempts = lifecycle.each_attempt(call, evaluation, with_grading=True)
+    yield from starmap(partial(_attempt_line, version), attempts)
     yield {"type": "summary", "summary": summaries.of(call, evaluation, evaluation.graders)}
+
+
+def _attempt_line(version: int, row: Any, record: AttemptRecord) -> dict[str, Any]:
+    verdict = verdicts.to_record(
+        Grading.FromString(row.grading).verdict, row._mapping if version > 1 else {}
+    )
+    return {"type": "attempt", **record, "verdict": verdict}

@@ -104,14 +104,34 @@ def each_attempt(
     """Every attempt in order, a page at a time. No connection is held between pages."""
     slot, more = attempts.BEFORE_FIRST, True
     while more:
+        call.check_wanted()
+        rows, more = attempt_page(
+            call, evaluation, slot, LIMITS.page_size, with_grading=with_grading
+        )
+        slot = (rows[-1].item, rows[-1].sample) if rows else slot
+        # No name here keeps an attempt that was handed on, as one can be very large.
+        rows.reverse()
+        while rows:
+            yield _with_record(rows.pop())
+
+
+def _with_record(row: Any) -> tuple[Any, records.AttemptRecord]:
+    return row, records.of_attempt(row.item, Attempt.FromString(row.payload), row.errors)
+
+
+def attempt_page(
+    call: Call, evaluation: Evaluation, after: attempts.Slot, size: int, **options: Any
+) -> tuple[list[Any], bool]:
+    """`attempts.page`. For an attempt that is larger than a page, the call waits its turn."""
+    page = (evaluation, after, size, LIMITS.page_bytes)
+    try:
         with call.database.read() as connection:
-            room = (LIMITS.page_size, LIMITS.page_bytes)
-            rows, more = attempts.page(
-                connection, evaluation, slot, *room, with_grading=with_grading
-            )
-        for row in rows:
-            slot = (row.item, row.sample)
-            yield row, records.of_attempt(row.item, Attempt.FromString(row.payload), row.errors)
+            rows, more = attempts.page(connection, *page, may_exceed=False, **options)
+    except attempts.Oversized:
+        call.make_room()
+        with call.database.read() as connection:
+            rows, more = attempts.page(connection, *page, **options)
+    return list(rows), more
 
 
 def require_same_prompts(item_set: ItemSet) -> None:

@@ -29,6 +29,7 @@ LIMITS = Limits(
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 JSON_DEPTH = 32
+_JSON_VALUES = 2_000_000
 
 
 def at_most(field: str, amount: int, limit: int, unit: str) -> None:
@@ -54,6 +55,8 @@ def name(field: str, text: str, *, required: bool = False) -> str:
 
 def json_object(field: str, text: str) -> dict[str, Any]:
     """The object in `text`. Empty text is an empty object."""
+    # Each value costs far more as an object than as text, so they are counted first.
+    at_most(field, sum(map(text.count, ",[{")), _JSON_VALUES, "JSON values")
     try:
         value = json.loads(text or "{}")
     except (ValueError, RecursionError) as error:

@@ -5,8 +5,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import chain
 from typing import Any
 
@@ -19,6 +18,8 @@ from unseen._results import Bounded, CurveName, Estimate
 from unseen._types import Outcome
 from unseen.stats.intervals import Floats, Ints, mean, mean_proportion, proportion
 from unseen.stats.records import Attempt, Cell, Item, Run
+
+_Histogram = tuple[tuple[tuple[int, int], int], ...]
 
 _CODES = {outcome.value: code for code, outcome in enumerate(Outcome)}
 
@@ -37,7 +38,7 @@ class Scores:
     def __getitem__(self, which: NDArray[Any]) -> "Scores":
         return Scores(self.samples[which], self.solved[which], self.gaps[which])
 
-    @property
+    @cached_property
     def n(self) -> int:
         """Independent observations: an item's samples are correlated, unless it is alone."""
         return len(self) if len(self) > 1 else int(self.samples[0])
@@ -47,11 +48,13 @@ class Scores:
         return self.pass_at(1)
 
     @cached_property
-    def histogram(self) -> list[tuple[tuple[int, int], int]]:
+    def histogram(self) -> _Histogram:
         """((samples, solved), how many items), ascending."""
         base = int(self.samples.max()) + 1
         pairs, counts = np.unique(self.samples * base + self.solved, return_counts=True)
-        return [(divmod(int(pair), base), int(n)) for pair, n in zip(pairs, counts, strict=True)]
+        return tuple(
+            (divmod(int(pair), base), int(n)) for pair, n in zip(pairs, counts, strict=True)
+        )
 
     def estimate(self) -> Bounded:
         return proportion(self.accuracy, self.n, len(self))
@@ -61,18 +64,25 @@ class Scores:
         return replace(self, solved=self.solved + self.gaps)
 
     def pass_at(self, k: int) -> float:
-        return float(1 - self._all_of(k, passing=False))
+        return _pass_rates(self.histogram, k)[0]
 
     def pass_all(self, k: int) -> float:
-        return float(self._all_of(k, passing=True))
+        return _pass_rates(self.histogram, k)[1]
 
-    def _all_of(self, k: int, passing: bool) -> Fraction:
-        """The exact chance that k samples of an item all pass, or all fail."""
-        ways: Counter[int] = Counter()
-        for (samples, solved), items in self.histogram:
-            ways[samples] += items * math.comb(solved if passing else samples - solved, k)
-        shares = (Fraction(ways[samples], math.comb(samples, k) * len(self)) for samples in ways)
-        return sum(shares, Fraction())
+
+# Points often have the same histogram, and a summary asks each for a hundred values of k.
+@lru_cache(maxsize=4096)
+def _pass_rates(histogram: _Histogram, k: int) -> tuple[float, float]:
+    """The chances that any, and that all, of k samples of an item pass. Exact until they divide."""
+    draws = {samples: math.comb(samples, k) for samples in {pair[0] for pair, _ in histogram}}
+    common = math.lcm(*draws.values())
+    none = every = total = 0
+    for (samples, solved), items in histogram:
+        weight = items * (common // draws[samples])
+        none += weight * math.comb(samples - solved, k)
+        every += weight * math.comb(solved, k)
+        total += items * common
+    return (total - none) / total, every / total
 
 
 def mean_accuracy(cells: Sequence[Scores], shares: Sequence[float] = (), k: int = 1) -> Bounded:

@@ -25,6 +25,10 @@ _AT_SLOT = (_IN_EVALUATION, _SLOT[0] == bindparam("at_item"), _SLOT[1] == bindpa
 _ONE = select(attempts.c.errors, attempts.c.payload).where(*_AT_SLOT)
 
 
+class Oversized(Exception):
+    """The next attempt is larger than a page."""
+
+
 def filled(connection: Connection, evaluation: Evaluation, slots: Collection[Slot]) -> set[Slot]:
     """Those of `slots` that hold an attempt."""
     samples = [sample for _, sample in slots]
@@ -90,10 +94,12 @@ def page(
     item: int | None = None,
     cell: int | None = None,
     unsolved_only: bool = False,
+    may_exceed: bool = True,
 ) -> tuple[Sequence[Any], bool]:
     """The next attempts, as many as fit both limits but at least one, and whether more follow.
 
     A grading that isn't asked for isn't measured either, or a page's end would betray it.
+    Unless it `may_exceed` the bytes, one attempt that does so raises Oversized.
     """
     conditions = [attempts.c.evaluation == evaluation.number]
     if item is not None:
@@ -114,6 +120,8 @@ def page(
         total += sum(row[2:])
         if taken and total > byte_limit:
             break
+        if total > byte_limit and not may_exceed:
+            raise Oversized
         taken += 1
     if not taken:
         return [], False

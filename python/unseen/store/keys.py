@@ -95,7 +95,7 @@ def charges_since(connection: Connection, key: Key, time: int) -> Sequence[tuple
     query = select(charges.c.time, charges.c.asked).where(
         charges.c.key == key.number, charges.c.time > time
     )
-    return connection.execute(query.order_by(charges.c.time)).tuples().all()
+    return [(row[0], row[1]) for row in connection.execute(query.order_by(charges.c.time))]
 
 
 def asked_since(connection: Connection, key: Key, time: int) -> int:
