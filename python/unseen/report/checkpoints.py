@@ -43,7 +43,7 @@ def by_step(summaries: Sequence[Summary]) -> Iterator[Chart]:
         axes.set_xlabel("training step")
         axes.set_ylabel("collapse level")
         axes.yaxis.set_major_locator(MaxNLocator(7, integer=True))
-        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
         axes.xaxis.set_major_formatter(lambda value, _: marks.compact(value))
 
     legend = [Key(family, color) for family, color in colors.items()] * (len(colors) > 1)

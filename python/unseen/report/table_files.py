@@ -40,7 +40,8 @@ def as_csv(rows: Sequence[Mapping[str, Value]]) -> str:
     """It starts with a byte order mark, without which Excel doesn't read UTF-8."""
     columns, text = list(dict.fromkeys(name for row in rows for name in row)), io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    for values in (columns, *([row.get(name) for name in columns] for row in rows)):
+    lines: list[Sequence[Value]] = [columns, *([row.get(name) for name in columns] for row in rows)]
+    for values in lines:
         writer.writerow(guarded(printable(v)) if isinstance(v, str) else v for v in values)
     return f"\ufeff{text.getvalue()}"
 

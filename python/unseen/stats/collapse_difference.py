@@ -20,7 +20,7 @@ def between(
     """`orders` lines the second's items up with the first's, at levels where they are the same."""
     first, second = ({t.cell.level: t.doubted for t in curve.tried} for curve in curves)
     second |= {level: second[level][order] for level, order in orders.items()}
-    cases = [(first, second)]
+    cases: list[tuple[_Levels, _Levels]] = [(first, second)]
     if any(cell.gaps.any() for side in cases[0] for cell in side.values()):
         cases += [(_at_best(first), second), (first, _at_best(second))]
     bounds = [_bounds(*case, set(orders)) for case in cases]
