@@ -36,6 +36,7 @@ def command(
         if item is None:
             summary = run.summary().to_dict()
             return click.echo(json.dumps(summary)) if as_json else print_summary(summary)
+        item = _whole_id(item, run.item_set.id)
         served = next(run.items(item_id=item), None) if item else None
         if served is None:
             raise InputError(f"evaluation {evaluation} has no item {item!r}")
@@ -48,6 +49,13 @@ def command(
         found = {"item": served.to_dict(), "attempts": [graded.to_dict() for graded in attempts]}
         return click.echo(json.dumps(found))
     return _print_attempts(served, attempts, run.item_set.origin == "imported", run.method.markers)
+
+
+def _whole_id(item: str, item_set: str) -> str:
+    """An item's id is its set's and a number. The first may be cut short, or left out."""
+    start, _, number = item.rpartition(".")
+    fits = item_set.startswith(start) or item_set.partition("-")[2].startswith(start)
+    return f"{item_set}.{number}" if fits and number.isdigit() else item
 
 
 def _print_attempts(

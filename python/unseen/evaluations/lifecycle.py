@@ -19,21 +19,23 @@ from unseen.stats.records import STATISTICS_VERSION
 from unseen.store import StoreError, attempts, evaluations, item_sets
 from unseen.store.evaluations import Evaluation
 from unseen.store.item_sets import ItemSet
-from unseen.supply.context import Call, checked_id, now
+from unseen.supply.context import Call, now, whole_id
 from unseen.v1.attempt_pb2 import Attempt
 
 
 def find_evaluation(call: Call, evaluation_id: str) -> Evaluation:
+    whole = whole_id(call, "ev", evaluation_id)
     with call.database.read() as connection:
-        evaluation = evaluations.by_id(connection, checked_id("evaluation", evaluation_id))
+        evaluation = evaluations.by_id(connection, whole)
     if evaluation is None or not call.caller.may_see(evaluation.owner):
         raise not_found("evaluation", evaluation_id)
     return regrading.catch_up(call, settle(call, evaluation))
 
 
 def find_item_set(call: Call, item_set_id: str) -> ItemSet:
+    whole = whole_id(call, "set", item_set_id)
     with call.database.read() as connection:
-        item_set = item_sets.find(connection, id=checked_id("item set", item_set_id))
+        item_set = item_sets.find(connection, id=whole)
         if item_set is None or not (item_set.shared or call.caller.may_see(item_set.owner)):
             raise not_found("item set", item_set_id)
         if item_set.shared:

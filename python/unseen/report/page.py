@@ -70,10 +70,14 @@ def gather(client: Client, ids: Sequence[str], failures: int, include_unverified
             raise InputError(f"there is no probe {ids[0]!r}")
         return Report([], found.charts, probe=found)
     try:
-        return _of_evaluations(client, ids, failures)
+        report = _of_evaluations(client, ids, failures)
     except NotFoundError:
         if len(ids) > 1:
             raise
+    else:
+        if len(ids) == 1 and any(s.id.startswith(f"set-{ids[0]}") for s in client.list_item_sets()):
+            raise InputError(f"{ids[0]!r} starts both an evaluation's id and an item set's")
+        return report
     try:
         return _of_item_set(client, ids[0], include_unverified)
     except NotFoundError:
@@ -82,7 +86,7 @@ def gather(client: Client, ids: Sequence[str], failures: int, include_unverified
 
 def _of_evaluations(client: Client, ids: Sequence[str], failures: int) -> Report:
     """The first evaluation is compared with each other one that shares items with it."""
-    runs = [client.get_evaluation(each) for each in dict.fromkeys(ids)]
+    runs = list({run.id: run for run in map(client.get_evaluation, ids)}.values())
     used = {pair for run in runs for pair in run.graders.items()}
     # The runs share figures, so they must share graders.
     mixed = len(used) > len(dict(used))

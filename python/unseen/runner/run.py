@@ -109,6 +109,8 @@ class Runner(AsyncExitStack):
         client = await self._open()
         if isinstance(which, str):
             return await client.get_evaluation(which)
+        if which.item_set:
+            which = replace(which, item_set=(await client.get_item_set(which.item_set)).id)
         async for run in self.own_runs(which.model):
             wanted = which.label, which.entrant, which.item_set
             pairs = zip(wanted, (run.label, run.entrant, run.item_set.id), strict=True)

@@ -10,7 +10,7 @@ from unseen.evidence import limits
 from unseen.evidence.refusals import Refusal, not_found
 from unseen.store import Database, keys
 from unseen.supply import rates
-from unseen.supply.context import Call, Caller, checked_id, new_id, now, timestamp
+from unseen.supply.context import Call, Caller, new_id, now, timestamp, whole_id
 from unseen.v1 import key_pb2 as pb
 
 _OPERATOR = Caller("operator", operator=True)
@@ -84,8 +84,9 @@ def revoke_key(call: Call, request: pb.RevokeKeyRequest) -> pb.Key:
     # Somebody may paste a token here, and it must not come back in a message.
     if request.key_id.startswith("unseen_"):
         raise InputError("that is a token: give the key's id, which the list of keys shows")
+    whole = whole_id(call, "key", request.key_id)
     with call.database.write() as connection:
-        key = keys.revoke(connection, checked_id("key", request.key_id), now())
+        key = keys.revoke(connection, whole, now())
     if key is None:
         raise not_found("key", request.key_id)
     return _message(key)

@@ -11,9 +11,10 @@ from typing import Protocol, TypeVar
 
 from google.protobuf.timestamp_pb2 import Timestamp
 
+from unseen._types import InputError
 from unseen.evidence import limits
 from unseen.evidence.refusals import Refusal, not_found
-from unseen.store import Conflict, Database
+from unseen.store import Conflict, Database, ids
 from unseen.store.keys import Key
 from unseen.supply.cache import Cache
 
@@ -24,6 +25,8 @@ DAY = 86_400 * SECOND
 
 # A lost race means that another call got through, so this many can race without one failing.
 _TRIES = 100
+_KINDS = {"ev": "evaluation", "set": "item set", "key": "key"}
+_IDS_SHOWN = 5
 
 
 @dataclass(frozen=True)
@@ -72,11 +75,19 @@ def new_id(prefix: str) -> str:
     return f"{prefix}-{secrets.token_hex(6)}"
 
 
-def checked_id(kind: str, text: str) -> str:
-    """Keeps text that can't be an id, such as one with NUL, away from the database."""
-    if not re.fullmatch(r"[a-z]+-[0-9a-f]{12}", text):
-        raise not_found(kind, text)
-    return text
+def whole_id(call: Call, tag: str, text: str) -> str:
+    """The id that `text` is, or is the start of. What the caller may not see is never a match."""
+    if re.fullmatch(rf"{tag}-[0-9a-f]{{12}}", text):
+        return text
+    entrant = None if call.caller.operator else call.caller.entrant
+    with call.database.read() as connection:
+        found = ids.starting(connection, tag, text, entrant, _IDS_SHOWN + 1)
+    if not found:
+        raise not_found(_KINDS[tag], text)
+    if len(found) > 1:
+        shown = ", ".join(found[:_IDS_SHOWN] + ["..."] * (len(found) > _IDS_SHOWN))
+        raise InputError(f"{text!r} starts more than one {_KINDS[tag]}'s id: {shown}")
+    return found[0]
 
 
 class _CreateRequest(Protocol):
