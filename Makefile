@@ -86,7 +86,7 @@ endef
 .venv/.built: .venv/.made pyproject.toml $(RUST)
 	@command -v cargo >/dev/null || { echo "unseen needs Rust: see https://rustup.rs"; exit 1; }
 	@echo "Building unseen. The first time takes a few minutes."
-	$(BIN)/pip install --quiet --no-compile --editable '.[anthropic,postgres,report]'
+	$(BIN)/pip install --quiet --no-compile --editable '.[anthropic,parquet,postgres,report]'
 	@touch $@
 
 .venv/.test .venv/.lint .venv/.bench: .venv/.%: .venv/.built

@@ -23,6 +23,7 @@ from unseen._types import BudgetError, InputError, Outcome, PluginError, UnseenE
 
 if TYPE_CHECKING:
     from unseen.client import AsyncClient, Client
+    from unseen.runner.function import evaluate
 
 __all__ = [
     "AsyncClient",
@@ -42,6 +43,7 @@ __all__ = [
     "__version__",
     "analyze_trace",
     "catalog",
+    "evaluate",
     "generate",
     "load",
     "pass_at_k",
@@ -59,4 +61,8 @@ if not TYPE_CHECKING:
             from unseen import client
 
             return getattr(client, name)
+        if name == "evaluate":
+            from unseen.runner.function import evaluate
+
+            return evaluate
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

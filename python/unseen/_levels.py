@@ -1,6 +1,7 @@
 """Levels as people type them."""
 
 import re
+from collections.abc import Iterable
 
 from unseen._types import InputError
 
@@ -18,3 +19,12 @@ def parse_levels(text: str) -> list[int]:
             raise InputError(f"levels must look like 3, 3-10 or 3,5,8, not {text!r}")
         levels.update(found)
     return sorted(levels)
+
+
+def levels_text(levels: int | str | Iterable[int] | None) -> str | None:
+    """Levels from a program or a file, as a person would type them."""
+    if levels is None or isinstance(levels, str):
+        return levels
+    text = ",".join(map(str, levels)) if isinstance(levels, Iterable) else str(levels)
+    parse_levels(text)
+    return text

@@ -206,6 +206,7 @@ class Summary(Identity):
     regraded: bool
     guesses: Guesses | None
     adaptive: Adaptive | None
+    dollars: float | None
 
 
 class Side(Identity):
@@ -291,6 +292,7 @@ class Division(TypedDict):
     strategy: str
     prompt_style: str
     assisted: bool
+    framing: str
 
 
 class Board(TypedDict):

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Self
 
 from unseen import strategies
 from unseen._files.items import read_fingerprints
@@ -16,7 +16,7 @@ from unseen.runner import plan
 from unseen.runner.plan import from_fields
 from unseen.runner.presets import DEFAULT_ITEMS, GAP_SAMPLES
 from unseen.runner.service import Service
-from unseen.strategies.base import Options
+from unseen.strategies.base import Options, Strategy
 
 _RECIPE = (
     "puzzle",
@@ -69,14 +69,33 @@ class EvalFlags:
         if "judge" in self.typed and self.flags["judge"].strip() in _NAMELESS:
             raise InputError("--judge needs a name")
 
-    def run_plan(self) -> plan.RunPlan:
+    @classmethod
+    def of_each_model(
+        cls, flags: Mapping[str, Any], typed: dict[str, str], service: Service
+    ) -> list[Self]:
+        """`flags` holds all the names that --model gave. Each result holds one of them."""
+        models = list(dict.fromkeys(flags["model"])) or [None]
+        if len(models) > 1:
+            if flags["resume"]:
+                raise InputError("--resume goes on with one run, so give at most one --model")
+            if flags["sealed"] and not flags["item_set"]:
+                raise InputError("several sealed runs need a shared --item-set")
+            if flags["label"] and flags["item_set"]:
+                raise InputError("on a shared set a --label counts once, so give one --model")
+        return [cls({**flags, "model": model}, typed, service) for model in models]
+
+    def run_plan(self, items: plan.NewItems | None = None) -> plan.RunPlan:
         flags, setup = self.flags, plan.Setup.from_settings(self.flags)
         # A classic level is one item, so its interval rests on the samples alone.
         samples = flags["samples"] or (GAP_SAMPLES if flags["gap"] else None)
-        parts = {"setup": setup, "items": self._items(setup), "calling": self.calling()}
+        parts = {
+            "setup": setup,
+            "items": items or self.items(setup.strategy),
+            "calling": self.calling(),
+        }
         return from_fields(plan.RunPlan, {**flags, **parts, "samples": samples})
 
-    def _items(self, setup: plan.Setup) -> plan.NewItems | plan.StoredItems:
+    def items(self, strategy: Strategy) -> plan.NewItems | plan.StoredItems:
         flags = self.flags
         if self._typed_among(*_SETS):
             return from_fields(plan.StoredItems, flags)
@@ -86,7 +105,7 @@ class EvalFlags:
             recipe = replace(recipe, variant="fresh")
         if recipe.gap and "items" not in self.typed:
             recipe = replace(recipe, items=DEFAULT_ITEMS)
-        cells = recipe.cells(setup.strategy)
+        cells = recipe.cells(strategy)
         exclude = read_fingerprints(flags["exclude"], within={(c.puzzle, c.level) for c in cells})
         return plan.NewItems(
             cells, flags["seed"], flags["require_unseen"], sorted(exclude), recipe.adaptive

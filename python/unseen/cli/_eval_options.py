@@ -2,11 +2,13 @@
 
 import json
 import math
+import re
 from collections.abc import Callable
 from typing import Any
 
 import click
 
+from unseen._files import open_text
 from unseen._prices import HIGHEST_PRICE
 from unseen._prompts import STYLES
 from unseen.cli import _markers
@@ -15,6 +17,7 @@ from unseen.cli._strategy_options import TUNING
 from unseen.models.settings import MIN_THINKING_BUDGET, Connection
 from unseen.runner.presets import DEFAULT_ITEMS, GAP_SAMPLES, PRESETS
 from unseen.strategies import STRATEGIES
+from unseen.strategies.framing import MOST_SHOTS
 
 LATEST = "latest"
 
@@ -34,6 +37,16 @@ def _json_object(context: click.Context, parameter: click.Parameter, text: str |
     raise click.BadParameter('it must be a JSON object, such as {"top_k": 20}')
 
 
+def _read_template(path: str) -> str:
+    with open_text(path) as file:
+        # Editors differ in how they end lines and files, and the model must not see that.
+        return re.sub(r"\r\n?", "\n", file.read()).rstrip()
+
+
+def _template(context: click.Context, parameter: click.Parameter, path: str | None) -> Any:
+    return path and _read_template(path)
+
+
 def _apply_preset(context: click.Context, parameter: click.Parameter, name: str | None) -> Any:
     if name is not None:
         context.default_map = dict(PRESETS[name].flags)
@@ -49,13 +62,12 @@ def switch(flag: str, help: str) -> Callable[[Any], Any]:
     return click.option(flag, is_flag=True, help=help)
 
 
-MODEL = (
-    click.option(
-        "--model",
-        metavar="NAME",
-        help="A model at --base-url, responses:NAME for OpenAI's Responses API, anthropic:NAME, "
-        "or simulated:P, which slips with chance P.",
-    ),
+_NAMES = (
+    "A model at --base-url, responses:NAME for OpenAI's Responses API, anthropic:NAME, "
+    "or simulated:P, which slips with chance P."
+)
+
+_MODEL_SETTINGS = (
     click.option(
         "--base-url",
         metavar="URL",
@@ -81,6 +93,16 @@ MODEL = (
     ),
     switch("--starts-in-thinking", "The chat template opens <think> before the reply begins."),
     _markers.option,
+)
+
+MODEL = (click.option("--model", metavar="NAME", help=_NAMES), *_MODEL_SETTINGS)
+
+MODELS = (
+    click.option(
+        "--model", multiple=True, metavar="NAME", help=f"{_NAMES} Several share their items."
+    ),
+    click.option("--config", metavar="FILE", help="Run what is missing of a study in TOML."),
+    *_MODEL_SETTINGS,
 )
 
 RECORDED = (
@@ -143,6 +165,14 @@ STRATEGY = (
         show_default=True,
         help="algorithm spells out how to solve the puzzle; disguised states it in made-up words.",
     ),
+    click.option("--system", metavar="TEXT", help="A system message for every call."),
+    click.option(
+        "--template",
+        metavar="FILE",
+        callback=_template,
+        help="Text to send, with {prompt} where the puzzle goes.",
+    ),
+    count("--shots", "Worked examples before each puzzle.", type=click.IntRange(0, MOST_SHOTS)),
     count("--max-calls", "The cap on model calls for one sample."),
     count("--max-item-tokens", "The cap on input and output tokens for one sample."),
 )
@@ -179,6 +209,13 @@ DRY_RUN = switch("--dry-run", "Print the calls and tokens to expect, and spend n
 RUNNING = (
     *CALLING,
     count("--max-total-tokens", "Stop, resumably, once this many are spent."),
+    click.option(
+        "--budget",
+        type=click.FloatRange(0, min_open=True),
+        callback=_finite,
+        metavar="DOLLARS",
+        help="Stop, resumably, once this much is spent. It needs prices.",
+    ),
     switch("--stop-after-collapse", "Go up the levels, and skip those above two in a row at zero."),
     DRY_RUN,
     click.option(
@@ -194,6 +231,6 @@ RUNNING = (
 
 
 def options(command: Callable[..., None]) -> Callable[..., None]:
-    for option in reversed((*MODEL, *RECORDED, *ITEMS, *STRATEGY, *TUNING, *RUNNING)):
+    for option in reversed((*MODELS, *RECORDED, *ITEMS, *STRATEGY, *TUNING, *RUNNING)):
         command = option(command)
     return command

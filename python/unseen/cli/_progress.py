@@ -53,6 +53,7 @@ class ProgressBar:
             self._console.print(self._status)
 
     def __enter__(self) -> Self:
+        self._status = ""
         self._bar.start()
         return self
 

@@ -8,6 +8,7 @@ from itertools import groupby, zip_longest
 from rich.console import Console
 from rich.text import Text
 
+from unseen._prices import in_dollars
 from unseen._results import Comparison, Leaderboard, Point, Summary
 from unseen.report import comparisons, findings
 from unseen.report import wording as say
@@ -74,7 +75,22 @@ def print_summary(summary: Summary) -> None:
         print_line(sentence, "yellow")
     if summary["overall"]:
         print_line(f"Mean accuracy {say.share(summary['overall'])} {say.overall(summary)}.")
-    print_line(f"{say.usage(summary['usage'])}.", "dim")
+    cost = "" if summary["dollars"] is None else f", {in_dollars(summary['dollars'])}"
+    print_line(f"{say.usage(summary['usage'])}{cost}.", "dim")
+
+
+def print_overview(summaries: Sequence[Summary]) -> None:
+    """A line for each of several runs on the same items, in the order given."""
+    priced = any(summary["dollars"] is not None for summary in summaries)
+    rows = []
+    for summary in summaries:
+        overall, dollars = summary["overall"], summary["dollars"]
+        score = [say.percent(overall["value"]), say.interval(overall)] if overall else ["", ""]
+        cost = ["" if dollars is None else in_dollars(dollars)] * priced
+        name = say.full_name(summary, summary["strategy"])
+        state = "" if summary["complete"] else "incomplete"
+        rows.append([summary["evaluation"], name, *score, *cost, state])
+    print_table(["evaluation", "model", ">accuracy", ">95% CI", *[">cost"] * priced, ""], rows)
 
 
 def print_comparison(comparison: Comparison, margin: float = comparisons.MARGIN) -> None:

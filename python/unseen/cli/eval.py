@@ -17,8 +17,8 @@ def command(context: click.Context, /, connection: _connect.Connection, **flags:
     \b
       unseen eval --model simulated:0.02 --puzzle hanoi --levels 3-7
       unseen eval --model NAME --base-url http://127.0.0.1:8000/v1 --preset quick
+      unseen eval --config study.toml
     """
-    from unseen.cli._eval_flags import EvalFlags
     from unseen.cli._eval_output import evaluate
 
     typed = {
@@ -27,4 +27,4 @@ def command(context: click.Context, /, connection: _connect.Connection, **flags:
         if option.name
         and context.get_parameter_source(option.name) is click.core.ParameterSource.COMMANDLINE
     }
-    context.exit(evaluate(EvalFlags(flags, typed, connection)))
+    context.exit(evaluate(context, flags, typed, connection))

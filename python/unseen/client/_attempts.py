@@ -17,6 +17,10 @@ from unseen.v1 import attempt_pb2
 _BATCH_BYTES = 4 << 20
 # An attempt's tag and length inside a request.
 _FRAME_BYTES = 6
+_TEXTS = (
+    *("reply", "thinking", "finish_reason", "error", "search_trace_json", "prompt"),
+    *("model_version", "judging_json"),
+)
 
 
 class Attempt(NamedTuple):
@@ -37,6 +41,8 @@ class Attempt(NamedTuple):
     search_trace_json: str | None = None
     rating: float | None = None
     prompt: str | None = None
+    model_version: str | None = None
+    judging_json: str | None = None
 
 
 Entry = Attempt | tuple[str, int, str | None]
@@ -86,7 +92,7 @@ def message_of(entry: Entry, room: int) -> tuple[attempt_pb2.Attempt, int]:
     try:
         attempt = Attempt(*entry)
         fields = attempt._asdict()
-        for name in ("reply", "thinking", "finish_reason", "error", "search_trace_json", "prompt"):
+        for name in _TEXTS:
             fields[name] = text(fields[name])
         message = attempt_pb2.Attempt(**fields)
     except (TypeError, ValueError) as error:

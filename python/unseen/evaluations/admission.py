@@ -237,7 +237,8 @@ def _new(
 
 def division(method: Method) -> dict[str, Any]:
     """What evaluations must share to be ranked together."""
-    return {name: method.get(name) for name in ("track", "strategy", "prompt_style", "assisted")}
+    names = ("track", "strategy", "prompt_style", "assisted", "framing")
+    return {name: method.get(name) for name in names if name in method}
 
 
 def _method(method: pb.Method) -> Method:
@@ -255,6 +256,8 @@ def _method(method: pb.Method) -> Method:
     if method.markers:
         found["markers"] = [limits.name("marker", marker) for marker in method.markers]
         grading.check_markers(found["markers"])
+    if limits.name("framing", method.framing):
+        found["framing"] = method.framing
     return found
 
 

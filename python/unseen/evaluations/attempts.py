@@ -227,6 +227,7 @@ def list_attempts(call: Call, request: pb.ListAttemptsRequest) -> pb.ListAttempt
 def _omit_text(entry: pb.GradedAttempt) -> None:
     entry.attempt.reply = entry.attempt.thinking = entry.attempt.search_trace_json = ""
     entry.attempt.prompt = ""
+    entry.attempt.judging_json = ""
     if entry.HasField("grading"):
         entry.grading.ClearField("candidates")
         entry.grading.ClearField("search_json")

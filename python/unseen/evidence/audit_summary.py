@@ -18,6 +18,7 @@ ADDED_KEYS = frozenset(
         "regraded",
         "guesses",
         "adaptive",
+        "dollars",
     }
 )
 """The keys, at any depth, that summaries have gained since the first release."""

@@ -26,7 +26,7 @@ _RANGES = {
     "latency_seconds": (0, 10**9),
     "rating": (1, 10),
 }
-_TEXTS = ("reply", "thinking", "search_trace_json", "error", "prompt")
+_TEXTS = ("reply", "thinking", "search_trace_json", "error", "prompt", "judging_json")
 _SURELY_FITS = LIMITS.reply_bytes // 4
 _NAMES = {field: field.name for field in Attempt.DESCRIPTOR.fields}
 _ERROR = Grading(verdict=Verdict(outcome="error", reason="provider_error", message="no reply came"))
@@ -57,8 +57,10 @@ def check(attempt: Attempt) -> dict[str, Any]:
             numbers[name] = value
         elif name in _TEXTS and len(value) > _SURELY_FITS:
             limits.at_most(name, len(value.encode()), LIMITS.reply_bytes, "bytes")
-        elif name == "finish_reason" and len(value) > LIMITS.name_length:
+        elif name in ("finish_reason", "model_version") and len(value) > LIMITS.name_length:
             limits.at_most(name, len(value), LIMITS.name_length, "characters")
+    if attempt.judging_json:
+        limits.json_object("judging", attempt.judging_json)
     # Or a wrong reply could be sent as an error, and replaced later.
     if attempt.error and (attempt.reply or attempt.thinking or attempt.search_trace_json):
         raise InputError("an attempt with an error can have no reply, thinking or search trace")

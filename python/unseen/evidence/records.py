@@ -95,6 +95,7 @@ class Method(TypedDict):
     judge: str
     markers: NotRequired[list[str]]
     """The operator's own tokens, with which every reply was read."""
+    framing: NotRequired[str]
 
 
 class EvaluationRecord(TypedDict):
@@ -141,6 +142,8 @@ class SentFields(TypedDict):
     latency_seconds: float | None
     rating: float | None
     prompt: NotRequired[str]
+    model_version: NotRequired[str]
+    judging_json: NotRequired[str]
 
 
 class AttemptRecord(SentFields):

@@ -48,11 +48,11 @@ class Anthropic(Endpoint):
             # Newer models send no thinking text unless they are asked to.
             thinking = {"type": "adaptive", "display": "summarized"}
         effort = sampling.reasoning_effort
+        turns = [m for m in request.messages if m.role != "system"]
         return {
+            "system": next((m.content for m in request.messages if m.role == "system"), None),
             # An empty turn, as when the thinking took the whole cap, would be refused.
-            "messages": [
-                asdict(m) | {"content": m.content.strip() or "…"} for m in request.messages
-            ],
+            "messages": [asdict(m) | {"content": m.content.strip() or "…"} for m in turns],
             "max_tokens": cap,
             "thinking": thinking,
             "output_config": {"effort": effort} if effort else None,

@@ -13,14 +13,14 @@ def estimate_tokens(text: str) -> int:
     return _PIECE.subn("", text)[1]
 
 
-def tokens_spent(request: Request, completion: Completion) -> int:
-    """What a call costs against a cap. Estimates stand in, or a silent server would be free."""
+def tokens_spent(request: Request, completion: Completion) -> tuple[int, int]:
+    """A call's input and output. Estimates stand in, or a silent server would be free."""
     sent, received = completion.input_tokens, completion.output_tokens
     if sent is None:
         sent = sum(estimate_tokens(message.content) for message in request.messages)
     if received is None:
         received = estimate_tokens(completion.thinking) + estimate_tokens(completion.text)
-    return sent + received
+    return sent, received
 
 
 def lowest_cap(*caps: int | None) -> int | None:

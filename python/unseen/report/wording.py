@@ -323,7 +323,9 @@ def search(grade: Search) -> list[str]:
 
 def division(board: Division) -> str:
     parts = [board["track"], board["strategy"], f"{board['prompt_style']} prompt"]
-    return one_line(", ".join(parts + ["assisted"] * board["assisted"]))
+    return one_line(
+        ", ".join(filter(None, [*parts, "assisted" * board["assisted"], board["framing"]]))
+    )
 
 
 def rank_range(entry: Place) -> str:

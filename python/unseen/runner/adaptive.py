@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict
+from typing import Any
 
 from unseen._catalog import find_variant
 from unseen._spec import Cell
@@ -42,8 +43,8 @@ def forecasts(
 def _bounds(levels: Sequence[Forecast]) -> Forecast:
     """The least figures are the cheapest level's, and the others the dearest one's."""
     rows = [asdict(level) for level in levels]
-    merged = {}
-    for name in rows[0]:
+    merged: dict[str, Any] = {"prices": levels[0].prices}
+    for name in rows[0].keys() - merged.keys():
         pick = min if name == "level" or name.startswith("least_") else max
         merged[name] = pick((row[name] for row in rows if row[name] is not None), default=None)
     return Forecast(**merged | {"top_level": max(level.level for level in levels)})

@@ -15,6 +15,7 @@ from unseen._types import PluginError
 from unseen.client import AsyncEvaluation, Attempt, ServiceError
 from unseen.models.base import REFUSED, Model, ModelError
 from unseen.models.simulated import Simulated
+from unseen.runner.budget import Budget
 from unseen.runner.journal import Journal
 from unseen.runner.outbox import Outbox
 from unseen.runner.plan import OwnItems, Setup
@@ -22,17 +23,19 @@ from unseen.runner.planted_plans import PlantedPlans
 from unseen.runner.slots import Slot, Slots
 from unseen.strategies.base import Answer
 from unseen.strategies.baselines import Verbatim
+from unseen.strategies.framing import Framing
 from unseen.strategies.meter import Caps, Meter, Usage
 from unseen.strategies.rating import Rater
 
 FAILURES_IN_A_ROW = 25
+_VERSION_LENGTH = 200
 
 
 class Ending(Enum):
     FINALISED = auto()
     ERRORS_LEFT = auto()
     """Every slot was tried. The evaluation stays open, so that its errors can be replaced."""
-    OUT_OF_TOKENS = auto()
+    OUT_OF_BUDGET = auto()
     KEPT_FAILING = auto()
 
 
@@ -47,11 +50,14 @@ class Player(NamedTuple):
     model: Model
     judge: Rater | None
     concurrency: int
-    max_total_tokens: int | None
+    budget: Budget
+    patience: float = FAILURES_IN_A_ROW
+    """The run stops once this many samples in a row have failed."""
 
 
 class Driver:
     slots: Slots
+    _framing: Framing
 
     def __init__(
         self,
@@ -78,7 +84,6 @@ class Driver:
         # By puzzle, the slots whose reply a plug-in failed on, and how.
         self._held: dict[str, dict[tuple[str, int], str]] = defaultdict(dict)
         self._key = run.id if seed is None else seed
-        self._tokens_left = float("inf")
         self._failures = 0
         if own:
             self._take(own)
@@ -94,29 +99,33 @@ class Driver:
                 if plan := known_answer(item):
                     model.learn(_core.public_view(item), plan)
 
+    @property
+    def limit_reached(self) -> str | None:
+        return self._player.budget.used_up if self._player else None
+
     async def play(self) -> Ending:
-        """Make no new sample once the tokens are spent. However it ends, no reply is lost."""
+        """Make no new sample once the budget is spent. However it ends, no reply is lost."""
         assert self._player, "a driver without a player can only finalise"
-        model, _, concurrency, max_tokens = self._player
-        self._tokens_left = max_tokens or float("inf")
+        player = self._player
         self._check_prompts()
-        while (ending := await self._play_round(model, concurrency)) is None:
+        while (ending := await self._play_round(player)) is None:
             undrawn = self.run.item_set.adaptive and len(self.slots.answered) < self.slots.total
-            if undrawn and self._tokens_left <= 0:
-                return Ending.OUT_OF_TOKENS
+            if undrawn and player.budget.used_up:
+                return Ending.OUT_OF_BUDGET
             if not (undrawn and await self.run.draw_round()):
                 await self.run.finalize(skipped_cells=self._skipped())
                 return Ending.FINALISED
         return ending
 
-    async def _play_round(self, model: Model, concurrency: int) -> Ending | None:
+    async def _play_round(self, player: Player) -> Ending | None:
         """None once all the items so far have their replies. Only an adaptive run gets more."""
         await self._catch_up()
+        self._framing = Framing(self._strategy, self.slots.fingerprints)
         for cells in self._waves():
             queue = self.slots.open(cells)
-            await self._play_all(queue, model, concurrency)
+            await self._play_all(queue, player)
             if next(queue, None) is not None:
-                return Ending.OUT_OF_TOKENS if self._tokens_left <= 0 else Ending.KEPT_FAILING
+                return Ending.OUT_OF_BUDGET if player.budget.used_up else Ending.KEPT_FAILING
         self._refuse_to_end_with_held()
         return Ending.ERRORS_LEFT if self.slots.errors else None
 
@@ -152,12 +161,14 @@ class Driver:
             skipped = self._skipped()
             yield [cell for cell in chain(*levels) if cell not in skipped]
 
-    async def _play_all(self, queue: Iterator[Slot], model: Model, concurrency: int) -> None:
+    async def _play_all(self, queue: Iterator[Slot], player: Player) -> None:
         failure = None
         try:
             async with asyncio.TaskGroup() as tasks:
                 sender = tasks.create_task(self._outbox.keep_sending())
-                workers = [tasks.create_task(self._work(queue, model)) for _ in range(concurrency)]
+                workers = [
+                    tasks.create_task(self._work(queue, player)) for _ in range(player.concurrency)
+                ]
                 await asyncio.wait(workers)
                 sender.cancel()
         except ExceptionGroup as group:
@@ -168,8 +179,9 @@ class Driver:
             if not isinstance(failure, ServiceError):
                 await self._outbox.flush()
 
-    async def _work(self, queue: Iterator[Slot], model: Model) -> None:
-        while self._tokens_left > 0 and self._failures < FAILURES_IN_A_ROW:
+    async def _work(self, queue: Iterator[Slot], player: Player) -> None:
+        model, budget = player.model, player.budget
+        while not budget.used_up and self._failures < player.patience:
             if (slot := next(queue, None)) is None:
                 return
             held = self._held.get(slot.item.puzzle, {})
@@ -184,12 +196,14 @@ class Driver:
             key = f"{stem}/{slot.position}/{slot.sample}"
             # A strategy of several calls reads its replies. A lone reply is stored as it came.
             markers = self.setup.sampling.markers if self._strategy.calls(item) > 1 else ()
-            attempt = await self._attempt(slot, item, Meter(model, key, self._caps, markers))
+            meter = Meter(model, key, self._caps, markers, self._framing.apply)
+            attempt = await self._attempt(slot, item, meter)
+            budget.charge(meter.spent_on_input, meter.spent - meter.spent_on_input)
             try:
                 if self.judge:
-                    rating, spent = await self.judge.rate(item, attempt.reply or "", key)
-                    attempt = attempt._replace(rating=rating)
-                    self._tokens_left -= spent
+                    rated = await self.judge.rate(item, attempt.reply or "", key)
+                    attempt = attempt._replace(rating=rated.rating, judging_json=rated.judging_json)
+                    budget.charge_for_judge(rated.tokens)
             finally:
                 # The answer is paid for, so it is kept even if its judge stops the run.
                 await self._outbox.put(attempt)
@@ -201,12 +215,12 @@ class Driver:
         except ModelError as failure:
             answer, error = Answer(""), str(failure)
         self._failures = self._failures + 1 if error else 0
-        self._tokens_left -= meter.spent
         usage = meter.usage
         # This attempt replaces the failed one, whose calls were paid for all the same.
         if lost := self.slots.lost.get((slot.item.id, slot.sample)):
             usage.calls += lost.calls or 1
             usage.add_tokens(Usage(0, lost.input_tokens, lost.output_tokens, lost.thinking_tokens))
+        reworded = self._framing.changes_prompts or isinstance(self._strategy, Verbatim)
         return Attempt(
             item_id=slot.item.id,
             sample=slot.sample,
@@ -220,7 +234,8 @@ class Driver:
             calls=usage.calls,
             latency_seconds=time.monotonic() - started,
             search_trace_json=answer.search_trace,
-            prompt=self._strategy.prompt(item) if isinstance(self._strategy, Verbatim) else None,
+            prompt=meter.first_prompt if reworded else None,
+            model_version=", ".join(sorted(meter.versions))[:_VERSION_LENGTH],
         )
 
     def _hold(self, attempt: Attempt, error: ServiceError) -> None:
@@ -242,4 +257,7 @@ class Driver:
         if attempt.error and not self.slots.errors:
             self._watcher.tell(f"a sample failed: {attempt.error}")
         self.slots.fill(attempt, solved)
+        if len(versions := self.slots.versions) > 1:
+            named = " and ".join(map(repr, versions))
+            self._watcher.tell(f"warning: the model changed in run {self.run.id}: {named} replied")
         self._watcher.progress(self.slots)

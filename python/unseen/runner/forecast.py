@@ -6,11 +6,15 @@ from statistics import fmean
 
 import unseen
 from unseen import _core
+from unseen._prices import Prices
 from unseen._spec import Cell
+from unseen.models.base import Message
+from unseen.models.intents import Solve
 from unseen.models.tokens import estimate_tokens
 from unseen.runner.plan import Setup
 from unseen.stats.records import TOKENS_PER_STEP
 from unseen.strategies.base import Strategy
+from unseen.strategies.framing import Framing
 from unseen.strategies.rating import RATINGS, is_rated
 
 _EXAMPLES = 5
@@ -35,8 +39,23 @@ class Forecast:
     """With every call at the cap."""
     over_cap: str | None
     """Which answer can't fit which cap, in words."""
+    prices: Prices | None
     top_level: int | None = field(default=None, kw_only=True)
     """In an adaptive run, the figures are bounds for the levels from `level` up to this one."""
+
+    @property
+    def least_dollars(self) -> float | None:
+        least, most = self.least_output_tokens, self.most_output_tokens
+        return self._dollars(least if most is None else min(least, most))
+
+    @property
+    def most_dollars(self) -> float | None:
+        return self._dollars(self.most_output_tokens)
+
+    def _dollars(self, output_tokens: int | None) -> float | None:
+        if self.prices is None or output_tokens is None:
+            return None
+        return self.prices.dollars(self.input_tokens, output_tokens)
 
 
 def forecast(cell: Cell, samples: int, setup: Setup) -> Forecast:
@@ -52,7 +71,9 @@ def _from_examples(cell: Cell, samples: int, setup: Setup, examples: list[unseen
     strategy.check(public)
     ratings = RATINGS if strategy.options.judge and is_rated(cell.puzzle) else 0
     calls = samples * (strategy.calls(public) + ratings)
-    prompts = [estimate_tokens(strategy.prompt(item)) for item in examples]
+    framing = Framing(strategy)
+    asked = (framing.apply([Message("user", strategy.prompt(it))], Solve(it)) for it in examples)
+    prompts = [sum(estimate_tokens(message.content) for message in call) for call in asked]
     steps = [_steps(item) for item in examples]
     longest = examples[steps.index(max(steps))]
     only_a_limit = longest.optimal_length is None and _core.move_limit(longest) is not None
@@ -67,6 +88,7 @@ def _from_examples(cell: Cell, samples: int, setup: Setup, examples: list[unseen
         input_tokens=round(calls * fmean(prompts)),
         least_output_tokens=max(calls, round(samples * fmean(steps) * TOKENS_PER_STEP)),
         most_output_tokens=cap and calls * cap,
+        prices=setup.prices,
         over_cap=passed and f"{answer} can't fit {passed}",
     )
 

@@ -66,7 +66,12 @@ class Outbox:
             if isinstance(result, InvalidRequestError | LimitError) and not attempt.error:
                 # Such as a reply past the size limit. Its slot and its cost must still count.
                 bare = attempt._replace(
-                    reply=None, thinking=None, finish_reason=None, search_trace_json=None
+                    reply=None,
+                    thinking=None,
+                    finish_reason=None,
+                    search_trace_json=None,
+                    prompt=None,
+                    judging_json=None,
                 )
                 await self._send([bare._replace(error=f"the service refused the reply: {result}")])
             elif isinstance(result, ConflictError):

@@ -24,6 +24,10 @@ def from_fields(kind: type[T], values: Mapping[str, object]) -> T:
     return kind(**{name: values[name] for name in names if values.get(name) is not None})
 
 
+FUNCTION = "python_function"
+"""Marks the settings of a run whose model no command can call."""
+
+
 @dataclass(frozen=True)
 class Setup:
     """Who answers, and how. The evaluation stores it, and a resumed run can't change it."""
@@ -119,6 +123,8 @@ class StoredItems:
 
     item_set: str | None = None
     same_items_as: str | None = None
+    seed: str | None = None
+    """The one that made them, where it is known. It is for the simulated player."""
 
 
 @dataclass(frozen=True)
@@ -153,6 +159,8 @@ class Calling:
     judge_base_url: str | None = None
     judge_api_key_env: str | None = None
     max_total_tokens: int | None = None
+    budget: float | None = None
+    """In dollars. Like the cap on tokens, it is over all that one `Runner` plays."""
 
 
 @dataclass(frozen=True)

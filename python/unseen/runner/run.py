@@ -1,6 +1,6 @@
 """Carries out a plan: checks it, creates or finds its evaluation, and connects its models."""
 
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
 from urllib.parse import urlsplit
@@ -16,11 +16,22 @@ from unseen.models.access import endpoint_url, public_url
 from unseen.models.base import Model
 from unseen.models.settings import Connection, Sampling
 from unseen.runner import adaptive
+from unseen.runner.budget import Budget, Spent
 from unseen.runner.driver import Driver, Player, Watcher
 from unseen.runner.forecast import Forecast, cap_warnings, forecast, forecast_remote
-from unseen.runner.plan import Calling, NewItems, OwnItems, RunFilter, RunPlan, Setup, StoredItems
+from unseen.runner.plan import (
+    FUNCTION,
+    Calling,
+    NewItems,
+    OwnItems,
+    RunFilter,
+    RunPlan,
+    Setup,
+    StoredItems,
+)
 from unseen.runner.service import Service
 from unseen.runner.slots import Slots
+from unseen.strategies import framing
 from unseen.strategies.rating import Rater, is_rated
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -35,6 +46,7 @@ class Runner(AsyncExitStack):
         self._watcher = watcher
         self._client: AsyncClient | None = None
         self._find_plan: FindPlan | None = None
+        self.spent = Spent()
 
     async def check(self, plan: RunPlan) -> list[Forecast]:
         """What the plan would cost, or InputError. It makes no database, item or call."""
@@ -54,6 +66,7 @@ class Runner(AsyncExitStack):
             budget = item_set.adaptive and item_set.adaptive.items
         if setup.stop_after_collapse and (sealed or plan.sealed):
             raise InputError("--stop-after-collapse needs verdicts, which a sealed run withholds")
+        framing.check(setup.strategy)
         samples = plan.samples or samples
         if budget:
             adaptive.check(cells, setup, plan.sealed)
@@ -65,19 +78,33 @@ class Runner(AsyncExitStack):
         self._warn_of_caps(forecasts)
         return shown
 
-    async def start(self, plan: RunPlan) -> Driver:
-        """A new evaluation, ready to play. All that can be checked is, before it is made."""
+    async def prepare(self, plan: RunPlan) -> Player:
+        """Checks all that can be checked before an evaluation is made, and connects its models."""
         await self.check(plan)
+        return self._connect(plan.setup, plan.calling)
+
+    async def start_together(self, plans: Sequence[RunPlan]) -> list[Driver]:
+        """An evaluation for each plan, all on the first one's items."""
+        players = [await self.prepare(plan) for plan in plans]
+        first = await self.start(plans[0], players[0])
+        seed = plans[0].items.seed
+        same = StoredItems(same_items_as=first.run.id, seed=seed)
+        others = zip(plans[1:], players[1:], strict=True)
+        return [first, *[await self.start(replace(p, items=same), player) for p, player in others]]
+
+    async def start(self, plan: RunPlan, player: Player | None = None) -> Driver:
+        """A new evaluation, ready to play. Without a `player`, this prepares one first."""
+        player = player or await self.prepare(plan)
         setup, items, strategy = plan.setup, plan.items, plan.setup.strategy
-        player = self._connect(setup, plan.calling)
         new = items if isinstance(items, NewItems) else None
         own = items if isinstance(items, OwnItems) else None
         stored = items if isinstance(items, StoredItems) else StoredItems()
-        seed = new.seed if new else None
+        seed = new.seed if new else stored.seed
+        address = None if FUNCTION in plan.notes else address_of(setup, plan.calling.connection)
         run = await (await self._open(create=True)).create_evaluation(
             setup.sampling.model,
             spec=[cell._asdict() for cell in new.cells] if new else None,
-            seed=seed,
+            seed=seed if new else None,
             require_unseen=bool(new and new.require_unseen),
             exclude=new.exclude if new else None,
             adaptive=new.adaptive if new else None,
@@ -89,12 +116,12 @@ class Runner(AsyncExitStack):
             entrant=plan.entrant,
             sealed=plan.sealed,
             simulated=setup.sampling.backend == "simulated",
-            settings=setup.stored_settings(address_of(setup, plan.calling.connection))
-            | {**plan.notes},
+            settings=setup.stored_settings(address) | {**plan.notes},
             method={
                 "track": strategy.track,
                 "strategy": setup.options.strategy,
                 "prompt_style": CUSTOM if own and own.prompts else setup.options.prompt,
+                "framing": framing.name(setup.options),
                 "assisted": strategy.assisted,
                 "judge": setup.options.judge or "",
                 "token_cap": setup.sampling.token_cap,
@@ -149,6 +176,8 @@ class Runner(AsyncExitStack):
         setup, connection = stored_setup(run), calling.connection
         if run.method.prompt_style == CUSTOM and own is None:
             raise InputError(f"evaluation {run.id} sends a file's prompts: run its probe again")
+        if FUNCTION in run.settings:
+            raise InputError(f"evaluation {run.id} is of a Python function: only --finalize works")
         if before := run.settings.get("base_url"):
             if not connection.base_url:
                 connection = self._back_to(before, run, connection)
@@ -180,6 +209,11 @@ class Runner(AsyncExitStack):
     def _connect(self, setup: Setup, calling: Calling) -> Player:
         """Connects to the judge too, so that its bad address or missing key shows as early."""
         connection, rater = calling.connection, None
+        if calling.budget is not None and setup.prices is None:
+            name = setup.sampling.model
+            raise InputError(f"--budget needs {name}'s --input-price and --output-price, if only 0")
+        if setup.prices and setup.options.judge:
+            self._watcher.tell("warning: the judge's calls have no price, so no dollars count them")
         model = self._model(setup.sampling, connection)
         if setup.options.judge:
             judge = Sampling(setup.options.judge, max_tokens=setup.sampling.max_tokens)
@@ -191,7 +225,8 @@ class Runner(AsyncExitStack):
                 url, variable = connection.base_url, variable or connection.api_key_env
             elsewhere = replace(connection, base_url=url, api_key_env=variable)
             rater = Rater(self._model(judge, elsewhere))
-        return Player(model, rater, connection.concurrency, calling.max_total_tokens)
+        budget = Budget(self.spent, setup.prices, calling.max_total_tokens, calling.budget)
+        return Player(model, rater, connection.concurrency, budget)
 
     def _model(self, sampling: Sampling, connection: Connection) -> Model:
         model = models.connect(sampling, connection, self._watcher.tell)

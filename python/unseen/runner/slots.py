@@ -28,6 +28,9 @@ class Slots:
         self.answered: set[tuple[str, int]] = set()
         self.solved: set[tuple[str, int]] = set()
         self.refused: set[tuple[str, int]] = set()
+        self.versions: list[str] = []
+        """The models that the provider says have answered, each once."""
+        self.fingerprints: set[str] = {item.fingerprint for item in items}
         self._firsts: list[list[Slot]] = [[] for _ in cells]
         for position, item in enumerate(items):
             self._firsts[item.cell].append(Slot(item, position, 0))
@@ -50,6 +53,9 @@ class Slots:
         if attempt.error:
             self.errors[key] = attempt.error
             return
+        for version in attempt.model_version.split(", ") if attempt.model_version else ():
+            if version not in self.versions:
+                self.versions.append(version)
         self.errors.pop(key, None)
         self.answered.add(key)
         if solved:

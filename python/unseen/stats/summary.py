@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from unseen import _results
+from unseen._prices import Prices
 from unseen._results import Identity, Point, Summary
 from unseen._types import Outcome
 from unseen.stats import behaviour, collapse, lengths
@@ -26,6 +27,7 @@ def summarize(run: Run, withhold_items: bool = False) -> Summary:
     # An adaptive run seeks the levels near 50%, so a mean over them says nothing of the model.
     has_mean = bool(tried) and not run.adaptive
     points = [list(_points(run, curve, index)) for index, curve in enumerate(found)]
+    usage = behaviour.usage([attempts])
     return {
         "schema_version": SCHEMA_VERSION,
         **identity(run),
@@ -51,14 +53,23 @@ def summarize(run: Run, withhold_items: bool = False) -> Summary:
             for curve, own in zip(found, points, strict=True)
         ],
         "generalisation": [] if withhold_items else lengths.generalisation(tried),
-        "usage": behaviour.usage([attempts]),
+        "usage": usage,
         "search": behaviour.search(attempts),
         "statistics_version": run.statistics_version,
         "regraded_from": run.regraded_from,
         "regraded": run.regraded,
         "guesses": _guesses(attempts),
         "adaptive": run.adaptive,
+        "dollars": _dollars(run, usage),
     }
+
+
+def _dollars(run: Run, usage: _results.Usage) -> float | None:
+    prices = Prices.among(run.settings)
+    sent, received = usage["input_tokens"], usage["output_tokens"]
+    if prices is None or sent is None or received is None:
+        return None
+    return prices.dollars(sent, received)
 
 
 def identity(run: Run) -> Identity:

@@ -20,6 +20,10 @@ class Options:
 
     strategy: str = "plain"
     prompt: Style = "standard"
+    system: str | None = None
+    template: str | None = None
+    """Its text, not a path."""
+    shots: int | None = None
     max_calls: int | None = None
     max_item_tokens: int | None = None
     judge: str | None = None

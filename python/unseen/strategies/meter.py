@@ -1,7 +1,7 @@
 """A model as a strategy sees it: every call of one sample is counted and capped."""
 
 import asyncio
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import chain, islice
@@ -16,6 +16,8 @@ OUT_OF_BUDGET = "budget"
 
 Prompt = str | Sequence[Message]
 """One user message, or a dialogue that ends on one."""
+Frame = Callable[[Sequence[Message], Intent], tuple[Message, ...]]
+"""Gives a call's messages as they are to be sent."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,14 @@ class Meter:
     that a resumed run tries again, instead of a wrong answer that the model never gave.
     """
 
-    def __init__(self, model: Model, key: str, caps: Caps, markers: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        model: Model,
+        key: str,
+        caps: Caps,
+        markers: Sequence[str] = (),
+        frame: Frame | None = None,
+    ) -> None:
         """With an operator's `markers`, each reply comes back with its thinking set apart."""
         self._markers = markers
         self.usage = Usage()
@@ -57,6 +66,11 @@ class Meter:
         self._caps = caps
         self.spent = 0
         """Input and output tokens, estimated where the provider gave no count."""
+        self.spent_on_input = 0
+        self.versions: set[str] = set()
+        """The models that the provider says have answered."""
+        self.first_prompt: str | None = None
+        self._frame = frame
         self._cut_off = False
         self.refused = False
         """The provider's filter stopped some call, so a failed sample is not the model's fault."""
@@ -87,8 +101,13 @@ class Meter:
         if self.exhausted:
             return None
         self.usage.calls += 1
+        messages = (Message("user", prompt),) if isinstance(prompt, str) else tuple(prompt)
+        if self._frame:
+            messages = self._frame(messages, intent)
+        if self.first_prompt is None:
+            self.first_prompt = next(each.content for each in messages if each.role == "user")
         request = Request(
-            messages=(Message("user", prompt),) if isinstance(prompt, str) else tuple(prompt),
+            messages=messages,
             intent=intent,
             key=f"{self._key}/{self.usage.calls}",
             max_tokens=None if self._caps.tokens is None else self._caps.tokens - self.spent,
@@ -99,6 +118,8 @@ class Meter:
             self._count(request, error.failed_tries)
             raise
         self._count(request, (*completion.failed_tries, completion))
+        if completion.model_version:
+            self.versions.add(completion.model_version)
         self._cut_off = completion.finish_reason == CUT_OFF
         self.refused = self.refused or completion.finish_reason == REFUSED
         if not self._markers:
@@ -109,7 +130,9 @@ class Meter:
     def _count(self, request: Request, tries: Iterable[Completion]) -> None:
         for each in tries:
             self.usage.add_tokens(each)
-            self.spent += tokens_spent(request, each)
+            sent, received = tokens_spent(request, each)
+            self.spent += sent + received
+            self.spent_on_input += sent
 
     async def ask_all(self, calls: Iterable[tuple[Prompt, Intent]]) -> list[Completion | None]:
         """Make independent calls together, and give their replies in order."""

@@ -824,6 +824,7 @@ class Summary(google.protobuf.message.Message):
     REGRADED_FROM_FIELD_NUMBER: builtins.int
     REGRADED_FIELD_NUMBER: builtins.int
     GUESSES_FIELD_NUMBER: builtins.int
+    DOLLARS_FIELD_NUMBER: builtins.int
     ADAPTIVE_FIELD_NUMBER: builtins.int
     schema_version: builtins.int
     """The version of this layout: 1."""
@@ -857,6 +858,10 @@ class Summary(google.protobuf.message.Message):
     """The evaluation whose replies RegradeEvaluation graded again to make this one."""
     regraded: builtins.bool
     """This is a second summary, under the graders in `versions_json` in place of the evaluation's."""
+    dollars: builtins.float
+    """What the tokens in `usage` cost at the settings' `input_price` and `output_price`, which are
+    dollars for a million. Absent without both prices, or without token counts.
+    """
     @property
     def overall(self) -> global___Estimate:
         """The mean accuracy over the points that were not skipped. Absent for an adaptive run."""
@@ -924,10 +929,13 @@ class Summary(google.protobuf.message.Message):
         regraded_from: builtins.str | None = ...,
         regraded: builtins.bool = ...,
         guesses: global___Summary.Guesses | None = ...,
+        dollars: builtins.float | None = ...,
         adaptive: global___Summary.Adaptive | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["_regraded_from", b"_regraded_from", "_token_cap", b"_token_cap", "adaptive", b"adaptive", "guesses", b"guesses", "overall", b"overall", "regraded_from", b"regraded_from", "search", b"search", "token_cap", b"token_cap", "usage", b"usage"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_regraded_from", b"_regraded_from", "_token_cap", b"_token_cap", "adaptive", b"adaptive", "collapse", b"collapse", "complete", b"complete", "curves", b"curves", "evaluation", b"evaluation", "generalisation", b"generalisation", "guesses", b"guesses", "imported", b"imported", "item_set", b"item_set", "label", b"label", "model", b"model", "overall", b"overall", "points", b"points", "regraded", b"regraded", "regraded_from", b"regraded_from", "schema_version", b"schema_version", "search", b"search", "settings_json", b"settings_json", "simulated", b"simulated", "statistics_version", b"statistics_version", "strategy", b"strategy", "token_cap", b"token_cap", "track", b"track", "usage", b"usage", "versions_json", b"versions_json"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_dollars", b"_dollars", "_regraded_from", b"_regraded_from", "_token_cap", b"_token_cap", "adaptive", b"adaptive", "dollars", b"dollars", "guesses", b"guesses", "overall", b"overall", "regraded_from", b"regraded_from", "search", b"search", "token_cap", b"token_cap", "usage", b"usage"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_dollars", b"_dollars", "_regraded_from", b"_regraded_from", "_token_cap", b"_token_cap", "adaptive", b"adaptive", "collapse", b"collapse", "complete", b"complete", "curves", b"curves", "dollars", b"dollars", "evaluation", b"evaluation", "generalisation", b"generalisation", "guesses", b"guesses", "imported", b"imported", "item_set", b"item_set", "label", b"label", "model", b"model", "overall", b"overall", "points", b"points", "regraded", b"regraded", "regraded_from", b"regraded_from", "schema_version", b"schema_version", "search", b"search", "settings_json", b"settings_json", "simulated", b"simulated", "statistics_version", b"statistics_version", "strategy", b"strategy", "token_cap", b"token_cap", "track", b"track", "usage", b"usage", "versions_json", b"versions_json"]) -> None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_dollars", b"_dollars"]) -> typing.Literal["dollars"] | None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_regraded_from", b"_regraded_from"]) -> typing.Literal["regraded_from"] | None: ...
     @typing.overload

@@ -26,7 +26,7 @@ from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__
 from unseen.v1 import grading_pb2 as unseen_dot_v1_dot_grading__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17unseen/v1/attempt.proto\x12\tunseen.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17unseen/v1/grading.proto\"\xb4\x03\n\x07\x41ttempt\x12\x0f\n\x07item_id\x18\x01 \x01(\t\x12\x0e\n\x06sample\x18\x02 \x01(\x05\x12\r\n\x05reply\x18\x03 \x01(\t\x12\x10\n\x08thinking\x18\x04 \x01(\t\x12\x15\n\rfinish_reason\x18\x05 \x01(\t\x12\x1a\n\x12starts_in_thinking\x18\x06 \x01(\x08\x12\r\n\x05\x65rror\x18\x07 \x01(\t\x12\x19\n\x0cinput_tokens\x18\x08 \x01(\x03H\x00\x88\x01\x01\x12\x1a\n\routput_tokens\x18\t \x01(\x03H\x01\x88\x01\x01\x12\x1c\n\x0fthinking_tokens\x18\n \x01(\x03H\x02\x88\x01\x01\x12\x12\n\x05\x63\x61lls\x18\x0b \x01(\x05H\x03\x88\x01\x01\x12\x1c\n\x0flatency_seconds\x18\x0c \x01(\x01H\x04\x88\x01\x01\x12\x19\n\x11search_trace_json\x18\r \x01(\t\x12\x13\n\x06rating\x18\x0e \x01(\x01H\x05\x88\x01\x01\x12\x0e\n\x06prompt\x18\x0f \x01(\tB\x0f\n\r_input_tokensB\x10\n\x0e_output_tokensB\x12\n\x10_thinking_tokensB\x08\n\x06_callsB\x12\n\x10_latency_secondsB\t\n\x07_rating\"m\n\x07Grading\x12#\n\x07verdict\x18\x01 \x01(\x0b\x32\x12.unseen.v1.Verdict\x12(\n\ncandidates\x18\x02 \x03(\x0b\x32\x14.unseen.v1.Candidate\x12\x13\n\x0bsearch_json\x18\x03 \x01(\t\"\xdc\x01\n\rGradedAttempt\x12#\n\x07\x61ttempt\x18\x01 \x01(\x0b\x32\x12.unseen.v1.Attempt\x12#\n\x07grading\x18\x02 \x01(\x0b\x32\x12.unseen.v1.Grading\x12\x0c\n\x04\x63\x65ll\x18\x03 \x01(\x05\x12\x17\n\x0freplaced_errors\x18\x04 \x01(\x05\x12/\n\x0bsubmit_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12)\n\rfirst_verdict\x18\x06 \x01(\x0b\x32\x12.unseen.v1.Verdict\"v\n\rAttemptResult\x12\x0c\n\x04\x63ode\x18\x01 \x01(\x05\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x0f\n\x07message\x18\x03 \x01(\t\x12\x11\n\tduplicate\x18\x04 \x01(\x08\x12#\n\x07verdict\x18\x05 \x01(\x0b\x32\x12.unseen.v1.Verdict\"T\n\x15SubmitAttemptsRequest\x12\x15\n\revaluation_id\x18\x01 \x01(\t\x12$\n\x08\x61ttempts\x18\x02 \x03(\x0b\x32\x12.unseen.v1.Attempt\"C\n\x16SubmitAttemptsResponse\x12)\n\x07results\x18\x01 \x03(\x0b\x32\x18.unseen.v1.AttemptResult\"\xaa\x01\n\x13ListAttemptsRequest\x12\x15\n\revaluation_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x11\n\tomit_text\x18\x04 \x01(\x08\x12\x0f\n\x07item_id\x18\x05 \x01(\t\x12\x11\n\x04\x63\x65ll\x18\x06 \x01(\x05H\x00\x88\x01\x01\x12\x15\n\runsolved_only\x18\x07 \x01(\x08\x42\x07\n\x05_cell\"[\n\x14ListAttemptsResponse\x12*\n\x08\x61ttempts\x18\x01 \x03(\x0b\x32\x18.unseen.v1.GradedAttempt\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\tB?\n\rdev.unseen.v1B\x0c\x41ttemptProtoP\x01Z\x12unseen/v1;unseenv1\xaa\x02\tUnseen.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17unseen/v1/attempt.proto\x12\tunseen.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17unseen/v1/grading.proto\"\xe1\x03\n\x07\x41ttempt\x12\x0f\n\x07item_id\x18\x01 \x01(\t\x12\x0e\n\x06sample\x18\x02 \x01(\x05\x12\r\n\x05reply\x18\x03 \x01(\t\x12\x10\n\x08thinking\x18\x04 \x01(\t\x12\x15\n\rfinish_reason\x18\x05 \x01(\t\x12\x1a\n\x12starts_in_thinking\x18\x06 \x01(\x08\x12\r\n\x05\x65rror\x18\x07 \x01(\t\x12\x19\n\x0cinput_tokens\x18\x08 \x01(\x03H\x00\x88\x01\x01\x12\x1a\n\routput_tokens\x18\t \x01(\x03H\x01\x88\x01\x01\x12\x1c\n\x0fthinking_tokens\x18\n \x01(\x03H\x02\x88\x01\x01\x12\x12\n\x05\x63\x61lls\x18\x0b \x01(\x05H\x03\x88\x01\x01\x12\x1c\n\x0flatency_seconds\x18\x0c \x01(\x01H\x04\x88\x01\x01\x12\x19\n\x11search_trace_json\x18\r \x01(\t\x12\x13\n\x06rating\x18\x0e \x01(\x01H\x05\x88\x01\x01\x12\x0e\n\x06prompt\x18\x0f \x01(\t\x12\x15\n\rmodel_version\x18\x10 \x01(\t\x12\x14\n\x0cjudging_json\x18\x11 \x01(\tB\x0f\n\r_input_tokensB\x10\n\x0e_output_tokensB\x12\n\x10_thinking_tokensB\x08\n\x06_callsB\x12\n\x10_latency_secondsB\t\n\x07_rating\"m\n\x07Grading\x12#\n\x07verdict\x18\x01 \x01(\x0b\x32\x12.unseen.v1.Verdict\x12(\n\ncandidates\x18\x02 \x03(\x0b\x32\x14.unseen.v1.Candidate\x12\x13\n\x0bsearch_json\x18\x03 \x01(\t\"\xdc\x01\n\rGradedAttempt\x12#\n\x07\x61ttempt\x18\x01 \x01(\x0b\x32\x12.unseen.v1.Attempt\x12#\n\x07grading\x18\x02 \x01(\x0b\x32\x12.unseen.v1.Grading\x12\x0c\n\x04\x63\x65ll\x18\x03 \x01(\x05\x12\x17\n\x0freplaced_errors\x18\x04 \x01(\x05\x12/\n\x0bsubmit_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12)\n\rfirst_verdict\x18\x06 \x01(\x0b\x32\x12.unseen.v1.Verdict\"v\n\rAttemptResult\x12\x0c\n\x04\x63ode\x18\x01 \x01(\x05\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x0f\n\x07message\x18\x03 \x01(\t\x12\x11\n\tduplicate\x18\x04 \x01(\x08\x12#\n\x07verdict\x18\x05 \x01(\x0b\x32\x12.unseen.v1.Verdict\"T\n\x15SubmitAttemptsRequest\x12\x15\n\revaluation_id\x18\x01 \x01(\t\x12$\n\x08\x61ttempts\x18\x02 \x03(\x0b\x32\x12.unseen.v1.Attempt\"C\n\x16SubmitAttemptsResponse\x12)\n\x07results\x18\x01 \x03(\x0b\x32\x18.unseen.v1.AttemptResult\"\xaa\x01\n\x13ListAttemptsRequest\x12\x15\n\revaluation_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x11\n\tomit_text\x18\x04 \x01(\x08\x12\x0f\n\x07item_id\x18\x05 \x01(\t\x12\x11\n\x04\x63\x65ll\x18\x06 \x01(\x05H\x00\x88\x01\x01\x12\x15\n\runsolved_only\x18\x07 \x01(\x08\x42\x07\n\x05_cell\"[\n\x14ListAttemptsResponse\x12*\n\x08\x61ttempts\x18\x01 \x03(\x0b\x32\x18.unseen.v1.GradedAttempt\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\tB?\n\rdev.unseen.v1B\x0c\x41ttemptProtoP\x01Z\x12unseen/v1;unseenv1\xaa\x02\tUnseen.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,19 +35,19 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\rdev.unseen.v1B\014AttemptProtoP\001Z\022unseen/v1;unseenv1\252\002\tUnseen.V1'
   _globals['_ATTEMPT']._serialized_start=97
-  _globals['_ATTEMPT']._serialized_end=533
-  _globals['_GRADING']._serialized_start=535
-  _globals['_GRADING']._serialized_end=644
-  _globals['_GRADEDATTEMPT']._serialized_start=647
-  _globals['_GRADEDATTEMPT']._serialized_end=867
-  _globals['_ATTEMPTRESULT']._serialized_start=869
-  _globals['_ATTEMPTRESULT']._serialized_end=987
-  _globals['_SUBMITATTEMPTSREQUEST']._serialized_start=989
-  _globals['_SUBMITATTEMPTSREQUEST']._serialized_end=1073
-  _globals['_SUBMITATTEMPTSRESPONSE']._serialized_start=1075
-  _globals['_SUBMITATTEMPTSRESPONSE']._serialized_end=1142
-  _globals['_LISTATTEMPTSREQUEST']._serialized_start=1145
-  _globals['_LISTATTEMPTSREQUEST']._serialized_end=1315
-  _globals['_LISTATTEMPTSRESPONSE']._serialized_start=1317
-  _globals['_LISTATTEMPTSRESPONSE']._serialized_end=1408
+  _globals['_ATTEMPT']._serialized_end=578
+  _globals['_GRADING']._serialized_start=580
+  _globals['_GRADING']._serialized_end=689
+  _globals['_GRADEDATTEMPT']._serialized_start=692
+  _globals['_GRADEDATTEMPT']._serialized_end=912
+  _globals['_ATTEMPTRESULT']._serialized_start=914
+  _globals['_ATTEMPTRESULT']._serialized_end=1032
+  _globals['_SUBMITATTEMPTSREQUEST']._serialized_start=1034
+  _globals['_SUBMITATTEMPTSREQUEST']._serialized_end=1118
+  _globals['_SUBMITATTEMPTSRESPONSE']._serialized_start=1120
+  _globals['_SUBMITATTEMPTSRESPONSE']._serialized_end=1187
+  _globals['_LISTATTEMPTSREQUEST']._serialized_start=1190
+  _globals['_LISTATTEMPTSREQUEST']._serialized_end=1360
+  _globals['_LISTATTEMPTSRESPONSE']._serialized_start=1362
+  _globals['_LISTATTEMPTSRESPONSE']._serialized_end=1453
 # @@protoc_insertion_point(module_scope)

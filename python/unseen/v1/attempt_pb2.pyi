@@ -35,6 +35,8 @@ class Attempt(google.protobuf.message.Message):
     SEARCH_TRACE_JSON_FIELD_NUMBER: builtins.int
     RATING_FIELD_NUMBER: builtins.int
     PROMPT_FIELD_NUMBER: builtins.int
+    MODEL_VERSION_FIELD_NUMBER: builtins.int
+    JUDGING_JSON_FIELD_NUMBER: builtins.int
     item_id: builtins.str
     """The item."""
     sample: builtins.int
@@ -67,6 +69,10 @@ class Attempt(google.protobuf.message.Message):
     """A judge model's rating from 1 to 10. It is reported as judged, and is no part of the score."""
     prompt: builtins.str
     """What the model was asked, where that isn't known to be the item's prompt, as in an import."""
+    model_version: builtins.str
+    """The model that the provider says has answered. Several are parted by ", "."""
+    judging_json: builtins.str
+    """The judge's calls behind `rating`: a JSON object as text, with its `prompt` and `calls`."""
     def __init__(
         self,
         *,
@@ -85,9 +91,11 @@ class Attempt(google.protobuf.message.Message):
         search_trace_json: builtins.str = ...,
         rating: builtins.float | None = ...,
         prompt: builtins.str = ...,
+        model_version: builtins.str = ...,
+        judging_json: builtins.str = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_calls", b"_calls", "_input_tokens", b"_input_tokens", "_latency_seconds", b"_latency_seconds", "_output_tokens", b"_output_tokens", "_rating", b"_rating", "_thinking_tokens", b"_thinking_tokens", "calls", b"calls", "input_tokens", b"input_tokens", "latency_seconds", b"latency_seconds", "output_tokens", b"output_tokens", "rating", b"rating", "thinking_tokens", b"thinking_tokens"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_calls", b"_calls", "_input_tokens", b"_input_tokens", "_latency_seconds", b"_latency_seconds", "_output_tokens", b"_output_tokens", "_rating", b"_rating", "_thinking_tokens", b"_thinking_tokens", "calls", b"calls", "error", b"error", "finish_reason", b"finish_reason", "input_tokens", b"input_tokens", "item_id", b"item_id", "latency_seconds", b"latency_seconds", "output_tokens", b"output_tokens", "prompt", b"prompt", "rating", b"rating", "reply", b"reply", "sample", b"sample", "search_trace_json", b"search_trace_json", "starts_in_thinking", b"starts_in_thinking", "thinking", b"thinking", "thinking_tokens", b"thinking_tokens"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_calls", b"_calls", "_input_tokens", b"_input_tokens", "_latency_seconds", b"_latency_seconds", "_output_tokens", b"_output_tokens", "_rating", b"_rating", "_thinking_tokens", b"_thinking_tokens", "calls", b"calls", "error", b"error", "finish_reason", b"finish_reason", "input_tokens", b"input_tokens", "item_id", b"item_id", "judging_json", b"judging_json", "latency_seconds", b"latency_seconds", "model_version", b"model_version", "output_tokens", b"output_tokens", "prompt", b"prompt", "rating", b"rating", "reply", b"reply", "sample", b"sample", "search_trace_json", b"search_trace_json", "starts_in_thinking", b"starts_in_thinking", "thinking", b"thinking", "thinking_tokens", b"thinking_tokens"]) -> None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_calls", b"_calls"]) -> typing.Literal["calls"] | None: ...
     @typing.overload

@@ -17,7 +17,7 @@ DESCRIPTOR: google.protobuf.descriptor.FileDescriptor
 @typing.final
 class Method(google.protobuf.message.Message):
     """How the answers were got, as the caller declares it. Runs that differ in `track`, `strategy`,
-    `prompt_style` or `assisted` are never ranked together.
+    `prompt_style`, `assisted` or `framing` are never ranked together.
     """
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
@@ -30,6 +30,7 @@ class Method(google.protobuf.message.Message):
     STOP_AFTER_COLLAPSE_FIELD_NUMBER: builtins.int
     JUDGE_FIELD_NUMBER: builtins.int
     MARKERS_FIELD_NUMBER: builtins.int
+    FRAMING_FIELD_NUMBER: builtins.int
     track: builtins.str
     """"unassisted" (the default), "tools" or "stepwise"."""
     strategy: builtins.str
@@ -46,6 +47,8 @@ class Method(google.protobuf.message.Message):
     """The run skips the levels above a collapse, so it is never ranked."""
     judge: builtins.str
     """The model that gave the attempts' ratings, if any."""
+    framing: builtins.str
+    """Names what was added to the prompts: a system message, a template or examples. Empty for none."""
     @property
     def markers(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
         """Tokens of the model's family that aren't built in, such as "thinking=<plan>...</plan>". Every
@@ -63,9 +66,10 @@ class Method(google.protobuf.message.Message):
         stop_after_collapse: builtins.bool = ...,
         judge: builtins.str = ...,
         markers: collections.abc.Iterable[builtins.str] | None = ...,
+        framing: builtins.str = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_token_cap", b"_token_cap", "token_cap", b"token_cap"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_token_cap", b"_token_cap", "assisted", b"assisted", "judge", b"judge", "markers", b"markers", "prompt_style", b"prompt_style", "stop_after_collapse", b"stop_after_collapse", "strategy", b"strategy", "token_cap", b"token_cap", "track", b"track"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_token_cap", b"_token_cap", "assisted", b"assisted", "framing", b"framing", "judge", b"judge", "markers", b"markers", "prompt_style", b"prompt_style", "stop_after_collapse", b"stop_after_collapse", "strategy", b"strategy", "token_cap", b"token_cap", "track", b"track"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_token_cap", b"_token_cap"]) -> typing.Literal["token_cap"] | None: ...
 
 global___Method = Method

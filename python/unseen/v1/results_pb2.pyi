@@ -158,6 +158,7 @@ class Division(google.protobuf.message.Message):
     STRATEGY_FIELD_NUMBER: builtins.int
     PROMPT_STYLE_FIELD_NUMBER: builtins.int
     ASSISTED_FIELD_NUMBER: builtins.int
+    FRAMING_FIELD_NUMBER: builtins.int
     track: builtins.str
     """"unassisted", "tools" or "stepwise"."""
     strategy: builtins.str
@@ -166,6 +167,8 @@ class Division(google.protobuf.message.Message):
     """"standard" or "algorithm"."""
     assisted: builtins.bool
     """A simulator dropped illegal proposals."""
+    framing: builtins.str
+    """Names what was added to the prompts; empty for nothing."""
     def __init__(
         self,
         *,
@@ -173,8 +176,9 @@ class Division(google.protobuf.message.Message):
         strategy: builtins.str = ...,
         prompt_style: builtins.str = ...,
         assisted: builtins.bool = ...,
+        framing: builtins.str = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["assisted", b"assisted", "prompt_style", b"prompt_style", "strategy", b"strategy", "track", b"track"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["assisted", b"assisted", "framing", b"framing", "prompt_style", b"prompt_style", "strategy", b"strategy", "track", b"track"]) -> None: ...
 
 global___Division = Division
 
