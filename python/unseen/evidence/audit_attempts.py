@@ -63,7 +63,8 @@ class Attempts:
         stored: VerdictRecord = stated["verdict"]
         if graded is None:
             _check_possible(name, stored)
-            numbers = {"calls": 1} | grading.check(attempt) | verdicts.to_columns(stored)
+            numbers = grading.check(attempt) | verdicts.to_columns(stored)
+            numbers.setdefault("calls", 1)
             taken = records.Attempt(**numbers, item=position, errors=stated["errors"])
             self.stored.append(taken)
             self.today.append(taken)

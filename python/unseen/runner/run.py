@@ -235,16 +235,17 @@ class Runner(AsyncExitStack):
 
     async def _forecast(self, pairs: Iterable[tuple[Cell, int]], setup: Setup) -> list[Forecast]:
         """For each cell with its samples. A server may have plug-ins that aren't installed here."""
-        forecasts, served = [], {}
+        forecasts: list[Forecast] = []
+        served: dict[str, str] = {}
         for cell, samples in pairs:
             if self._service.server is None or usable_here(cell.puzzle):
                 forecasts.append(forecast(cell, samples, setup))
                 continue
             if not served:
-                served = {each.name: each for each in await (await self._open()).catalog()}
+                served = {it.name: it.description for it in await (await self._open()).catalog()}
             if cell.puzzle not in served:
                 raise InputError(f"puzzle must be one of {', '.join(served)}, not {cell.puzzle!r}")
-            forecasts.append(forecast_remote(cell, samples, setup, served[cell.puzzle].description))
+            forecasts.append(forecast_remote(cell, samples, setup, served[cell.puzzle]))
         return forecasts
 
     def _warn_of_caps(self, forecasts: list[Forecast]) -> list[Forecast]:
