@@ -85,10 +85,11 @@ def print_overview(summaries: Sequence[Summary]) -> None:
     rows = []
     for summary in summaries:
         overall, dollars = summary["overall"], summary["dollars"]
-        score = [say.percent(overall["value"]), say.interval(overall)] if overall else ["", ""]
+        score = [say.percent(overall["value"]), say.interval(overall)] if overall else ["-", "-"]
         cost = ["" if dollars is None else in_dollars(dollars)] * priced
         name = say.full_name(summary, summary["strategy"])
-        state = "" if summary["complete"] else "incomplete"
+        notes = {"incomplete": not summary["complete"], "adaptive: no mean": summary["adaptive"]}
+        state = "; ".join(note for note, holds in notes.items() if holds)
         rows.append([summary["evaluation"], name, *score, *cost, state])
     print_table(["evaluation", "model", ">accuracy", ">95% CI", *[">cost"] * priced, ""], rows)
 

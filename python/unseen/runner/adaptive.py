@@ -47,7 +47,8 @@ def _bounds(levels: Sequence[Forecast]) -> Forecast:
     for name in rows[0].keys() - merged.keys():
         pick = min if name == "level" or name.startswith("least_") else max
         merged[name] = pick((row[name] for row in rows if row[name] is not None), default=None)
-    return Forecast(**merged | {"top_level": max(level.level for level in levels)})
+    merged["top_level"] = max(level.level for level in levels)
+    return Forecast(**merged)
 
 
 def _curves(cells: Sequence[Cell]) -> list[list[int]]:
