@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.scripted_model import ScriptedModel
 from tests.support.service import cli
 
 RUN = "--model simulated:0.03 --puzzle hanoi --levels 3-8 --seed 1 --adaptive 20"
@@ -37,6 +38,30 @@ def test_a_comparison_gives_collapse_levels_and_no_means(local):
     printed = cli("compare", first, second["evaluation"], *local.service).stdout
     assert "no mean accuracy is given" in printed
     assert "% against" not in printed
+
+
+def test_several_models_each_get_their_own_levels(local):
+    flags = "--model simulated:0 --model simulated:1 --puzzle hanoi:3-8 --adaptive 16"
+    able, unable = local.summary(flags)
+    assert [each["collapse"][0]["status"] for each in (able, unable)] == ["above", "below"]
+    assert (able["points"][-1]["level"], unable["points"][-1]["level"]) == (8, 5)
+
+
+def test_a_study_grows_without_paying_twice(local, tmp_path):
+    path = tmp_path / "study.toml"
+
+    def study(budget, names, flags=""):
+        top = f'base_url = "{model.url}"\npuzzles = ["hanoi:5-8"]\nadaptive = {budget}'
+        path.write_text(f"{top}\nmodels = {names!r}")
+        return local.summary(f"--config {path} {flags}")
+
+    with ScriptedModel(lambda call: "no") as model:
+        (first,) = study(8, ["a"])
+        assert [each["calls"] for each in study(8, ["a", "b"], "--dry-run")] == [0, 8]
+        assert study(8, ["a", "b"])[0]["evaluation"] == first["evaluation"]
+        assert (len(model.calls), len({call.prompt for call in model.calls})) == (16, 8)
+        assert [each["adaptive"]["drawn_items"] for each in study(12, ["a", "b"])] == [12, 12]
+        assert len(model.calls) == 24
 
 
 def test_a_dry_run_counts_the_budget_once_for_each_puzzle(local):

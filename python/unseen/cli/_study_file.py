@@ -35,9 +35,17 @@ _OF_MODEL = {
     *("label", "step", "samples", "stop_after_collapse", *PRICE_NAMES),
 } - {"connection", *_LIMITS}
 _OF_PUZZLE = {"levels", "items", "variant", "parameters", "gap"}
-_OF_STUDY = {"name", "seed", "preset", "exclude", "models", "puzzles", *_LIMITS, *_OF_PUZZLE} | (
-    _OF_MODEL - {"model", "label", "step"}
-)
+_OF_STUDY = {
+    "name",
+    "seed",
+    "preset",
+    "exclude",
+    "adaptive",
+    "models",
+    "puzzles",
+    *_LIMITS,
+    *_OF_PUZZLE,
+} | (_OF_MODEL - {"model", "label", "step"})
 _BESIDE_THE_FILE = {"concurrency", "retries", "timeout", "stream", *_LIMITS}
 _OF_COMMAND = {"config", "dry_run", "as_json", "db", "server", "token", "tls", "ca_file"}
 
@@ -85,7 +93,9 @@ class StudyFile:
             files = excluded if isinstance(excluded, list) else [excluded]
             levels = {(cell.puzzle, cell.level) for cell in cells}
             exclude = read_fingerprints([self._beside(str(each)) for each in files], within=levels)
-        return Study(name, cells, common.get("seed"), plans, sorted(exclude))
+        return Study(
+            name, cells, common.get("seed"), plans, sorted(exclude), common.get("adaptive")
+        )
 
     def _cells(self, puzzles: list[Table], shared: Table, common: Table) -> list[Cell]:
         cells: dict[str, Cell] = {}

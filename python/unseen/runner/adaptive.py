@@ -2,8 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict
-from typing import Any
+from dataclasses import replace
 
 from unseen._catalog import find_variant
 from unseen._spec import Cell
@@ -42,13 +41,14 @@ def forecasts(
 
 def _bounds(levels: Sequence[Forecast]) -> Forecast:
     """The least figures are the cheapest level's, and the others the dearest one's."""
-    rows = [asdict(level) for level in levels]
-    merged: dict[str, Any] = {"prices": levels[0].prices}
-    for name in rows[0].keys() - merged.keys():
-        pick = min if name == "level" or name.startswith("least_") else max
-        merged[name] = pick((row[name] for row in rows if row[name] is not None), default=None)
-    merged["top_level"] = max(level.level for level in levels)
-    return Forecast(**merged)
+    return replace(
+        max(levels, key=lambda each: each.calls),
+        level=min(each.level for each in levels),
+        top_level=max(each.level for each in levels),
+        input_tokens=max(each.input_tokens for each in levels),
+        least_output_tokens=min(each.least_output_tokens for each in levels),
+        over_cap=next((each.over_cap for each in levels if each.over_cap), None),
+    )
 
 
 def _curves(cells: Sequence[Cell]) -> list[list[int]]:

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from enum import Enum, auto
 from itertools import chain, zip_longest
 from typing import NamedTuple, Protocol
@@ -58,6 +58,8 @@ class Player(NamedTuple):
 class Driver:
     slots: Slots
     _framing: Framing
+    fill_round: Callable[[], Awaitable[object]] | None = None
+    """Submits the replies that are already had to an adaptive run's new items."""
 
     def __init__(
         self,
@@ -115,6 +117,8 @@ class Driver:
             if not (undrawn and await self.run.draw_round()):
                 await self.run.finalize(skipped_cells=self._skipped())
                 return Ending.FINALISED
+            if self.fill_round:
+                await self.fill_round()
         return ending
 
     async def _play_round(self, player: Player) -> Ending | None:

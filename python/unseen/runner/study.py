@@ -10,13 +10,14 @@ import json
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 from unseen import _library
 from unseen._prices import PRICE_NAMES
 from unseen._spec import Cell
 from unseen.client import AsyncEvaluation
-from unseen.runner import reuse
+from unseen.runner import adaptive, reuse
 from unseen.runner.driver import Driver, Watcher
 from unseen.runner.forecast import Forecast, forecast
 from unseen.runner.plan import NewItems, RunPlan, Setup, StoredItems
@@ -36,6 +37,8 @@ class Study:
     plans: Sequence[RunPlan]
     """One for each model. Their own items are ignored."""
     exclude: Sequence[str] = ()
+    adaptive: int | None = None
+    """Items for each puzzle. Each model then has a set of its own, from the one seed."""
 
 
 class _Standing(NamedTuple):
@@ -57,6 +60,7 @@ class StudyRun:
         self._seed: str = kept if study.seed is None else study.seed
         self._runs = [run for run in runs if run.settings["study_seed"] == self._seed]
         self._digest = _digest(study.cells, study.exclude)
+        self._digest += f" adaptive {study.adaptive}" if study.adaptive else ""
         sets = (r.item_set.id for r in self._runs if r.settings["study_items"] == self._digest)
         self._item_set: str | None = next(sets, None)
 
@@ -77,6 +81,12 @@ class StudyRun:
         for plan, current, earlier in await self._standings():
             await self._runner.check(plan)
             samples, cells = plan.samples or 1, self._study.cells
+            if budget := self._study.adaptive:
+                # Which earlier replies it will come to want is not known yet.
+                most = [cell._replace(items=budget) for cell in cells]
+                had = await reuse.count(most, samples, [current] if current else [])
+                found.append(adaptive.forecasts(cells, budget * samples, plan.setup, had)[1])
+                continue
             if current and current.finalize_time:
                 missing = [0] * len(cells)
             else:
@@ -103,6 +113,7 @@ class StudyRun:
                 driver = await runner.start(self._on_the_items(plan, earlier), player)
                 self._item_set = driver.run.item_set.id
             await self._take_over(driver.run, earlier)
+            driver.fill_round = partial(reuse.copy, earlier, driver.run, self._watcher.tell)
             started.append(driver)
         return started
 
@@ -112,7 +123,8 @@ class StudyRun:
                 # This also commits what its journal holds, and keeps --resume from paying for it.
                 await self._runner.finalize(old)
         if reused := await reuse.copy(earlier, run, self._watcher.tell):
-            self._watcher.tell(f"{_name(run)}: reusing {reused:,} of {run.slot_count:,} samples")
+            which = "what it can of its" if self._study.adaptive else f"{reused:,} of"
+            self._watcher.tell(f"{_name(run)}: reusing {which} {run.slot_count:,} samples")
 
     def _on_the_items(self, plan: RunPlan, earlier: Sequence[AsyncEvaluation]) -> RunPlan:
         notes: dict[str, object] = {
@@ -122,12 +134,13 @@ class StudyRun:
         }
         if earlier:
             notes["reuses"] = [run.id for run in earlier]
-        if self._item_set:
+        if self._item_set and not self._study.adaptive:
             plan = replace(plan, items=StoredItems(item_set=self._item_set, seed=self._seed))
         return replace(plan, notes=notes)
 
     async def _standings(self) -> list[_Standing]:
-        items = NewItems(self._study.cells, self._seed, exclude=self._study.exclude)
+        study = self._study
+        items = NewItems(study.cells, self._seed, exclude=study.exclude, adaptive=study.adaptive)
         plans = (replace(p, items=items, samples=p.samples or 1) for p in self._study.plans)
         return [await self._standing(plan) for plan in plans]
 
@@ -154,6 +167,11 @@ class StudyRun:
 
     def _is_as_asked(self, run: AsyncEvaluation, plan: RunPlan) -> bool:
         same = _as_stored(stored_setup(run)) == _as_stored(plan.setup)
+        if self._study.adaptive:
+            return same and (run.settings["study_items"], run.samples) == (
+                self._digest,
+                plan.samples,
+            )
         return same and (run.item_set.id, run.samples) == (self._item_set, plan.samples)
 
 
@@ -174,6 +192,8 @@ def _differences(before: Setup, now: Setup) -> list[str]:
 async def _closed_with_gaps(run: AsyncEvaluation) -> bool:
     if run.finalize_time is None or (run.attempt_count == run.slot_count and not run.error_count):
         return False
+    if run.item_set.adaptive and run.attempt_count < run.slot_count:
+        return True
     slots = await Slots.read(run)
     played = set(range(len(slots.cells))) - set(run.skipped_cells)
     return next(slots.open(played), None) is not None

@@ -14,7 +14,7 @@ _ROUNDS = 10
 _SMALLEST_ROUND = 4
 _STANDARD_ERRORS = 2
 _WEIGHTS = (1, 2, 8)
-"""What an item counts as at the two levels around the crossing, at the next two, and further out."""
+"""What an item counts as at the two levels around the crossing, the next two, and further out."""
 
 
 class Level(NamedTuple):
