@@ -4,7 +4,7 @@ import asyncio
 import io
 import threading
 from concurrent.futures import Future
-from contextlib import ExitStack, aclosing, contextmanager
+from contextlib import ExitStack, aclosing, contextmanager, nullcontext
 from functools import partial
 
 import grpc
@@ -14,6 +14,7 @@ from click.testing import CliRunner
 import unseen
 from unseen.cli import main
 from unseen.client import ServiceError
+from unseen.server import http_server
 from unseen.server.access import Access
 from unseen.server.dispatch import Dispatcher
 from unseen.server.front import Front
@@ -30,9 +31,9 @@ WRONG = "moves = [[1, 0, 0]]"
 class Service(ExitStack):
     """Serves `db` on a loopback port. `operator` is a client that works with or without keys."""
 
-    def __init__(self, db, lexicon=None):
+    def __init__(self, db, lexicon=None, site=None):
         super().__init__()
-        self.db = db
+        self.db, self._site = db, site
         self._log = io.StringIO()
         database = Database(db)
         self.callback(database.close)
@@ -59,7 +60,12 @@ class Service(ExitStack):
         async def serve():
             stop = asyncio.Event()
             front = Front(dispatcher, Telemetry(self._log))
-            async with aclosing(front), serving(front, Address("127.0.0.1", 0)) as bound:
+            site = http_server.serving(front, self._site, stop) if self._site else nullcontext()
+            async with (
+                aclosing(front),
+                site as self.http,
+                serving(front, Address("127.0.0.1", 0)) as bound,
+            ):
                 started.set_result((str(bound), asyncio.get_running_loop(), stop))
                 await stop.wait()
 

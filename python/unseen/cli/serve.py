@@ -1,9 +1,11 @@
 """`unseen serve`."""
 
+from functools import partial
 from pathlib import Path
 
 import click
 
+from unseen._extras import require
 from unseen.cli._connect import db_option
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -11,6 +13,17 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 @click.command()
 @click.option("--listen", default="127.0.0.1:50051", show_default=True, metavar="HOST:PORT")
+@click.option(
+    "--http", metavar="HOST:PORT", help="Also serve every call as JSON, and the pages, here."
+)
+@click.option(
+    "--http-name",
+    "names",
+    multiple=True,
+    metavar="NAME",
+    help="A name that other machines call --http by; repeat it for more. Others are refused.",
+)
+@click.option("--public-boards", is_flag=True, help="Show the boards' pages without a key.")
 @db_option(help="A SQLite file or a postgresql:// URL. It is set up, or upgraded, at the start.")
 @click.option("--tls-cert", type=_FILE, help="Serve TLS with this PEM certificate chain.")
 @click.option("--tls-key", type=_FILE, help="The certificate's PEM key.")
@@ -24,6 +37,9 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.option("--migrate-only", is_flag=True, help="Set up or upgrade the database, then exit.")
 def command(
     listen: str,
+    http: str | None,
+    names: tuple[str, ...],
+    public_boards: bool,
     db: str,
     tls_cert: Path | None,
     tls_key: Path | None,
@@ -32,9 +48,9 @@ def command(
     metrics: str | None,
     migrate_only: bool,
 ) -> None:
-    """Run the gRPC service until Ctrl-C or SIGTERM."""
+    """Run the service until Ctrl-C or SIGTERM."""
     from unseen import InputError
-    from unseen.server import listening, startup
+    from unseen.server import http_server, listening, origins, startup
     from unseen.store import Database
 
     if migrate_only:
@@ -42,11 +58,22 @@ def command(
         return
     if bool(tls_cert) != bool(tls_key):
         raise InputError("--tls-cert and --tls-key go together")
+    if http is None and (names or public_boards):
+        raise InputError("--http-name and --public-boards need --http")
+    tls, site = (tls_cert, tls_key) if tls_cert and tls_key else None, None
+    if http is not None:
+        require("report", "jinja2", "matplotlib")
+        from unseen.pages import Pages
+
+        pages = partial(Pages, public=public_boards)
+        known = list(map(origins.checked_name, names))
+        site = http_server.Site(listening.Address.parse(http), pages, known, tls)
     startup.run(
         db,
         listening.Address.parse(listen),
-        credentials=listening.credentials(tls_cert, tls_key) if tls_cert and tls_key else None,
+        credentials=listening.credentials(*tls) if tls else None,
         anonymous=allow_anonymous,
         lexicon=startup.read_lexicon(lexicon) if lexicon else None,
         metrics=listening.Address.parse(metrics) if metrics else None,
+        site=site,
     )

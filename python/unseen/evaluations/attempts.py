@@ -191,24 +191,31 @@ def _refuse(result: pb.AttemptResult, error: UnseenError) -> None:
 
 def list_attempts(call: Call, request: pb.ListAttemptsRequest) -> pb.ListAttemptsResponse:
     evaluation = lifecycle.find_evaluation(call, request.evaluation_id)
-    if request.unsolved_only:
+    if request.unsolved_only or limits.name("outcome", request.outcome):
         sealing.require_verdicts(evaluation)
     shown = sealing.shows_verdicts(evaluation)
     item, sample = pagination.cursor(request, *attempts.BEFORE_FIRST)
+    only = find_position(evaluation.item_set, request.item_id) if request.item_id else None
+    cells = _chosen_cells(request)
     rows, more = lifecycle.attempt_page(
         call,
         evaluation,
         (item, sample),
         pagination.size(request),
         with_grading=shown,
-        item=find_position(evaluation.item_set, request.item_id) if request.item_id else None,
-        cell=request.cell if request.HasField("cell") else None,
+        item=only,
+        cells=cells,
+        outcome=request.outcome,
         unsolved_only=request.unsolved_only,
     )
     with call.database.read() as connection:
         slots = [(row.item, row.sample) for row in rows if shown and evaluation.first_graded_by]
         first = verdicts.first_gradings(connection, evaluation, slots) if slots else {}
-    response = pb.ListAttemptsResponse()
+        response = pb.ListAttemptsResponse()
+        if request.with_counts:
+            counts = attempts.outcome_counts(connection, evaluation, only, cells)
+            response.total_size = sum(n for name, n in counts.items() if _matches(request, name))
+            response.outcome_counts.update(counts if shown else {})
     for row in rows:
         entry = response.attempts.add(cell=row.cell, submit_time=timestamp(row.submit_time))
         entry.attempt.ParseFromString(row.payload)
@@ -222,6 +229,18 @@ def list_attempts(call: Call, request: pb.ListAttemptsRequest) -> pb.ListAttempt
     if more:
         response.next_page_token = pagination.token(rows[-1].item, rows[-1].sample)
     return response
+
+
+def _chosen_cells(request: pb.ListAttemptsRequest) -> set[int] | None:
+    limits.at_most("cells", len(request.cells), LIMITS.set_cells, "entries")
+    cells = set(request.cells) or None
+    if request.HasField("cell"):
+        return {request.cell} & cells if cells else {request.cell}
+    return cells
+
+
+def _matches(request: pb.ListAttemptsRequest, outcome: str) -> bool:
+    return request.outcome in ("", outcome) and not (request.unsolved_only and outcome == "solved")
 
 
 def _omit_text(entry: pb.GradedAttempt) -> None:

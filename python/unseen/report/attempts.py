@@ -81,11 +81,14 @@ def _in_turns(groups: Iterable[Iterable[T]]) -> Iterator[T]:
     return (one for one in chain.from_iterable(zip_longest(*groups)) if one is not None)
 
 
-def boards(served: Record, graded: Record, markers: Sequence[str] = ()) -> list[Board]:
+def boards(
+    served: Record, graded: Record, markers: Sequence[str] = (), *, also_solved: bool = False
+) -> list[Board]:
     """The start, and the state in which a failed plan broke a rule or ended."""
     attempt, verdict = graded.attempt, graded.grading.verdict
     puzzle = by_name().get(served.puzzle)
-    if not (puzzle and puzzle.stepwise) or verdict.outcome not in ("illegal", "wrong"):
+    played = verdict.outcome in ("illegal", "wrong") or (also_solved and verdict.solved)
+    if not (puzzle and puzzle.stepwise and played):
         return []
     try:
         item = _core.load(served.puzzle, served.instance_json)

@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from unseen import InputError, __version__
 from unseen._results import Comparison, Json, Leaderboard, Place, Summary
-from unseen.client import Client, InvalidRequestError, NotFoundError, StateError
+from unseen.client import Client, Evaluation, InvalidRequestError, NotFoundError, StateError
 from unseen.probe import sentences
 from unseen.probe.stored import ID_PREFIX, Membership
 from unseen.report import (
@@ -79,7 +79,7 @@ def gather(client: Client, ids: Sequence[str], failures: int, include_unverified
             raise InputError(f"{ids[0]!r} starts both an evaluation's id and an item set's")
         return report
     try:
-        return _of_item_set(client, ids[0], include_unverified)
+        return of_item_set(client, ids[0], include_unverified)
     except NotFoundError:
         raise InputError(f"there is no evaluation or item set {ids[0]!r}") from None
 
@@ -87,11 +87,7 @@ def gather(client: Client, ids: Sequence[str], failures: int, include_unverified
 def _of_evaluations(client: Client, ids: Sequence[str], failures: int) -> Report:
     """The first evaluation is compared with each other one that shares items with it."""
     runs = list({run.id: run for run in map(client.get_evaluation, ids)}.values())
-    used = {pair for run in runs for pair in run.graders.items()}
-    # The runs share figures, so they must share graders.
-    mixed = len(used) > len(dict(used))
-    catalog = client.catalog()
-    graders = {puzzle.name: puzzle.grader_version for puzzle in catalog} if mixed else None
+    catalog, graders = client.catalog(), common_graders(client, runs)
     summaries = [run.summary(graders=graders).to_dict() for run in runs]
     member = next(filter(None, map(Membership.of, runs)), None)
     compare = _comparer(client)
@@ -117,6 +113,14 @@ def _of_evaluations(client: Client, ids: Sequence[str], failures: int) -> Report
     )
 
 
+def common_graders(client: Client, runs: Sequence[Evaluation]) -> dict[str, int] | None:
+    """Runs that share figures must share graders. None if they do already."""
+    used = {pair for run in runs for pair in run.graders.items()}
+    if len(used) == len(dict(used)):
+        return None
+    return {puzzle.name: puzzle.grader_version for puzzle in client.catalog()}
+
+
 def _comparer(client: Client) -> ranks.Compare:
     @cache
     def by_id(first: str, second: str) -> Comparison | None:
@@ -129,7 +133,7 @@ def _comparer(client: Client) -> ranks.Compare:
     return lambda first, second: by_id(first["evaluation"], second["evaluation"])
 
 
-def _of_item_set(client: Client, item_set: str, include_unverified: bool) -> Report:
+def of_item_set(client: Client, item_set: str, include_unverified: bool) -> Report:
     """The page may be published while the set is live, so it holds no prompt and no reply."""
     leaderboard = client.leaderboard(item_set, include_unverified=include_unverified).to_dict()
     summaries, charts = [], []
@@ -144,6 +148,11 @@ def _of_item_set(client: Client, item_set: str, include_unverified: bool) -> Rep
 
 
 def html(report: Report, margin: float = comparisons.MARGIN) -> str:
+    page = "leaderboard" if report.leaderboard else "report" if report.summaries else "probe"
+    return environment().get_template(f"{page}.html").render(values(report, margin))
+
+
+def environment() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("unseen.report"),
         autoescape=True,
@@ -164,16 +173,19 @@ def html(report: Report, margin: float = comparisons.MARGIN) -> str:
         "tag": marks.tag,
         "version": __version__,
     }
-    page = "leaderboard" if report.leaderboard else "report" if report.summaries else "probe"
-    template = environment.get_template(f"{page}.html")
+    return environment
+
+
+def values(report: Report, margin: float = comparisons.MARGIN) -> dict[str, Any]:
+    """What the templates are given."""
     names = wording.run_names(report.summaries)
-    return template.render(
-        report=report,
-        names=names,
-        colors=dict(zip(names, marks.colors(), strict=False)),
-        many=len(names) > figures.FEW,
-        margin=margin,
-    )
+    return {
+        "report": report,
+        "names": names,
+        "colors": dict(zip(names, marks.colors(), strict=False)),
+        "many": len(names) > figures.FEW,
+        "margin": margin,
+    }
 
 
 def _readable(

@@ -1,4 +1,4 @@
-"""The gRPC servers: keys at the door, start-up and telemetry."""
+"""The gRPC and HTTP servers: keys at the door, start-up and telemetry."""
 
 from unseen.server.local import LocalServer, local_server
 

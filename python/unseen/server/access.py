@@ -8,12 +8,15 @@ from unseen._types import InputError
 from unseen.evaluations import pagination
 from unseen.evidence import limits
 from unseen.evidence.refusals import Refusal, not_found
+from unseen.server import passes
 from unseen.store import Database, keys
 from unseen.supply import rates
 from unseen.supply.context import Call, Caller, new_id, now, timestamp, whole_id
 from unseen.v1 import key_pb2 as pb
 
 _OPERATOR = Caller("operator", operator=True)
+# Sees what is shared, and owns nothing: no entrant's name can hold a control character.
+_VISITOR = Caller("\tvisitor", operator=False)
 _DAILY_ITEMS = 10_000
 
 
@@ -32,7 +35,10 @@ class Access:
         if self.anonymous and not token:
             return _OPERATOR
         with database.read() as connection:
-            key = keys.by_hash(connection, _hash(token)) if token else None
+            if isinstance(token, passes.Pass):
+                key = passes.key_of(connection, token)
+            else:
+                key = keys.by_hash(connection, _hash(token)) if token else None
             if key and key.revoke_time is None:
                 return Caller(key.entrant, key.operator, key)
             # Revoked keys count, or revoking the last one would open the door.
@@ -40,6 +46,8 @@ class Access:
                 return _OPERATOR
         if token:
             raise Refusal("KEY_REQUIRED", "the API key is unknown or revoked")
+        if isinstance(token, passes.Pass):
+            return _VISITOR
         how = 'set UNSEEN_TOKEN for a command, or send "authorization: Bearer TOKEN"'
         raise Refusal("KEY_REQUIRED", f"this server needs an API key: {how}")
 

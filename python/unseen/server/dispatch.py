@@ -10,6 +10,7 @@ from typing import Any
 
 import grpc
 from google.protobuf import message_factory
+from google.protobuf.descriptor import Descriptor
 from google.protobuf.message import DecodeError, Message
 from google.rpc import error_details_pb2, status_pb2
 from grpc_status import rpc_status
@@ -77,6 +78,9 @@ class Exchange:
     """Dropped once it is parsed."""
     abandoned: threading.Event = field(default_factory=threading.Event)
     make_room: Callable[[], None] = lambda: None
+    to_binary: Callable[[Descriptor, bytes], bytes] = lambda _, request: request
+    """With `serialize`, for a caller who speaks another encoding than protobuf's binary one."""
+    serialize: Callable[[Message], bytes] = lambda response: response.SerializeToString()
     caller: Caller | None = None
     """Whose key it is, even if the call is then refused."""
     admitted: bool = False
@@ -121,13 +125,14 @@ class Dispatcher:
         with _refusing(exchange):
             found = self._handle(exchange)
             for response in [found] if isinstance(found, Message) else found:
-                yield response.SerializeToString()
+                yield exchange.serialize(response)
 
     def _handle(self, exchange: Exchange) -> Message | Iterable[Message]:
         name, caller = exchange.method, exchange.caller
         assert caller is not None
         assert exchange.admitted
         kind = SERVICE.methods_by_name[name].input_type
+        exchange.request = exchange.to_binary(kind, exchange.request)
         try:
             request_shape.check(kind, exchange.request)
             parsed = message_factory.GetMessageClass(kind).FromString(exchange.request)

@@ -92,7 +92,8 @@ def page(
     *,
     with_grading: bool,
     item: int | None = None,
-    cell: int | None = None,
+    cells: Collection[int] | None = None,
+    outcome: str = "",
     unsolved_only: bool = False,
     may_exceed: bool = True,
 ) -> tuple[Sequence[Any], bool]:
@@ -107,8 +108,10 @@ def page(
         after = max(after, (item, -1))
         conditions.append(attempts.c.item <= item)
     conditions.append(tuple_(*_SLOT) > after)
-    if cell is not None:
-        conditions.append(items.c.cell == cell)
+    if cells is not None:
+        conditions.append(items.c.cell.in_(cells))
+    if outcome:
+        conditions.append(attempts.c.outcome == outcome)
     if unsolved_only:
         conditions.append(attempts.c.outcome != "solved")
     query = select(*_SLOT).join(items, _of_its_item(evaluation)).where(*conditions).order_by(*_SLOT)
@@ -131,6 +134,20 @@ def page(
     if with_grading:
         query = query.add_columns(*(attempts.c[name] for name in COLUMNS))
     return connection.execute(query).all(), taken < len(sizes)
+
+
+def outcome_counts(
+    connection: Connection, evaluation: Evaluation, item: int | None, cells: Collection[int] | None
+) -> dict[str, int]:
+    query = select(attempts.c.outcome, func.count()).group_by(attempts.c.outcome)
+    query = query.where(attempts.c.evaluation == evaluation.number)
+    if item is not None:
+        query = query.where(attempts.c.item == item)
+    if cells is not None:
+        in_set = items.c.item_set == evaluation.item_set.number
+        positions = select(items.c.position).where(in_set, items.c.cell.in_(cells))
+        query = query.where(attempts.c.item.in_(positions))
+    return {outcome: count for outcome, count in connection.execute(query)}
 
 
 def _of_its_item(evaluation: Evaluation) -> ColumnElement[bool]:

@@ -47,6 +47,11 @@ def by_hash(connection: Connection, token_hash: str) -> Key | None:
     return Key(*row) if row else None
 
 
+def by_id(connection: Connection, key_id: str) -> Key | None:
+    row = connection.execute(select(keys).where(keys.c.id == key_id)).first()
+    return Key(*row) if row else None
+
+
 def ever_made(connection: Connection) -> bool:
     return connection.execute(_ANY).first() is not None
 

@@ -285,6 +285,9 @@ class ListAttemptsRequest(google.protobuf.message.Message):
     ITEM_ID_FIELD_NUMBER: builtins.int
     CELL_FIELD_NUMBER: builtins.int
     UNSOLVED_ONLY_FIELD_NUMBER: builtins.int
+    CELLS_FIELD_NUMBER: builtins.int
+    OUTCOME_FIELD_NUMBER: builtins.int
+    WITH_COUNTS_FIELD_NUMBER: builtins.int
     evaluation_id: builtins.str
     """The evaluation."""
     page_size: builtins.int
@@ -299,6 +302,14 @@ class ListAttemptsRequest(google.protobuf.message.Message):
     """Only those of the cell with this index, if given."""
     unsolved_only: builtins.bool
     """Only those that did not pass. Refused while verdicts are withheld."""
+    outcome: builtins.str
+    """Only those with this outcome, if given. Refused while verdicts are withheld."""
+    with_counts: builtins.bool
+    """Also return `total_size` and `outcome_counts`."""
+    @property
+    def cells(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
+        """Only those of the cells with these indices, if any are given."""
+
     def __init__(
         self,
         *,
@@ -309,9 +320,12 @@ class ListAttemptsRequest(google.protobuf.message.Message):
         item_id: builtins.str = ...,
         cell: builtins.int | None = ...,
         unsolved_only: builtins.bool = ...,
+        cells: collections.abc.Iterable[builtins.int] | None = ...,
+        outcome: builtins.str = ...,
+        with_counts: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_cell", b"_cell", "cell", b"cell"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_cell", b"_cell", "cell", b"cell", "evaluation_id", b"evaluation_id", "item_id", b"item_id", "omit_text", b"omit_text", "page_size", b"page_size", "page_token", b"page_token", "unsolved_only", b"unsolved_only"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_cell", b"_cell", "cell", b"cell", "cells", b"cells", "evaluation_id", b"evaluation_id", "item_id", b"item_id", "omit_text", b"omit_text", "outcome", b"outcome", "page_size", b"page_size", "page_token", b"page_token", "unsolved_only", b"unsolved_only", "with_counts", b"with_counts"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_cell", b"_cell"]) -> typing.Literal["cell"] | None: ...
 
 global___ListAttemptsRequest = ListAttemptsRequest
@@ -322,20 +336,48 @@ class ListAttemptsResponse(google.protobuf.message.Message):
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
+    @typing.final
+    class OutcomeCountsEntry(google.protobuf.message.Message):
+        DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: builtins.int
+        VALUE_FIELD_NUMBER: builtins.int
+        key: builtins.str
+        value: builtins.int
+        def __init__(
+            self,
+            *,
+            key: builtins.str = ...,
+            value: builtins.int = ...,
+        ) -> None: ...
+        def ClearField(self, field_name: typing.Literal["key", b"key", "value", b"value"]) -> None: ...
+
     ATTEMPTS_FIELD_NUMBER: builtins.int
     NEXT_PAGE_TOKEN_FIELD_NUMBER: builtins.int
+    TOTAL_SIZE_FIELD_NUMBER: builtins.int
+    OUTCOME_COUNTS_FIELD_NUMBER: builtins.int
     next_page_token: builtins.str
     """Empty on the last page."""
+    total_size: builtins.int
+    """With `with_counts`: how many attempts match, on all pages."""
     @property
     def attempts(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___GradedAttempt]:
         """The attempts."""
+
+    @property
+    def outcome_counts(self) -> google.protobuf.internal.containers.ScalarMap[builtins.str, builtins.int]:
+        """With `with_counts`: how many would match for each outcome, in place of `outcome` and
+        `unsolved_only`. Empty while verdicts are withheld.
+        """
 
     def __init__(
         self,
         *,
         attempts: collections.abc.Iterable[global___GradedAttempt] | None = ...,
         next_page_token: builtins.str = ...,
+        total_size: builtins.int = ...,
+        outcome_counts: collections.abc.Mapping[builtins.str, builtins.int] | None = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["attempts", b"attempts", "next_page_token", b"next_page_token"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["attempts", b"attempts", "next_page_token", b"next_page_token", "outcome_counts", b"outcome_counts", "total_size", b"total_size"]) -> None: ...
 
 global___ListAttemptsResponse = ListAttemptsResponse

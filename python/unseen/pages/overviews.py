@@ -1,0 +1,95 @@
+"""The pages of boards, runs and curves."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+from unseen._results import Json
+from unseen.client import AccessError, Evaluation, Record, StateError
+from unseen.evidence.refusals import not_found
+from unseen.pages import rendering
+from unseen.pages.calls import as_error
+from unseen.pages.visit import Visit
+from unseen.report import accuracy, errors, page
+from unseen.v1.evaluation_pb2 import ListEvaluationsRequest
+
+_RUNS_A_PAGE = 30
+_BOARDS = 200
+_RUNS_A_FIGURE = 6
+_FAILURES = 30
+
+
+def home(visit: Visit) -> str:
+    sets = [each.to_dict() for each in islice(visit.client.list_item_sets(), _BOARDS)]
+    runs, older = _runs(visit)
+    frame = visit.following(sets, runs)
+    return rendering.render("home.html", frame, sets=sets, runs=runs, older=older)
+
+
+def board(visit: Visit) -> str:
+    unverified = "unverified" in visit.query
+    found = page.of_item_set(visit.client, visit.id, unverified)
+    runs, older = _runs(visit, item_set_id=visit.id)
+    shown = (found.leaderboard, found.summaries, runs, older, unverified)
+    frame = visit.following(shown)
+    values = {"runs": runs, "older": older, "unverified": unverified}
+    return visit.drawn.get(frame, lambda: rendering.report(found, frame, "board.html", **values))
+
+
+def model(visit: Visit) -> str:
+    name = visit.query.get("name", "")
+    listed, older = _runs(visit, model=name) if name else ([], "")
+    if not listed:
+        raise as_error(not_found("run of the model", name))
+    runs = [visit.client.get_evaluation(each["id"]) for each in listed[:_RUNS_A_FIGURE]]
+    frame = visit.following(listed)
+    found, withheld = _curves(visit, runs, with_outcomes=False)
+    values = {"model": name, "runs": listed, "older": older, "withheld": withheld}
+    return visit.drawn.get(
+        (frame, found.summaries, values),
+        lambda: rendering.report(found, frame, "model.html", **values),
+    )
+
+
+def run(visit: Visit) -> str:
+    evaluation = visit.client.get_evaluation(visit.id)
+    frame = visit.following_runs(evaluation)
+    found, withheld = _curves(visit, [evaluation], with_outcomes=True)
+    values = {"run": evaluation.to_dict(), "withheld": withheld}
+    return visit.drawn.get(
+        (frame, found.summaries, values),
+        lambda: rendering.report(found, frame, "run.html", **values),
+    )
+
+
+def report(visit: Visit) -> str:
+    evaluation = visit.client.get_evaluation(visit.id).to_dict()
+    found = page.gather(visit.client, [visit.id], _FAILURES, include_unverified=False)
+    return rendering.report(found, visit.frame, "whole_report.html", run=evaluation)
+
+
+def _curves(
+    visit: Visit, runs: Sequence[Evaluation], *, with_outcomes: bool
+) -> tuple[page.Report, list[str]]:
+    """Of the runs whose summaries are out, and why the others' aren't."""
+    graders = page.common_graders(visit.client, runs)
+    summaries, withheld = [], []
+    for each in runs:
+        try:
+            summaries.append(each.summary(graders=graders).to_dict())
+        except (StateError, AccessError) as error:
+            withheld.append(str(error))
+    figures = [accuracy.by_level, errors.outcomes] if with_outcomes else [accuracy.by_level]
+    charts = [chart for figure in figures if summaries for chart in figure(summaries)]
+    return page.Report(summaries, [chart for chart in charts if chart.panels]), withheld
+
+
+def _runs(visit: Visit, **match: str) -> tuple[list[Json], str]:
+    """A page of those that the viewer may see, and the token of the next."""
+    request = ListEvaluationsRequest(
+        page_size=_RUNS_A_PAGE, page_token=visit.query.get("after", ""), **match
+    )
+    try:
+        response = visit.viewer.call("ListEvaluations", request)
+    except AccessError:
+        return [], ""
+    return [Record(each).to_dict() for each in response.evaluations], response.next_page_token
