@@ -9,6 +9,7 @@ x-unseen: &unseen
     UNSEEN_DB: postgresql://unseen@postgres/unseen
     # Kept out of the URL, where some characters would need escaping.
     PGPASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD}
+    UNSEEN_HTTP_NAMES: ${UNSEEN_HTTP_NAMES:-unseen}
   read_only: true
   tmpfs: [/tmp]
   cap_drop: [ALL]
@@ -38,7 +39,7 @@ services:
     <<: *unseen
     restart: unless-stopped
     stop_grace_period: 45s
-    ports: ["127.0.0.1:50051:50051", "127.0.0.1:9090:9090"]
+    ports: ["127.0.0.1:50051:50051", "127.0.0.1:8080:8080", "127.0.0.1:9090:9090"]
     depends_on:
       migrate: {condition: service_completed_successfully}
 

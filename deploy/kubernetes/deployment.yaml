@@ -23,10 +23,14 @@ spec:
       containers:
         - name: unseen
           image: unseen
+          env:
+            # The names that browsers and HTTP clients call it by. Add your public one.
+            - {name: UNSEEN_HTTP_NAMES, value: unseen}
           envFrom:
             - secretRef: {name: unseen}
           ports:
             - {name: grpc, containerPort: 50051}
+            - {name: http, containerPort: 8080}
             - {name: metrics, containerPort: 9090}
           startupProbe:
             grpc: {port: 50051}

@@ -6,3 +6,4 @@ spec:
   selector: {app.kubernetes.io/name: unseen}
   ports:
     - {name: grpc, port: 50051, targetPort: grpc, appProtocol: kubernetes.io/h2c}
+    - {name: http, port: 8080, targetPort: http, appProtocol: http}

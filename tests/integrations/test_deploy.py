@@ -12,6 +12,7 @@ from grpc_health.v1.health_pb2_grpc import HealthStub
 
 from tests.support.pages import ROOT
 from tests.support.server import Server, free_port
+from tests.support.web import fetch
 
 DEPLOY = ROOT / "deploy"
 
@@ -38,14 +39,17 @@ def test_the_commands_run_and_the_probes_pass_without_a_key(tmp_path, monkeypatc
     assert not (tmp_path / "unseen.db").exists()
 
     command = re.search(r"^CMD (.*)", (DEPLOY / "Dockerfile").read_text(), re.MULTILINE)[1]
-    serve, listen, address, metrics, metrics_address = json.loads(command)
+    serve, listen, address, http, http_address, metrics, metrics_address = json.loads(command)
     assert (serve, listen) == ("serve", "--listen")
     replica = container("deployment.yaml")
     ports = {port["name"]: f"0.0.0.0:{port['containerPort']}" for port in replica["ports"]}
-    assert ports == {"grpc": address, "metrics": metrics_address}
+    assert ports == {"grpc": address, "http": http_address, "metrics": metrics_address}
+    (names,) = replica["env"]
+    monkeypatch.setenv(names["name"], names["value"])
+    site = f"127.0.0.1:{free_port()}"
 
     with (
-        Server(db, metrics, f"127.0.0.1:{free_port()}") as server,
+        Server(db, http, site, metrics, f"127.0.0.1:{free_port()}") as server,
         grpc.insecure_channel(server.address) as channel,
     ):
         for kind in ("startupProbe", "readinessProbe", "livenessProbe"):
@@ -54,4 +58,6 @@ def test_the_commands_run_and_the_probes_pass_without_a_key(tmp_path, monkeypatc
             request = HealthCheckRequest(service=probe.get("service", ""))
             answer = HealthStub(channel).Check(request, wait_for_ready=True)
             assert answer.status == HealthCheckResponse.SERVING
+        host = read("kubernetes/service.yaml")["metadata"]["name"]
+        assert fetch(site, "/sign-in", headers={"host": f"{host}:8080"}).status == 200
         assert server.stop() == 0

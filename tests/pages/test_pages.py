@@ -55,7 +55,8 @@ def test_filters_and_pages_give_each_attempt_once(web):
         expected = [
             (outcome, slot, f"{cell.puzzle} {cell.level}")
             for outcome, slot, cell in stored
-            if chosen.items() <= dict(puzzle=cell.puzzle, level=cell.level, outcome=outcome).items()
+            if chosen.items()
+            <= {"puzzle": cell.puzzle, "level": cell.level, "outcome": outcome}.items()
         ]
         found, path = [], [f"/runs/{run.id}/attempts?{urlencode(chosen)}"]
         while path:
@@ -67,7 +68,7 @@ def test_filters_and_pages_give_each_attempt_once(web):
         assert found == expected
     assert "solved 16" in page(web, f"/runs/{run.id}/attempts?outcome=illegal")
     assert "must be a number" in page(web, f"/runs/{run.id}/attempts?level=x", status=400)
-    assert "page_token" in page(web, f"/runs/{run.id}/attempts?after=x", status=400)
+    assert "this listing" in page(web, f"/runs/{run.id}/attempts?after=x", status=400)
 
 
 def test_counts_follow_every_other_filter(db):

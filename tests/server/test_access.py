@@ -5,7 +5,8 @@ import pytest
 from google.protobuf import message_factory
 
 from tests.support.postgres import connected
-from tests.support.service import cli, hanoi, play, refused, shared_set
+from tests.support.service import Service, cli, hanoi, play, refused, shared_set
+from tests.support.web import call, with_http
 from unseen.server.dispatch import SERVICE
 
 OK, DENIED, HIDDEN = "OK", "PERMISSION_DENIED", "NOT_FOUND"
@@ -64,7 +65,16 @@ TABLE = [
 ]
 
 
+@pytest.fixture(params=["grpc", "http"])
+def either_port(request, db):
+    with with_http(db) if request.param == "http" else Service(db) as running:
+        yield running
+
+
 def status_of(service, name, fields, token):
+    if service.http:
+        _, error = call(service.http, name, fields, token)
+        return error["code"].upper() if error else OK
     method = SERVICE.methods_by_name[name]
     request = message_factory.GetMessageClass(method.input_type)(**fields)
     try:
@@ -81,7 +91,8 @@ def test_the_table_covers_every_method():
     assert {row[0] for row in TABLE} == set(SERVICE.methods_by_name)
 
 
-def test_every_method_against_every_role(service):
+def test_every_method_against_every_role(either_port):
+    service = either_port
     operator = service.operator
     alice, bob = operator.create_key("alice"), operator.create_key("bob")
     boss, gone = (operator.create_key(name, role="operator") for name in ("boss", "gone"))

@@ -93,9 +93,14 @@ def test_binary_and_gzip(web):
         (b'{"attempts": [' + b"{}," * 1000 + b"{}]}", "identity", "TOO_LARGE", "1,000"),
         (b'{"attempts": [' + b"{}," * 300_000 + b"{}]}", "identity", "TOO_LARGE", "entries"),
         (b"{}", "gzip", "BAD_INPUT", "gzip"),
-        (gzip.compress(b" " * (1 << 20)) * 70, "gzip", "TOO_LARGE", "inflated"),
+        (
+            gzip.compress(b" " * (1 << 20)) * ((LIMITS.request_bytes >> 20) + 1),
+            "gzip",
+            "TOO_LARGE",
+            "inflated",
+        ),
     ],
-    ids=lambda value: value[:24] if isinstance(value, bytes) else None,
+    ids=lambda value: len(value) if isinstance(value, bytes) else None,
 )
 def test_a_bad_body_gets_its_reason(web, body, encoding, why, words):
     response = fetch(web.http, SUBMIT, body, OPERATOR | {"content-encoding": encoding})

@@ -21,6 +21,8 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
     "names",
     multiple=True,
     metavar="NAME",
+    envvar="UNSEEN_HTTP_NAMES",
+    show_envvar=True,
     help="A name that other machines call --http by; repeat it for more. Others are refused.",
 )
 @click.option("--public-boards", is_flag=True, help="Show the boards' pages without a key.")

@@ -114,7 +114,8 @@ async def _send(send: Send, message: Message) -> None:
         headers = MutableHeaders(scope=message)
         for name, value in _ON_EVERY_RESPONSE.items():
             headers.setdefault(name, value)
-        return await send(message)
+        await send(message)
+        return
     body, more = message.get("body", b""), message.get("more_body", False)
     for start in range(0, len(body) or 1, _PIECE_BYTES):
         end = start + _PIECE_BYTES
