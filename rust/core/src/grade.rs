@@ -18,6 +18,9 @@ pub const GRADER_VERSION: u32 = 1;
 
 pub const MAX_REPLY_BYTES: usize = 64 << 20;
 
+/// From how many markers a reply is read, the last first, before it is read whole.
+const MARKERS_TRIED: usize = 3;
+
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Reply<'a> {
     pub text: &'a str,
@@ -181,15 +184,28 @@ fn find<P: Answers>(puzzle: &P, text: &str, is_cut_off: bool) -> Option<Choice<C
         choose(found)
     };
     let markers = markers::find(text);
-    if let Some((at, rank)) = P::last_marker(text, &markers)
-        && let from @ 1.. = statement_start(text, at)
-        && let Some(mut choice) = read(&text[from..], &markers::find(&text[from..]))
-        && choice.graded.rank >= rank
-        // A marked one may be unreadable only because it closes a bracket that opened earlier.
-        && matches!((&choice.graded.reading, rank), (Reading::Complete(_), _) | (Reading::Malformed(..), Rank::Unmarked))
-    {
-        choice.graded.end += from;
-        return Some(choice);
+    let before = |end: usize| {
+        P::last_marker(&text[..end], &markers[..markers.partition_point(|it| it.start < end)])
+    };
+    let mut next = before(text.len());
+    for _ in 0..MARKERS_TRIED {
+        let Some((from @ 1.., rank)) = next.map(|(at, rank)| (statement_start(text, at), rank))
+        else {
+            break;
+        };
+        let choice =
+            read(&text[from..], &markers::find(&text[from..])).filter(|it| it.graded.rank >= rank);
+        let settles = |reading: &Reading<_>| match reading {
+            Reading::Complete(_) => true,
+            // A marked one may be unreadable only because it closes a bracket that opened earlier.
+            Reading::Malformed(..) => rank < Rank::Marked,
+            _ => rank == Rank::Marked && before(from).is_none(),
+        };
+        if let Some(mut choice) = choice.filter(|it| settles(&it.graded.reading)) {
+            choice.graded.end += from;
+            return Some(choice);
+        }
+        next = before(from).filter(|_| rank == Rank::Marked).filter(|it| it.1 == rank);
     }
     read(text, &markers)
 }

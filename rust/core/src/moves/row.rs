@@ -12,7 +12,7 @@ pub struct Field<'a> {
 
 impl<'a> Field<'a> {
     pub(super) fn new(text: &'a str) -> Self {
-        let text = match trim(text).split_once(' ') {
+        let text = match trim(text).split_once(' ').filter(|_| text.len() > 3) {
             Some((label, value)) if is_noun(label) || slot_of(label) > 0 => trim(value),
             _ => without_glued_label(trim(text)),
         };
@@ -41,7 +41,10 @@ fn without_glued_label(text: &str) -> &str {
 }
 
 pub fn trim(text: &str) -> &str {
-    text.trim_matches([' ', '\t', '\n', '"', '\'', '`', '*', '$'])
+    let is_padding =
+        |byte: u8| matches!(byte, b' ' | b'\t' | b'\n' | b'"' | b'\'' | b'`' | b'*' | b'$');
+    let text = &text[skip(text, 0, is_padding)..];
+    &text[..text.len() - text.bytes().rev().take_while(|&byte| is_padding(byte)).count()]
 }
 
 pub fn is_opener(byte: u8) -> bool {
@@ -79,18 +82,18 @@ pub enum Bracket<'a> {
 
 /// What the opening bracket at `at` starts.
 pub fn bracket(text: &str, at: usize) -> Bracket<'_> {
-    let rest = &text.as_bytes()[at + 1..];
-    match rest.iter().position(|&byte| is_opener(byte) || is_closer(byte)) {
-        Some(length) if is_closer(rest[length]) => {
-            let inside = &text[at + 1..at + 1 + length];
-            if rest[length] == b')' && is_arithmetic(inside) {
-                Bracket::Other
-            } else {
-                Bracket::Row(inside, at + length + 2)
-            }
-        }
-        Some(_) => Bracket::Other,
+    let end = skip(text, at + 1, |byte| !is_opener(byte) && !is_closer(byte));
+    let inside = &text[at + 1..end];
+    // As in "total moves = (3 + 1)^2 - 1".
+    let is_arithmetic = || {
+        inside.starts_with(|it: char| it.is_ascii_digit())
+            && !inside.contains([',', '>'])
+            && inside.contains(['+', '-', '*', '/', '^'])
+    };
+    match text.as_bytes().get(end) {
         None => Bracket::Open,
+        Some(&byte) if is_opener(byte) || byte == b')' && is_arithmetic() => Bracket::Other,
+        Some(_) => Bracket::Row(inside, end + 1),
     }
 }
 
@@ -108,13 +111,6 @@ pub fn element(text: &str, at: usize) -> Bracket<'_> {
     bracket(text, at)
 }
 
-/// As in "total moves = (3 + 1)^2 - 1".
-fn is_arithmetic(text: &str) -> bool {
-    text.starts_with(|first: char| first.is_ascii_digit())
-        && !text.contains([',', '>'])
-        && text.contains(['+', '-', '*', '/', '^'])
-}
-
 /// Splits a row into `fields`. Keys, as in `{"to": 2, …}`, decide the order.
 pub fn split<'a>(row: &'a str, fields: &mut Vec<Field<'a>>) {
     fields.clear();
@@ -122,7 +118,9 @@ pub fn split<'a>(row: &'a str, fields: &mut Vec<Field<'a>>) {
     let row = row.strip_suffix(',').unwrap_or(row);
     let delimiter = [',', '|', ';', '\t'].into_iter().find(|&mark| row.contains(mark));
     let Some(delimiter) = delimiter else {
-        if matches!(trim(row).as_bytes(), [b'A'..=b'Z' | b'a'..=b'z', b' ', b'0'..=b'9'] | [b'A'..=b'Z' | b'a'..=b'z', b' ', b'0'..=b'9', b'0'..=b'9'])
+        if let [b'A'..=b'Z' | b'a'..=b'z', b' ', b'0'..=b'9', ..] = trim(row).as_bytes()
+            && trim(row).len() < 5
+            && !trim(row)[2..].contains(' ')
         {
             // One name with a space in it.
             return fields.push(Field::new(row));

@@ -7,8 +7,6 @@ use crate::reading::retraction::{is_conditional, is_denied};
 use crate::text::{has_at, is_among, skip, words_before};
 use crate::words::{Words, words};
 
-const REORDERING_CALLS: &[&str] = &["reversed", "sorted", "shuffle", "shuffled"];
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Lead {
     Plain,
@@ -20,57 +18,54 @@ pub enum Lead {
     Operand,
 }
 
+impl Lead {
+    pub fn is_partial(self) -> bool {
+        matches!(self, Self::Extension | Self::Operand)
+    }
+}
+
 /// How the text before `at` introduces what starts there. `enclosed` is inside a square bracket.
-pub fn lead(text: &str, at: usize, enclosed: bool) -> Lead {
-    let padding = [' ', '\t', '\n', '*', '`', '$', '"', '\''];
-    let mut before = text[..at].trim_end_matches(padding);
-    if let Some(rest) = ["```python", "```json"].iter().find_map(|it| before.strip_suffix(it)) {
-        before = rest.trim_end_matches(padding);
-    }
-    let names_moves = |rest: &str| ends_in_moves(rest.trim_end_matches(padding));
-    let is_bullet = |mark: &str| mark.trim_end_matches(' ').ends_with('\n');
-    let extensions = ["+=", "+", ".extend(", ".append"];
-    let mut targets = extensions.iter().filter_map(|it| before.strip_suffix(it));
-    if targets.any(|target| names_moves(target) && !is_bullet(target)) {
-        return Lead::Extension;
-    }
+pub fn lead<'a>(text: &'a str, at: usize, enclosed: bool) -> Lead {
+    let bare = |text: &'a str| text.trim_end_matches([' ', '\t', '\n', '*', '`', '$', '"', '\'']);
+    let before = bare(&text[..at]);
+    let before =
+        ["```python", "```json"].iter().find_map(|it| before.strip_suffix(it)).map_or(before, bare);
     let Some(last) = before.bytes().last().filter(u8::is_ascii) else { return Lead::Plain };
     let rest = &before[..before.len() - 1];
-    match last {
-        b'=' if names_moves(without_annotation(rest)) => Lead::Marker,
-        b':' if is_moves_key(rest.trim_end()) => Lead::Marker,
-        b',' if enclosed => Lead::Operand,
-        b'+' if !is_bullet(rest) && !rest.trim_end().is_empty()
-            || rest.trim_end().ends_with("]]") =>
-        {
-            Lead::Operand
-        }
-        b'0'..=b'9' if matches!(&text[before.len()..at], "*" | " * ") => Lead::Operand,
-        b'(' if REORDERING_CALLS.iter().any(|call| rest.ends_with(call)) => Lead::Operand,
-        b'=' if rest.ends_with('!') => Lead::Operand,
-        b'e' if is_conditional(text, at..at) => Lead::Operand,
-        b't' | b'T' if is_denied(text, at) => Lead::Operand,
-        b'n' if enclosed && words_before(text, at).next() == Some("in") => Lead::Operand,
-        _ => Lead::Plain,
-    }
+    let is_bullet = |mark: &str| mark.trim_end_matches(' ').ends_with('\n');
+    let mut targets =
+        ["+=", "+", ".extend(", ".append"].into_iter().filter_map(|it| before.strip_suffix(it));
+    let is_operand = match last {
+        _ if targets.any(|it| ends_in_moves(bare(it)) && !is_bullet(it)) => return Lead::Extension,
+        b'=' if ends_in_moves(bare(without_annotation(rest))) => return Lead::Marker,
+        b':' if is_moves_key(rest.trim_end()) => return Lead::Marker,
+        b',' => enclosed,
+        b'+' => !is_bullet(rest) && !rest.trim_end().is_empty() || rest.trim_end().ends_with("]]"),
+        b'0'..=b'9' => matches!(&text[before.len()..at], "*" | " * "),
+        b'(' => ["reversed", "sorted", "shuffle", "shuffled"].iter().any(|it| rest.ends_with(it)),
+        b'=' => rest.ends_with('!'),
+        b'n' => enclosed && words_before(text, at).next() == Some("in"),
+        _ => is_conditional(text, at..at) || last | 32 == b't' && is_denied(text, at),
+    };
+    if is_operand { Lead::Operand } else { Lead::Plain }
 }
 
 /// Drops the type from `moves: list[list[int]]`.
 fn without_annotation(target: &str) -> &str {
     let in_type = |byte: &u8| byte.is_ascii_alphanumeric() || b" [],".contains(byte);
-    let length = target.bytes().rev().take(60).take_while(in_type).count();
-    let (name, annotation) = target.split_at(target.len() - length);
-    let is_type = annotation.trim().is_empty() || has_at(annotation.trim_start(), 0, "list");
-    name.strip_suffix(':').filter(|_| is_type).unwrap_or(target)
+    let (name, kind) =
+        target.split_at(target.len() - target.bytes().rev().take(60).take_while(in_type).count());
+    name.strip_suffix(':')
+        .filter(|_| kind.trim().is_empty() || has_at(kind.trim(), 0, "list"))
+        .unwrap_or(target)
 }
 
 /// `moves` or a name like `all_moves`, but not one that admits to being a part.
 fn ends_in_moves(text: &str) -> bool {
-    let length = text.bytes().rev().take_while(|it| it.is_ascii_alphanumeric() || *it == b'_');
-    let name = &text[text.len() - length.count()..];
-    let parts = ["first", "last", "initial", "example", "sample", "next", "legal", "possible"];
-    words(name).last().is_some_and(|word| word.eq_ignore_ascii_case("moves"))
-        && !words(name).any(|word| is_among(word, &parts))
+    static PARTS: Words = Words::new("first|last|initial|example|sample|next|legal|possible");
+    let name =
+        text.rsplit(|it: char| !it.is_ascii_alphanumeric() && it != '_').next().unwrap_or(text);
+    words(name).last().is_some_and(|word| is_among(word, &["moves"])) && !PARTS.meets(name)
 }
 
 fn is_moves_key(text: &str) -> bool {

@@ -8,7 +8,6 @@ mod run;
 mod scan;
 mod sentence;
 mod table;
-mod yaml;
 
 use std::borrow::Cow;
 
@@ -16,11 +15,9 @@ use super::rules::MovePuzzle;
 use super::wording;
 use crate::reading::markers::{Kind, Marker};
 use crate::reading::markup::{BOX, END_OF_BOX};
-use crate::reading::{Candidate, Rank, Reading, impossible};
-use crate::text::{occurrences, skip};
-use list::Found;
-use run::Runs;
-use scan::{Event, scan};
+use crate::reading::{Candidate, Rank, impossible};
+use crate::text::{has_at, line_after, occurrences};
+use scan::scan;
 
 pub fn candidates<P: MovePuzzle>(
     puzzle: &P,
@@ -28,51 +25,47 @@ pub fn candidates<P: MovePuzzle>(
     markers: &[Marker],
 ) -> Vec<Candidate<Vec<P::Move>>> {
     let text = unboxed(text);
-    let mut runs = Runs::new(&text);
-    scan(puzzle, &text, |event| runs.take(event));
-    let mut found = runs.finish();
-    if let Some(last) = found.iter_mut().rfind(|it| it.rank == Some(Rank::Marked))
-        && matches!(last.reading, Reading::Complete(_))
-        && context::changes_moves(&text[last.end..])
-    {
-        let mut draft = list::Draft::new();
-        draft.note_fragment();
-        last.reading = draft.reading();
+    let (mut drafts, mut previous_end) = (scan(puzzle, &text, true), 0);
+    if let Some(last) = drafts.iter_mut().rfind(|it| it.rank == Some(Rank::Marked)) {
+        last.note_fragment(context::changes_moves(&text[last.end..]));
     }
-
-    let mut previous_end = 0;
-    let ranked = |found: Found<P::Move>| {
-        let marker = markers[..markers.partition_point(|it| it.start <= found.start)].last();
-        let marked = marker.filter(|it| found.start < it.content.end).is_some_and(|marker| {
-            let from = marker.content.start;
-            let lead = text.get(from..found.start).unwrap_or_default();
-            match found.rank {
+    let ranked = |draft: list::Draft<P::Move>| {
+        let marker = markers[..markers.partition_point(|it| it.start <= draft.start)].last();
+        let marked = marker.filter(|it| draft.start < it.content.end).is_some_and(|marker| {
+            let lead = text.get(marker.content.start..draft.start).unwrap_or_default();
+            // Where the label's answer is "impossible", a list further down only explains.
+            let explains = || impossible::phrases(lead).any(|(_, end)| lead[end..].contains('\n'));
+            match draft.rank {
                 Some(Rank::Unmarked) if marker.kind != Kind::Label => true,
+                _ if lead.len() >= 200 => false,
                 // A label announces only what comes next.
-                Some(Rank::Unmarked) => {
-                    previous_end <= from && lead.len() < 200 && !claims_impossible(lead)
-                }
-                _ => lead.len() < 200 && !wording::has_words(lead),
+                Some(Rank::Unmarked) => previous_end <= marker.content.start && !explains(),
+                _ => !wording::has_words(lead),
             }
         });
-        let rank = if marked { Rank::Marked } else { found.rank? };
-        previous_end = found.end;
-        let unreadable = matches!(found.reading, Reading::Malformed(..));
-        let rank = if unreadable && rank == Rank::Unmarked { Rank::Mention } else { rank };
-        Some(Candidate { end: found.end, rank, reading: found.reading })
+        let rank = match draft.rank {
+            _ if marked => Rank::Marked,
+            Some(Rank::Unmarked) if draft.is_malformed() => Rank::Mention,
+            rank => rank?,
+        };
+        previous_end = draft.end;
+        Some(Candidate { end: draft.end, rank, reading: draft.reading() })
     };
-    found.into_iter().filter_map(ranked).collect()
+    drafts.into_iter().filter_map(ranked).collect()
 }
 
-/// Where the last `moves = [` is that a row follows.
+/// Where the last `moves =` or `"moves":` is, other than those that plainly give no moves.
 pub fn last_assignment(text: &str) -> Option<usize> {
-    let opens_list = |at: &usize| {
-        let list = skip(text, at + "moves".len(), |byte| b" *`\"=:".contains(&byte));
-        text[list..]
-            .strip_prefix('[')
-            .is_some_and(|rest| rest.trim_start().starts_with(['[', '(', '#']))
+    let may_give_moves = |&at: &usize| {
+        let name = &text[at + "moves".len()..];
+        let sign = name.trim_start_matches([' ', '\n', '*', '`', '$', '"', '\'']);
+        let value = line_after(sign, 1).trim_start();
+        let is_key = name.starts_with(['"', '\''])
+            || text[..at].trim_end().ends_with('{')
+            || has_at(value, 0, "list");
+        (sign.starts_with('=') || sign.starts_with(':') && is_key) && !value.starts_with("[]")
     };
-    occurrences(text, "moves").filter(opens_list).last()
+    occurrences(text, "moves").filter(may_give_moves).last()
 }
 
 /// A box only marks its moves, which the markers already tell.
@@ -83,20 +76,11 @@ fn unboxed(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// Whether the text after a label is already its answer, so that a list further down only explains.
-fn claims_impossible(lead: &str) -> bool {
-    impossible::phrases(lead).any(|(_, end)| lead[end..].contains('\n'))
-}
-
 /// Every readable move in free text, with where it, or the list that holds it, starts.
 pub fn steps<P: MovePuzzle>(puzzle: &P, text: &str) -> Vec<(P::Move, usize)> {
-    let mut steps = Vec::new();
-    scan(puzzle, &unboxed(text), |event| match event {
-        Event::List(Found { start, reading, .. }) => {
-            steps.extend(reading.answer().into_iter().flatten().map(|step| (step.clone(), start)));
-        }
-        Event::Step(step) => steps.extend(step.read.map(|read| (read, step.span.start))),
-        Event::Prose(_) => {}
-    });
-    steps
+    let drafts = scan(puzzle, &unboxed(text), false).into_iter().filter(|it| it.fault.is_none());
+    let steps = |it: list::Draft<P::Move>| {
+        it.moves.into_iter().take(it.gap.unwrap_or(usize::MAX)).map(move |step| (step, it.start))
+    };
+    drafts.flat_map(steps).collect()
 }

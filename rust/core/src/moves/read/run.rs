@@ -1,11 +1,12 @@
 //! Joins lone steps into runs, each of which is a candidate.
 
+use std::ops::Range;
+
 use super::context::{self, Brackets, Lead};
-use super::list::{Draft, Found};
-use super::scan::{Event, Form, Step};
+use super::list::Draft;
 use super::{sentence, table};
 use crate::moves::wording::{RESTARTS, goes_on, is_aside, is_glue, is_omission, is_remark};
-use crate::reading::{Rank, Reading};
+use crate::reading::Rank;
 use crate::text::is_among;
 use crate::words::words;
 
@@ -13,190 +14,169 @@ use crate::words::words;
 /// the time linear.
 const MOST_QUOTED: usize = 16;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Row,
+    TableLine,
+    Sentence,
+}
+
+/// What is known of the line that is being read.
+#[derive(Default)]
+pub struct Line {
+    /// The step number that it starts with.
+    pub number: Option<u32>,
+    pub indented: bool,
+    /// Its form is likelier in a remark than in an answer.
+    pub in_passing: bool,
+    /// The form of its first step. Another form after that only restates the step.
+    pub form: Option<Form>,
+    /// Where the text since its label or its last step starts.
+    pub from: usize,
+}
+
 struct Run<M> {
-    start: usize,
-    end: usize,
+    draft: Draft<M>,
     form: Form,
-    marked: bool,
     /// No prose leads up to any of its steps.
     tidy: bool,
     in_passing: bool,
     number: Option<u32>,
-    /// Prose has come since its last step, so only the next step number can continue it.
-    interrupted: bool,
     /// No blank line parts its last two steps.
     packed: bool,
     /// Steps that prose after the run seems only to quote, with their ends. They join it if it goes
     /// on.
     quoted: Vec<(M, usize)>,
-    draft: Draft<M>,
-}
-
-impl<M: PartialEq> Run<M> {
-    /// Whether `step` is one of the run's own, in a remark on it: "The key move is [2, 0, 2]."
-    fn is_quoted(&self, step: &Step<M>, between: &str) -> bool {
-        let (moves, Some(read)) = (&self.draft.moves, &step.read) else { return false };
-        let in_remark = if between.contains('\n') {
-            let set_apart = self.number.is_some() || self.packed && has_blank_line(between);
-            (set_apart || !self.quoted.is_empty())
-                && step.number.is_none()
-                && !is_glue(step.before)
-                && !goes_on(step.before)
-                && (!words(step.before).any(|word| is_among(word, &["last", "final"]))
-                    || moves.last() == Some(read))
-        } else {
-            !self.quoted.is_empty()
-        };
-        in_remark && self.tidy && self.quoted.len() < MOST_QUOTED && moves.contains(read)
-    }
-
-    /// Whether a line that can't be read is numbered and worded as the step that follows.
-    fn is_next_step(&self, line: &str) -> bool {
-        let (label, number) = table::label(line);
-        number.is_some()
-            && number == self.number.and_then(|last| last.checked_add(1))
-            && sentence::means_a_move(&line[label..])
-    }
 }
 
 pub struct Runs<'a, M> {
     text: &'a str,
     open: Option<Run<M>>,
-    found: Vec<Found<M>>,
+    /// Prose has come since the last step, so only the next step number can continue its run.
+    pub interrupted: bool,
     brackets: Brackets,
+    pub found: Vec<Draft<M>>,
 }
 
 impl<'a, M: PartialEq> Runs<'a, M> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, open: None, found: Vec::new(), brackets: Brackets::default() }
-    }
-
-    pub fn take(&mut self, event: Event<M>) {
-        match event {
-            Event::List(found) => {
-                // A position shown between two steps has no rank, or reads as a malformed list.
-                if found.rank == Some(Rank::Marked)
-                    || found.rank.is_some() && !matches!(found.reading, Reading::Malformed(..))
-                {
-                    self.close();
-                }
-                self.found.push(found);
-            }
-            Event::Step(step) => self.step(step),
-            Event::Prose(line) => {
-                if let Some(run) = &mut self.open {
-                    if is_omission(line) && !run.interrupted {
-                        run.draft.note_gap();
-                    } else if run.is_next_step(line) {
-                        run.draft.note_unreadable(line);
-                    } else {
-                        run.interrupted |= !is_aside(line);
-                    }
-                }
-            }
+        Self {
+            text,
+            open: None,
+            interrupted: false,
+            brackets: Brackets::default(),
+            found: Vec::new(),
         }
     }
 
-    pub fn finish(mut self) -> Vec<Found<M>> {
-        self.close();
-        self.found.sort_by_key(|found| found.end);
-        self.found
+    pub fn list(&mut self, list: Draft<M>) {
+        // A position shown between two steps has no rank, or reads as a malformed list.
+        if list.rank == Some(Rank::Marked) || list.rank.is_some() && !list.is_malformed() {
+            self.close();
+        }
+        self.found.push(list);
     }
 
-    fn step(&mut self, step: Step<M>) {
-        if step.form == Form::Sentence && is_remark(step.before) {
+    /// A line with no step, or the words after the last step on one.
+    pub fn prose(&mut self, line: &str) {
+        let Some(run) = &mut self.open else { return };
+        let (label, number) = table::label(line);
+        if !self.interrupted && is_omission(line) {
+            run.draft.note_gap(true);
+        } else if is_next(run.number, number) && sentence::means_a_move(&line[label..]) {
+            run.draft.note_unreadable(line);
+        } else {
+            self.interrupted = self.interrupted || !is_aside(line);
+        }
+    }
+
+    /// A move outside any list. `read` is None for one that was meant as a move but can't be read.
+    pub fn step(
+        &mut self,
+        line: &Line,
+        span: Range<usize>,
+        form: Form,
+        read: Option<M>,
+        lead: Lead,
+    ) {
+        let (before, number) =
+            (&self.text[line.from..span.start], line.number.filter(|_| line.form.is_none()));
+        if form == Form::Sentence && is_remark(before) {
             return;
         }
-        let marked = matches!(step.lead, Lead::Marker | Lead::Extension);
+        let (mut draft, is_tidy) = (Draft::new(span.start, lead), is_glue(before));
         if let Some(run) = &mut self.open {
-            if step.indented && step.number.is_none() && step.form != run.form && !run.interrupted {
+            if line.indented && number.is_none() && form != run.form && !self.interrupted {
                 // It restates the step above, or shows the position after it.
                 return;
             }
-            let seen = run.quoted.last().map_or(run.end, |&(_, end)| end);
-            let between = self.text.get(seen..step.span.start).unwrap_or_default();
-            let continues = match (run.number, step.number) {
-                (Some(last), Some(next)) if last.checked_add(1) == Some(next) => true,
-                (Some(2..), Some(0 | 1)) => false,
-                _ => !run.interrupted && !marked && !RESTARTS.meets(last_line(between)),
+            let seen = run.quoted.last().map_or(run.draft.end, |&(_, end)| end);
+            let between = self.text.get(seen..span.start).unwrap_or_default();
+            let starts_over = matches!((run.number, number), (Some(2..), Some(0 | 1)))
+                || self.interrupted
+                || draft.rank.is_some()
+                || RESTARTS.meets(between.rsplit('\n').next().unwrap_or(between));
+            let is_packed = between
+                .split_inclusive('\n')
+                .skip(1)
+                .all(|it| !it.ends_with('\n') || !it.trim().is_empty());
+            // A remark may quote one of the run's own steps: "The key move is [2, 0, 2]."
+            let in_remark = |read: &M| {
+                let names_the_end = words(before).any(|word| is_among(word, &["last", "final"]));
+                (run.number.is_some() || run.packed && !is_packed || !run.quoted.is_empty())
+                    && number.is_none()
+                    && !goes_on(before)
+                    && (!names_the_end || run.draft.moves.last() == Some(read))
             };
-            if !continues {
+            let is_quoted = |read: &M| {
+                let is_remark = if between.contains('\n') {
+                    !is_tidy && in_remark(read)
+                } else {
+                    !run.quoted.is_empty()
+                };
+                is_remark
+                    && run.tidy
+                    && run.quoted.len() < MOST_QUOTED
+                    && run.draft.moves.contains(read)
+            };
+            if starts_over && !is_next(run.number, number) {
                 self.close();
-            } else if run.is_quoted(&step, between) {
-                run.quoted.extend(step.read.map(|read| (read, step.span.end)));
-                return;
+            } else if read.as_ref().is_some_and(is_quoted) {
+                return run.quoted.extend(read.map(|read| (read, span.end)));
             } else {
-                run.tidy &= run.quoted.is_empty();
+                (run.tidy, run.packed) = (run.tidy && is_tidy && run.quoted.is_empty(), is_packed);
                 run.draft.moves.extend(run.quoted.drain(..).map(|(read, _)| read));
-                run.packed = !has_blank_line(between);
             }
         }
-        let introduced = step.before.trim_end_matches([' ', '*', '`']).ends_with(':');
         let run = self.open.get_or_insert_with(|| {
-            let mut draft = Draft::new();
-            if step.number > Some(1) {
-                // The steps before it are missing.
-                draft.note_gap();
-            }
-            let (start, form, tidy) = (step.span.start, step.form, true);
-            Run {
-                start,
-                end: start,
-                form,
-                marked,
-                tidy,
-                in_passing: true,
-                number: None,
-                interrupted: false,
-                packed: false,
-                quoted: Vec::new(),
-                draft,
-            }
+            draft.note_gap(number > Some(1));
+            draft.note_fragment(lead.is_partial());
+            let tidy = is_tidy || before.trim_end_matches([' ', '*', '`']).ends_with(':');
+            Run { draft, form, tidy, in_passing: true, number, packed: false, quoted: Vec::new() }
         });
-        let is_first = run.start == step.span.start;
-        run.tidy &= is_glue(step.before) || is_first && introduced;
-        run.in_passing &= step.in_passing;
-        if is_omission(step.before) {
-            run.draft.note_gap();
-        }
-        if is_first && matches!(step.lead, Lead::Extension | Lead::Operand) {
-            run.draft.note_fragment();
-        }
-        (run.end, run.number, run.interrupted) = (step.span.end, step.number.or(run.number), false);
-        match step.read {
+        run.in_passing &= line.in_passing;
+        run.draft.note_gap(!before.is_empty() && is_omission(before));
+        (run.draft.end, run.number, self.interrupted) = (span.end, number.or(run.number), false);
+        match read {
             Some(read) => run.draft.moves.push(read),
-            None => run.draft.note_unreadable(&self.text[step.span]),
+            None => run.draft.note_unreadable(&self.text[span]),
         }
     }
 
-    fn close(&mut self) {
-        let Some(mut run) = self.open.take() else { return };
-        if run.form == Form::Row {
-            run.end = self.brackets.past_surplus(self.text, run.start..run.end, false);
-            if context::is_continued(self.text, run.end) {
-                run.draft.note_fragment();
-            }
+    pub fn close(&mut self) {
+        let Some(Run { mut draft, form, tidy, in_passing, .. }) = self.open.take() else { return };
+        if form == Form::Row {
+            draft.end = self.brackets.past_surplus(self.text, draft.start..draft.end, false);
+            draft.note_fragment(context::is_continued(self.text, draft.end));
         }
-        let rank = match run.draft.moves.len() {
-            _ if run.marked => Some(Rank::Marked),
-            2.. if run.tidy && !run.in_passing => Some(Rank::Unmarked),
-            2.. => Some(Rank::Mention),
-            1 if run.tidy => Some(Rank::Mention),
-            _ => None,
-        };
-        self.found.push(Found {
-            start: run.start,
-            rank,
-            end: run.end,
-            reading: run.draft.reading(),
+        draft.rank = draft.rank.or(match draft.moves.len() {
+            2.. if tidy && !in_passing => Some(Rank::Unmarked),
+            count => (count > 1 || count == 1 && tidy).then_some(Rank::Mention),
         });
+        self.found.push(draft);
     }
 }
 
-fn last_line(text: &str) -> &str {
-    text.rsplit('\n').next().unwrap_or(text)
-}
-
-fn has_blank_line(text: &str) -> bool {
-    text.split_inclusive('\n').skip(1).any(|line| line.ends_with('\n') && line.trim().is_empty())
+fn is_next(last: Option<u32>, number: Option<u32>) -> bool {
+    number.is_some() && number == last.and_then(|last| last.checked_add(1))
 }

@@ -5,24 +5,21 @@ use std::ops::Range;
 use crate::moves::row::Field;
 use crate::moves::wording::{PIECES, PLACES, is_noun};
 use crate::text::{has_at, is_among, skip};
-use crate::words::words;
+use crate::words::{Words, words};
 
-pub fn is_verb(word: &str) -> bool {
-    is_among(word, &["move", "slide", "jump", "transfer"])
-}
-
-/// Any verb that a move may have, also one that often means something else.
-fn is_action(word: &str) -> bool {
-    is_verb(word) || is_among(word, &["moves", "slides", "jumps", "goes", "take", "put", "place"])
-}
+pub static VERBS: Words = Words::new("move|slide|jump|transfer");
+/// Verbs that a move may have, though they often mean something else.
+static ACTIONS: Words = Words::new("moves|slides|jumps|goes|take|put|place");
 
 pub fn can_start(word: &str) -> bool {
-    is_verb(word) || PIECES.has(word) || is_among(word, &["red", "blue"])
+    VERBS.has(word) || PIECES.has(word) || is_among(word, &["red", "blue"])
 }
 
 /// Whether the line sends something to a numbered place, as "then put it back on peg 0" does.
 pub fn means_a_move(line: &str) -> bool {
-    let mut rest = words(line).skip_while(|word| !is_action(word)).filter(|word| !PLACES.has(word));
+    let mut rest = words(line)
+        .skip_while(|word| !VERBS.has(word) && !ACTIONS.has(word))
+        .filter(|word| !PLACES.has(word));
     !line.trim_end_matches([' ', '*']).ends_with(':')
         && rest.any(|word| is_among(word, &["to", "on", "onto"]))
         && rest.next().is_some_and(is_integer)
@@ -30,11 +27,11 @@ pub fn means_a_move(line: &str) -> bool {
 
 /// The parts of a line, cut at each full stop, semicolon and "then" or "finally".
 pub fn clauses(text: &str, line: Range<usize>) -> impl Iterator<Item = Range<usize>> {
-    const JOINTS: &[&str] =
-        &[". ", "; ", " and then ", " and finally ", " then ", " finally ", " and lastly "];
+    static JOINTS: Words = Words::new(" and then | and finally | then | finally | and lastly ");
     let (text, mut from) = (&text[..line.end], line.start);
     let parts = std::iter::from_fn(move || {
-        let joint = |at| Some((at, at + JOINTS.iter().find(|it| has_at(text, at, it))?.len()));
+        let stop = |at| matches!(text.as_bytes()[at..], [b'.' | b';', b' ', ..]).then_some(at + 2);
+        let joint = |at| Some((at, stop(at).or_else(|| JOINTS.at(text, at))?));
         let (end, next) = (from..text.len()).find_map(joint).unwrap_or((text.len(), text.len()));
         let start = std::mem::replace(&mut from, next);
         (start < text.len()).then_some(start..end)
@@ -47,14 +44,10 @@ fn is_integer(word: &str) -> bool {
 }
 
 /// The three fields of the sentence that starts at `at`, and its end.
-pub fn read(text: &str, at: usize) -> Option<([Field<'_>; 3], usize)> {
-    let mut tokens = Tokens { text, at };
-    let is_filler = |word: &str| {
-        is_action(word)
-            || is_noun(word)
-            || is_among(word, &["the", "top", "empty", "it", "back", "left", "right"])
-    };
-    let mut next = || tokens.by_ref().take(5).find(|word| !is_filler(word));
+pub fn read(text: &str, mut at: usize) -> Option<([Field<'_>; 3], usize)> {
+    static FILLERS: Words = Words::new("the|top|empty|it|back|left|right");
+    let is_filler = |it: &str| VERBS.has(it) || ACTIONS.has(it) || is_noun(it) || FILLERS.has(it);
+    let mut next = || (0..5).map_while(|_| token(text, &mut at)).find(|word| !is_filler(word));
     let subject = next()?;
     let second = next()?;
     let (from, to) = if second.eq_ignore_ascii_case("to") {
@@ -79,7 +72,8 @@ pub fn read(text: &str, at: usize) -> Option<([Field<'_>; 3], usize)> {
         }
         (from, next()?)
     };
-    let end = tokens.at;
+    let end = at;
+    let mut tokens = std::iter::from_fn(|| token(text, &mut at));
     // "0 -> 1 -> 2" is a route and "to peg 1 or peg 2" a hedge. Neither is a move.
     let goes_on = match tokens.next() {
         Some("->") => tokens.next().is_some_and(is_integer),
@@ -89,47 +83,24 @@ pub fn read(text: &str, at: usize) -> Option<([Field<'_>; 3], usize)> {
     (!goes_on).then(|| ([subject, from, to].map(Field::new), end))
 }
 
-/// The words, numbers and arrows of one sentence.
-struct Tokens<'a> {
-    text: &'a str,
-    at: usize,
-}
-
-impl Tokens<'_> {
-    /// Where the next token starts: past padding, a comma before a word, and an aside like "(source)".
-    fn start(&self) -> usize {
-        let text = self.text;
-        let padding = |from| skip(text, from, |byte| b" \t*_`'\"$:#".contains(&byte));
-        let at = padding(self.at);
-        match text.as_bytes()[at..] {
-            [b',', b' ', b'a'..=b'z' | b'A'..=b'Z', ..] => at + 2,
-            [b'(', ..] => {
-                let aside = skip(text, at + 1, |byte| byte.is_ascii_alphabetic() || byte == b' ');
-                padding(if has_at(text, aside, ")") { aside + 1 } else { at + 1 })
-            }
-            _ => at,
-        }
+/// The next word, number or arrow, past padding, a comma before a word, and an aside like "(source)".
+fn token<'a>(text: &'a str, at: &mut usize) -> Option<&'a str> {
+    let (bytes, padding) =
+        (text.as_bytes(), |from| skip(text, from, |it| b" \t*_`'\"$:#".contains(&it)));
+    let mut start = padding(*at);
+    if let [b',', b' ', b'a'..=b'z' | b'A'..=b'Z', ..] = bytes[start..] {
+        start += 2;
+    } else if has_at(text, start, "(") {
+        let aside = skip(text, start + 1, |byte| byte.is_ascii_alphabetic() || byte == b' ');
+        start = padding(if has_at(text, aside, ")") { aside + 1 } else { start + 1 });
     }
-}
-
-impl<'a> Iterator for Tokens<'a> {
-    type Item = &'a str;
-
-    fn next(&mut self) -> Option<&'a str> {
-        let (text, start) = (self.text, self.start());
-        let is_digit = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
-        let mut end = start + usize::from(has_at(text, start, "-") && is_digit(start + 1));
-        if has_at(text, start, "->") {
-            end += 2;
-        } else {
-            end = skip(text, end, |byte| byte.is_ascii_alphanumeric());
-            // "1.5", "1-3" and "1/2" stay whole, so that they don't read as 1.
-            if [".", "-", "/", "^"].iter().any(|mark| has_at(text, end, mark)) && is_digit(end + 1)
-            {
-                end += 2;
-            }
-        }
-        self.at = end;
-        (end > start).then(|| &text[start..end])
+    let sign = usize::from(matches!(bytes[start..], [b'-', b'0'..=b'9', ..]));
+    *at = skip(text, start + sign, |byte| byte.is_ascii_alphanumeric());
+    // "1.5", "1-3" and "1/2" stay whole, so that they don't read as 1.
+    if has_at(text, start, "->")
+        || matches!(bytes[*at..], [b'.' | b'-' | b'/' | b'^', b'0'..=b'9', ..])
+    {
+        *at += 2;
     }
+    (*at > start).then(|| &text[start..*at])
 }

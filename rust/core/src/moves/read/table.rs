@@ -1,28 +1,25 @@
-//! Reads lines of delimited fields, such as CSV or a Markdown table, and the labels of lines.
+//! Reads lines of fields, as in CSV, a Markdown table or YAML, and the labels of lines.
 
 use crate::moves::row::{self, Field};
 use crate::moves::wording::{PIECES, slot_of};
-use crate::text::{has_at, is_among, skip};
-use crate::words::words;
+use crate::text::{has_at, is_among, line_end, skip};
+use crate::words::{Words, words};
 
 /// Passes over a line's bullet, marker and step number. Gives where the rest starts, and the number.
 pub fn label(line: &str) -> (usize, Option<u32>) {
+    static MARKERS: Words = Words::new("<answer>|answer:|final answer:|moves =");
+    static COUNTED: Words = Words::new("step |move |trip |crossing ");
     let decoration = |from| skip(line, from, |byte| b" \t*_`>$".contains(&byte));
-    let mut at = decoration(0);
-    if let Some(bullet) = ["- ", "+ ", "• "].iter().find(|it| line[at..].starts_with(**it)) {
-        at = decoration(at + bullet.len());
-    }
-    let markers = ["<answer>", "answer:", "final answer:", "moves ="];
-    if let Some(marker) = markers.iter().find(|marker| has_at(line, at, marker)) {
-        at = decoration(at + marker.len());
-    }
-    let word = ["step ", "move ", "trip ", "crossing "].iter().find(|word| has_at(line, at, word));
-    let digits = at + word.map_or(0, |word| word.len());
+    let at = decoration(0);
+    let bullet = ["- ", "+ ", "• "].into_iter().find(|bullet| line[at..].starts_with(bullet));
+    let at = bullet.map_or(at, |bullet| decoration(at + bullet.len()));
+    let at = MARKERS.at(line, at).map_or(at, decoration);
+    let digits = COUNTED.at(line, at).unwrap_or(at);
     let end = skip(line, digits, |byte| byte.is_ascii_digit());
     let mark = skip(line, end, |byte| byte == b'*');
-    let spaced = !line.as_bytes().get(mark + 1).is_some_and(u8::is_ascii_digit);
-    match (line[digits..end].parse(), line.as_bytes().get(mark)) {
-        (Ok(number), Some(b'.' | b')' | b':')) if spaced => (decoration(mark + 1), Some(number)),
+    match (line[digits..end].parse(), &line.as_bytes()[mark..]) {
+        (_, [_, b'0'..=b'9', ..]) => (at, None),
+        (Ok(number), [b'.' | b')' | b':', ..]) => (decoration(mark + 1), Some(number)),
         _ => (at, None),
     }
 }
@@ -30,74 +27,53 @@ pub fn label(line: &str) -> (usize, Option<u32>) {
 /// Where a table's header puts a move.
 #[derive(Clone, Copy)]
 pub struct Header {
-    delimiter: char,
+    pub delimiter: char,
     width: usize,
-    pub columns: Columns<usize>,
+    /// The piece, where from and where to; or the one column that holds the whole move.
+    columns: [Option<usize>; 3],
     step: Option<usize>,
-}
-
-#[derive(Clone, Copy)]
-pub enum Columns<T> {
-    /// The piece, where from and where to.
-    Fields([T; 3]),
-    /// One column holds the whole move.
-    Whole(T),
 }
 
 impl Header {
     pub fn read(line: &str) -> Option<Self> {
-        let has = |mark: &char| memchr::memchr(*mark as u8, line.as_bytes()).is_some();
-        let delimiter = ['|', ',', ';', '\t'].into_iter().find(has)?;
-        let names = cells(line, delimiter);
-        if names.iter().any(|name| words(name).nth(3).is_some()) {
-            return None;
-        }
-        let column = |is_it: &dyn Fn(&str) -> bool| names.iter().position(|name| is_it(name));
-        let counts = ["step", "move", "no", "n", "number", "trip"];
-        let step = column(&|name| words(name).all(|word| is_among(word, &counts)));
-        let fields = || {
-            let (from, to) = (column(&|it| slot_of(it) == 1)?, column(&|it| slot_of(it) == 2)?);
-            let piece = column(&|name| slot_of(name) == 0 && words(name).any(|it| PIECES.has(it)))
-                .or_else(|| {
-                    (0..names.len()).find(|&it| it != from && it != to && Some(it) != step)
-                })?;
-            Some(Columns::Fields([piece, from, to]))
+        static COUNTS: Words = Words::new("step|move|no|n|number|trip");
+        let delimiter = ['|', ',', ';', '\t'].into_iter().find(|&mark| line.contains(mark))?;
+        let names = line.trim().trim_matches('|').split(delimiter);
+        let names: Vec<_> =
+            names.map(|it| words(it).nth(3).is_none().then_some(it)).collect::<Option<_>>()?;
+        let column = |is_it: &dyn Fn(usize) -> bool| (0..names.len()).find(|&at| is_it(at));
+        let step = column(&|at| words(names[at]).all(|word| COUNTS.has(word)));
+        let [from, to] = [1, 2].map(|slot| column(&|at| slot_of(names[at]) == slot));
+        let piece = column(&|at| slot_of(names[at]) == 0 && PIECES.meets(names[at]))
+            .or(column(&|at| ![from, to, step].contains(&Some(at))));
+        let titled = |title| {
+            column(&|at| Some(at) != step && words(names[at]).any(|it| is_among(it, &[title])))
         };
-        let whole = || {
-            let titles = ["passengers", "people", "who", "crossing", "move", "action", "boat"];
-            let has = |index: usize, title: &str| {
-                Some(index) != step
-                    && words(names[index]).any(|word| word.eq_ignore_ascii_case(title))
-            };
-            let found = titles.iter().find_map(|title| (0..names.len()).find(|&it| has(it, title)));
-            found.filter(|_| delimiter == '|').map(Columns::Whole)
+        let titles = ["passengers", "people", "who", "crossing", "move", "action", "boat"];
+        let columns = match piece.and(from).and(to) {
+            Some(_) => [piece, from, to],
+            None => [
+                Some(titles.into_iter().take_while(|_| delimiter == '|').find_map(titled)?),
+                None,
+                None,
+            ],
         };
-        Some(Self { delimiter, width: names.len(), columns: fields().or_else(whole)?, step })
+        Some(Self { delimiter, width: names.len(), columns, step })
+    }
+
+    pub fn has_fields(&self) -> bool {
+        self.columns[1].is_some()
     }
 
     /// The cells that hold a row's move, and its step number. None if it is no row of this table.
-    pub fn pick<'a>(&self, line: &'a str) -> Option<(Columns<&'a str>, Option<u32>)> {
-        let cells = cells(line, self.delimiter);
-        if cells.len() != self.width {
-            return None;
-        }
-        let number = self.step.and_then(|column| row::trim(cells[column]).parse().ok());
-        let picked = match self.columns {
-            Columns::Fields(columns) => Columns::Fields(columns.map(|column| cells[column])),
-            Columns::Whole(column) => Columns::Whole(row::trim(cells[column])),
-        };
-        Some((picked, number))
-    }
-
-    /// Puts a row's fields in the order of a move. Gives its step number, if the table has them.
-    pub fn arrange(&self, fields: &mut Vec<Field>) -> Option<u32> {
-        let Columns::Fields(columns) = self.columns else { return None };
-        if fields.len() != self.width {
-            return None;
-        }
-        let number = self.step.and_then(|column| fields[column].integer()?.try_into().ok());
-        *fields = columns.map(|column| fields[column]).into();
-        number
+    pub fn pick<'a, T>(
+        &self,
+        cells: &[T],
+        text: impl Fn(&T) -> &'a str,
+    ) -> Option<(Vec<&'a str>, Option<u32>)> {
+        (cells.len() == self.width).then_some(())?;
+        let picked = self.columns.iter().flatten().map(|&column| text(&cells[column])).collect();
+        Some((picked, self.step.and_then(|column| text(&cells[column]).parse().ok())))
     }
 }
 
@@ -110,17 +86,6 @@ pub fn take_number(fields: &mut Vec<Field>) -> Option<u32> {
     Some(number)
 }
 
-fn cells(line: &str, delimiter: char) -> Vec<&str> {
-    line.trim().trim_matches('|').split(delimiter).collect()
-}
-
-/// Whether `text` starts with the rule under a Markdown table's header.
-pub fn is_rule(text: &str) -> bool {
-    text.trim_start_matches(' ')
-        .strip_prefix('|')
-        .is_some_and(|rest| rest.trim_start_matches([' ', ':']).starts_with('-'))
-}
-
 /// The part of a line that could be fields: no comment, closing tag or full stop.
 pub fn content(line: &str) -> &str {
     let end = memchr::memchr3_iter(b'#', b'/', b'(', line.as_bytes())
@@ -129,10 +94,32 @@ pub fn content(line: &str) -> &str {
     row::trim(row::trim(&line[..end.unwrap_or(line.len())]).trim_end_matches(['.', ';']))
 }
 
-/// Whether unreadable fields were meant as a move: short values, not words.
-pub fn looks_like_a_move(fields: &[Field]) -> bool {
-    let is_name = |field: &Field| matches!(field.text().as_bytes(), [_, b'_', b'0'..=b'9', ..]);
-    fields.len() > 1
-        && (row::has_value(fields) || fields.iter().any(is_name))
-        && fields.iter().all(|field| field.text().len() < 5)
+/// Reads a move that YAML writes with one field to a line into `fields`, and gives its end.
+///
+/// An entry is a list, `- - 1`, or a mapping that names a piece and a place, `- disk: 1`.
+pub fn yaml_entry<'a>(text: &'a str, start: usize, fields: &mut Vec<Field<'a>>) -> Option<usize> {
+    let column =
+        text[start..].len() - text[start..].trim_start_matches(' ').strip_prefix("- ")?.len();
+    let (is_list, mut end) = (has_at(text, start + column, "- "), start);
+    let is_field = |line: &str| line.len() > column && skip(line, 0, |byte| byte == b' ') == column;
+    // No move has more fields, and the bound keeps the reading linear.
+    let lines = text[start..]
+        .split('\n')
+        .take(64)
+        .zip(0..)
+        .take_while(|&(line, at)| at == 0 || is_field(line));
+    let cells = lines.map(|(line, at)| {
+        end = line_end(text, end + at.min(1));
+        let line = line[column..].split(" #").next()?;
+        let cell = if is_list { line.strip_prefix("- ")? } else { line };
+        let value = if is_list { cell } else { cell.split_once(": ")?.1 };
+        (words(value).count() <= 2 && !value.bytes().any(row::is_opener)).then_some(cell)
+    });
+    let cells = cells.collect::<Option<Vec<_>>>()?;
+    let keys = || cells.iter().filter_map(|cell| Some(cell.split_once(':')?.0));
+    let is_mapping = keys().any(|key| PIECES.meets(key)) && keys().any(|key| slot_of(key) > 0);
+    // "- - -" is a rule in Markdown.
+    (is_mapping || is_list && words(cells[0]).next().is_some()).then_some(())?;
+    row::from_cells(cells.into_iter(), fields);
+    Some(end)
 }

@@ -46,11 +46,12 @@ impl Game24 {
             return None;
         }
         // A line at a time, as the first step or two nearly always settle it.
-        let steps = text.lines().flat_map(|line| self.read_steps(line)).take(self.numbers.len());
+        let lines = text.lines().filter(|line| line.bytes().any(|byte| byte.is_ascii_digit()));
+        let steps = lines.flat_map(|line| self.read_steps(line)).take(self.numbers.len());
         let mut left = self.start();
         for ((step, _), number) in steps.zip(1..) {
             self.apply(&mut left, &step).ok()?;
-            if !Solver::new(&left).reaches(self.target.into()) {
+            if !reaches(&left, self.target.into()) {
                 return (number > 1 || self.has_solution()).then_some((number, step));
             }
         }
@@ -201,6 +202,19 @@ impl Stepwise for Game24 {
         let numbers = state.iter().map(|value| (value.to_string(), Tone::Plain));
         let goal = [("target".to_owned(), Tone::Text), (self.target.to_string(), Tone::Blue)];
         Shape::row(numbers.chain(goal))
+    }
+}
+
+/// Up to three numbers are quicker to try than to set the solver up for.
+fn reaches(numbers: &[Ratio], goal: Ratio) -> bool {
+    let joined = |a: Ratio, b| a.joins(b).into_iter().flatten();
+    match *numbers {
+        [only] => only == goal,
+        [a, b] => joined(a, b).any(|value| value == goal),
+        [a, b, c] => [(a, b, c), (a, c, b), (b, c, a)]
+            .into_iter()
+            .any(|(a, b, c)| joined(a, b).any(|value| reaches(&[value, c], goal))),
+        _ => Solver::new(numbers).reaches(goal),
     }
 }
 

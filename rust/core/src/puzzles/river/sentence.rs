@@ -5,21 +5,20 @@
 use super::instance::Move;
 use super::people::Person;
 use crate::text::is_among;
+use crate::words::Words;
 
-const VERBS: &[&str] = &[
-    "cross", "row", "go", "move", "travel", "sail", "return", "come", "send", "take", "bring",
-    "ferry", "ferries", "->",
-];
-const FILLERS: &[&str] = &[
-    "and", "with", "the", "bank", "side", "shore", "river", "boat", "in", "by", "across", "over",
-    "alone", "together", "both", "again", "actor", "actors", "agent", "agents",
-];
+static VERBS: Words =
+    Words::new("cross|row|go|move|travel|sail|return|come|send|take|bring|ferry|ferries|->");
+static FILLERS: Words = Words::new(
+    "and|with|the|bank|side|shore|river|boat|in|by|across|over|alone|together|both|again|actor|\
+     actors|agent|agents",
+);
 /// Words that may stand before the move, beside its number.
-const OPENERS: &[&str] = &["step", "move", "first", "then", "next", "now", "finally"];
+static OPENERS: Words = Words::new("step|move|first|then|next|now|finally");
 
 fn is_verb(word: &str) -> bool {
     let stems = [Some(word), word.strip_suffix('s'), word.strip_suffix("es")];
-    stems.into_iter().flatten().any(|stem| is_among(stem, VERBS))
+    stems.into_iter().flatten().any(|stem| VERBS.has(stem))
 }
 
 fn is_left(word: &str) -> Option<bool> {
@@ -36,7 +35,7 @@ pub fn read(line: &str) -> Option<Move> {
     let first_name = words(line).find(|word| Person::parse(word).is_some())?;
     let from = line.find(first_name)?;
     let end = line[from..].find(['.', ';', '(', '|']).map_or(line.len(), |length| from + length);
-    let is_opener = |word: &&str| is_among(word, OPENERS) || word.parse::<u32>().is_ok();
+    let is_opener = |word: &&str| OPENERS.has(word) || word.parse::<u32>().is_ok();
     if words(&line[end..]).any(|word| word != "->" && is_verb(word.trim_start_matches('('))) {
         return None;
     }
@@ -71,7 +70,7 @@ pub fn read(line: &str) -> Option<Move> {
             comes_back |= is_among(word, &["return", "returns"]);
         } else if word.eq_ignore_ascii_case("back") {
             comes_back = true;
-        } else if !is_among(word, FILLERS) {
+        } else if !FILLERS.has(word) {
             return None;
         }
     }

@@ -9,6 +9,7 @@ use super::words::{Word, words};
 use crate::reading::markers::{Kind, Marker};
 use crate::reading::{Candidate, Rank, Reading};
 use crate::text::{has_at, occurrences, skip};
+use crate::words::Words;
 
 /// Paragraphs past this many are left unread: the passage has far too many either way.
 pub const MAX_PARAGRAPHS: usize = 200;
@@ -16,28 +17,11 @@ pub const MAX_PARAGRAPHS: usize = 200;
 const TITLE_WORDS: usize = 12;
 
 /// How remarks to the reader begin, before a passage and after it.
-const OPENERS: &[&str] =
-    &["sure", "certainly", "of course", "okay", "ok", "here is", "heres", "title", "plan"];
-const CLOSERS: &[&str] = &[
-    "hope this",
-    "hope you",
-    "i hope",
-    "let me",
-    "would you like",
-    "feel free",
-    "if youd like",
-    "note",
-    "notes",
-    "word count",
-    "each paragraph",
-    "all paragraphs",
-    "this passage",
-    "the passage",
-    "check",
-    "hmm",
-    "wait",
-    "that works",
-];
+static OPENERS: Words = Words::new("sure|certainly|of course|okay|ok|here is|heres|title|plan");
+static CLOSERS: Words = Words::new(
+    "hope this|hope you|i hope|let me|would you like|feel free|if youd like|note|notes|word count|\
+     each paragraph|all paragraphs|this passage|the passage|check|hmm|wait|that works",
+);
 
 pub fn candidates(text: &str, markers: &[Marker], wanted: usize) -> Vec<Candidate<Vec<String>>> {
     let fits = |found: &Vec<Candidate<Vec<String>>>| {
@@ -169,7 +153,7 @@ fn fitted(blocks: &[Block], wanted: usize) -> Vec<String> {
     let joined = trimmed(blocks.iter().map(|block| block.lines.join(" ")).collect(), wanted);
     let fits = joined.len() == wanted
         && !is_lead_in(&joined[0])
-        && !begins_with(&joined[wanted - 1], CLOSERS);
+        && !begins_with(&joined[wanted - 1], &CLOSERS);
     // Some models leave no blank line between paragraphs.
     if !fits && blocks.iter().any(|block| block.lines.len() >= wanted) {
         let lines = blocks.iter().flat_map(|block| &block.lines).take(MAX_PARAGRAPHS);
@@ -220,7 +204,7 @@ fn trimmed(mut paragraphs: Vec<String>, wanted: usize) -> Vec<String> {
     let spare = paragraphs.len().saturating_sub(wanted);
     let leading = paragraphs.iter().take(spare).take_while(|it| is_lead_in(it)).count();
     paragraphs.drain(..leading);
-    if paragraphs.get(wanted).is_some_and(|next| begins_with(next, CLOSERS)) {
+    if paragraphs.get(wanted).is_some_and(|next| begins_with(next, &CLOSERS)) {
         paragraphs.truncate(wanted);
     }
     paragraphs
@@ -239,11 +223,11 @@ fn is_lead_in(paragraph: &str) -> bool {
             || bare.rsplit_once(". ").is_some_and(|(first, _)| ends_sentence(first))
     };
     let is_title = words(bare).nth(TITLE_WORDS).is_none() && (is_bold || !has_sentence());
-    bare.ends_with(':') || is_title || begins_with(paragraph, OPENERS)
+    bare.ends_with(':') || is_title || begins_with(paragraph, &OPENERS)
 }
 
-fn begins_with(paragraph: &str, phrases: &[&str]) -> bool {
-    phrases.iter().any(|phrase| {
+fn begins_with(paragraph: &str, phrases: &Words) -> bool {
+    phrases.entries().any(|phrase| {
         let mut words = words(paragraph);
         phrase.split(' ').all(|expected| words.next().is_some_and(|word| word.is(expected)))
     })

@@ -35,6 +35,9 @@ pub fn steps(
     line: &[Word],
     heading: Option<Direction>,
 ) -> Vec<(Step, usize, usize)> {
+    if !line.iter().any(|word| word.text.bytes().any(|byte| byte.is_ascii_digit())) {
+        return Vec::new();
+    }
     let heading = direction(&line[0]).or(heading);
     let mut labels =
         (0..line.len()).filter_map(|at| Some((at, label(line, at, heading)?))).peekable();

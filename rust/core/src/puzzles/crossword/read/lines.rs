@@ -59,7 +59,9 @@ impl Word<'_> {
     }
 
     /// The number that follows one of `prefixes` to make up the word, as in "h1" or "row2".
+    #[inline]
     pub fn numbered(&self, prefixes: &[&str]) -> Option<u32> {
+        self.text.as_bytes().last().filter(|last| last.is_ascii_digit())?;
         let prefix = self.text.trim_end_matches(|mark: char| mark.is_ascii_digit());
         let number = self.text[prefix.len()..].parse().ok()?;
         is_among(prefix.trim_end_matches('_'), prefixes).then_some(number)

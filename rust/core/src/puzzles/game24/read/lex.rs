@@ -24,17 +24,9 @@ pub struct Lexer<'a, F> {
 }
 
 pub fn scan(text: &str, sink: impl FnMut(Token)) {
-    let mut lexer = Lexer {
-        text,
-        at: 0,
-        last: Token { kind: Kind::Paragraph, start: 0, end: 0 },
-        dangling: false,
-        depth: 0,
-        emphasis: 0,
-        in_table: false,
-        in_list: false,
-        sink,
-    };
+    let (at, dangling, depth, emphasis, in_table, in_list) = Default::default();
+    let last = Token { kind: Kind::Paragraph, start: 0, end: 0 };
+    let mut lexer = Lexer { text, at, last, dangling, depth, emphasis, in_table, in_list, sink };
     lexer.start_line();
     while lexer.at < text.len() {
         lexer.advance();

@@ -17,6 +17,7 @@ use super::expression::Expression;
 use super::instance::{Answer, Game24};
 use crate::reading::markers::Marker;
 use crate::reading::{Candidate, Rank, Reading, impossible};
+use crate::words::Words;
 use parse::Side;
 use runs::Run;
 pub use step::steps;
@@ -26,7 +27,7 @@ use token::{Kind, Token};
 const MAX_CANDIDATES: usize = 100_000;
 
 /// Words that make the expressions on either side of them alternatives.
-const CONNECTIVES: &[&str] = &["or", "and", "alternatively", "maybe", "perhaps", "else", "also"];
+static CONNECTIVES: Words = Words::new("or|and|alternatively|maybe|perhaps|else|also");
 
 pub fn candidates(game: &Game24, text: &str, markers: &[Marker]) -> Vec<Candidate<Answer>> {
     let mut reader =
@@ -173,7 +174,7 @@ impl Reader<'_> {
             Some(_) if !full => Err(reading),
             Some((_, false)) => Ok(reading),
             Some(_) if gap.contains('\n') => Ok(reading),
-            Some(_) if !joins_alternatives(gap) => Err(reading),
+            Some(_) if gap.contains(char::is_alphabetic) && !CONNECTIVES.meets(gap) => Err(reading),
             Some((index, true)) => {
                 let value = |reading| self.game.evaluate(legible(reading)?).ok();
                 let earlier = self.found.get(index).and_then(|earlier| value(&earlier.reading));
@@ -191,11 +192,4 @@ pub fn legible(reading: &Reading<Answer>) -> Option<&Expression> {
         Answer::Expression(expression) | Answer::Denied(expression) => Some(expression),
         Answer::Forbidden(..) => None,
     }
-}
-
-fn joins_alternatives(gap: &str) -> bool {
-    let mut words =
-        gap.split(|mark: char| !mark.is_alphabetic()).filter(|it| !it.is_empty()).peekable();
-    words.peek().is_none()
-        || words.any(|word| CONNECTIVES.iter().any(|known| known.eq_ignore_ascii_case(word)))
 }

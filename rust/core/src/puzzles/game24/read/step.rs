@@ -110,7 +110,9 @@ fn value(text: &str, tokens: &[Token]) -> Option<Ratio> {
 fn scaled(text: &str, token: &Token) -> Option<(i128, i128)> {
     let source = Some(&text[token.start..token.end]).filter(|it| it.len() <= MAX_DIGITS)?;
     match token.kind {
-        Kind::Number => Some((source.replace(',', "").parse().ok()?, 1)),
+        Kind::Number => {
+            Some((source.parse().or_else(|_| source.replace(',', "").parse()).ok()?, 1))
+        }
         Kind::Decimal => {
             let (whole, places) = source.split_once('.')?;
             Some(([whole, places].concat().parse().ok()?, 10_i128.pow(places.len() as u32)))
@@ -121,8 +123,8 @@ fn scaled(text: &str, token: &Token) -> Option<(i128, i128)> {
 
 /// Rewrites `[13, "-", 9]` as `;13   -   9=`, and likewise with a result, keeping every offset.
 fn lists_as_equations(text: &str) -> Cow<'_, str> {
-    let (mut rewritten, mut open) = (String::new(), None);
-    for (at, bracket) in text.match_indices(['[', '(', ']', ')']) {
+    let (mut rewritten, mut open, has_comma) = (String::new(), None, text.contains(','));
+    for (at, bracket) in text.match_indices(['[', '(', ']', ')']).take_while(|_| has_comma) {
         if matches!(bracket, "[" | "(") {
             open = Some(at);
         } else if let Some(start) = open.take() {

@@ -4,9 +4,14 @@ use super::super::ratio::Op;
 use super::lex::Lexer;
 use super::token::{Kind, Token, is_quantity};
 use crate::text::{has_at, skip};
+use crate::words::Words;
 
 /// What follows "is not" or "does not" where it denies an expression's value.
-const DENIED: &[&str] = &["equal", "work", "make", "give", "reach", "correct", "right", "valid"];
+static DENIED: Words = Words::new("equal|work|make|give|reach|correct|right|valid");
+static FUNCTIONS: Words = Words::new(
+    "sqrt|root|mod|modulo|div|xor|squared|cubed|factorial|half|twice|doubled|halved|pi|log|ln|sin|\
+     cos|tan|abs|floor|ceil|raised|rounded|percent",
+);
 
 impl<'a, F: FnMut(Token)> Lexer<'a, F> {
     /// The next word from `at` on, which may be empty, and its end.
@@ -67,12 +72,6 @@ impl<'a, F: FnMut(Token)> Lexer<'a, F> {
             b"divided" => operator(Op::Divide, by()?),
             b"over" if self.is_infix(word.len()) => operator(Op::Divide, end),
             b"equals" => Some((Kind::Equals, end)),
-            b"sqrt" | b"root" | b"mod" | b"modulo" | b"div" | b"xor" | b"squared" | b"cubed"
-            | b"factorial" | b"half" | b"twice" | b"doubled" | b"halved" | b"pi" | b"log"
-            | b"ln" | b"sin" | b"cos" | b"tan" | b"abs" | b"floor" | b"ceil" | b"raised"
-            | b"rounded" | b"percent" => {
-                Some((Kind::Foreign, self.past_word(end, "of").unwrap_or(end)))
-            }
             b"to" if self.after_operand() => {
                 let the = self.past_word(end, "the")?;
                 let is_power = self.operand_at(the) || self.past_word(the, "power").is_some();
@@ -83,14 +82,14 @@ impl<'a, F: FnMut(Token)> Lexer<'a, F> {
                 self.denial(end + "'t".len())
             }
             b"step" | b"option" | b"attempt" | b"method" | b"approach" | b"case" => self.label(end),
-            _ => None,
+            _ => FUNCTIONS
+                .has(&self.text[self.at..end])
+                .then(|| (Kind::Foreign, self.past_word(end, "of").unwrap_or(end))),
         }
     }
 
     fn denial(&self, end: usize) -> Option<(Kind, usize)> {
-        let (next, _) = self.word_at(end);
-        let denies = self.operand_at(end) || DENIED.iter().any(|it| it.eq_ignore_ascii_case(next));
-        denies.then_some((Kind::Differs, end))
+        (self.operand_at(end) || DENIED.has(self.word_at(end).0)).then_some((Kind::Differs, end))
     }
 
     /// The number in "Step 2 - …" or "Option 1) …" is no operand.
