@@ -53,6 +53,7 @@ lint: .venv/.lint
 
 bench: .venv/.bench
 	$(BIN)/python benchmarks/peer.py
+	$(BIN)/python benchmarks/reading.py
 	$(BIN)/python benchmarks/service_throughput.py
 	$(BIN)/python benchmarks/eval_overhead.py
 

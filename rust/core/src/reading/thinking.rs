@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use super::families::{BREAKS, ENDS, FINALS, HEADERS, OPENINGS, THINKING, TOOL_CALLS};
-
 use crate::error::{Error, Result, quoted};
 use crate::text::{has_at, near, positions};
 
@@ -55,7 +54,7 @@ pub struct Markers(Vec<(String, Role)>);
 impl Markers {
     pub fn parse(markers: &[impl AsRef<str>]) -> Result<Self> {
         if markers.len() > 16 {
-            return Err(Error::input(format!("{} markers are too many; 16 may be", markers.len())));
+            return Err(Error::input(format!("{} markers are more than the 16 allowed", markers.len())));
         }
         let mut tokens = Vec::new();
         for marker in markers.iter().map(AsRef::as_ref) {
