@@ -8,7 +8,7 @@ from tempfile import SpooledTemporaryFile
 from typing import IO, Any, TypeVar
 
 from unseen.evaluations import lifecycle, sealing, summaries
-from unseen.evidence import verdicts
+from unseen.evidence import json_text, verdicts
 from unseen.evidence.bundle_reader import FORMAT, version_of
 from unseen.evidence.limits import LIMITS
 from unseen.evidence.records import AttemptRecord
@@ -20,6 +20,7 @@ from unseen.v1.evaluation_pb2 import ExportEvaluationRequest, ExportEvaluationRe
 
 M = TypeVar("M")
 
+_ENCODER = json.JSONEncoder()
 _PIECE = 1 << 20
 _IN_MEMORY = 4 << 20
 
@@ -50,9 +51,8 @@ def pieces(lines: Iterator[dict[str, Any]], message: Callable[..., M]) -> Iterat
 
 def _write(line: dict[str, Any] | None, file: IO[bytes]) -> bool:
     if line is not None:
-        text = json.dumps(line)
-        for start in range(0, len(text), _PIECE):
-            file.write(text[start : start + _PIECE].encode("ascii"))
+        for text in json_text.pieces(line, _ENCODER):
+            file.write(text.encode("ascii"))
         file.write(b"\n")
     return line is not None
 

@@ -4,7 +4,9 @@ import hashlib
 import json
 from collections.abc import Mapping
 
-_canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
+from unseen.evidence import json_text
+
+_CANONICAL = json.JSONEncoder(sort_keys=True, separators=(",", ":"))
 
 
 class Digest:
@@ -15,7 +17,8 @@ class Digest:
         self.add(subject)
 
     def add(self, record: Mapping[str, object]) -> None:
-        self._hash.update(_canonical(record).encode())
+        for piece in json_text.pieces(record, _CANONICAL):
+            self._hash.update(piece.encode())
         self._hash.update(b"\n")
 
     def __str__(self) -> str:

@@ -53,6 +53,7 @@ class Front:
         self._parties: WeakValueDictionary[object, Party] = WeakValueDictionary()
         self._lanes: WeakValueDictionary[object, _Lane] = WeakValueDictionary()
         self._good_tokens: set[str | None] = set()
+        self._light_keys: set[str] = set()
         self._calls = self._large_waiting = 0
         self._key_checks = Places(_KEY_CHECKERS, each=2)
         # A body's size is unknown until it is read, so each of these may come to `request_bytes`.
@@ -149,10 +150,18 @@ class Front:
 
     async def _take_in(self, ticket: Ticket, lane: _Lane, exchange: Exchange, read: Read) -> None:
         """Read the request, and wait until one of its size may be worked on."""
+        party, key = ticket.party, exchange.caller and exchange.caller.key
+        name = key.id if key else ""
+        party.is_light = name in self._light_keys
         for places in (lane.intake, self._working, self._reading):
             await places.take(ticket)
+        party.is_light = False
+        self._light_keys.discard(name)
         exchange.request = await ticket.on_client(read())
         size = len(exchange.request)
+        if size <= MEDIUM_BYTES:
+            party.is_light = True
+            self._light_keys.add(name)
         if size <= LARGE_BYTES:
             ticket.leave(self._reading, lane.intake)
             if size > MEDIUM_BYTES:

@@ -27,7 +27,9 @@ class Party:
 
     calls: int = 0
     seconds: float = 0.0
-    """How long it has held places. Whoever has had least goes first."""
+    """How long it has held places."""
+    is_light: bool = False
+    """Its last request was small, and arrived."""
 
 
 @dataclass(eq=False)
@@ -63,6 +65,9 @@ class Ticket:
 class Places:
     """At most `count` calls at once, and `each` of one caller.
 
+    Light callers go first, then whoever has held places least, then the latest to come: so a
+    small call doesn't queue behind a whole flood.
+
     While another caller waits, a call that has waited `grace` seconds on its client is evicted.
     The latest such call goes first, so that slow but honest transfers still finish in turn.
     """
@@ -94,8 +99,8 @@ class Places:
 
     def _grant(self) -> None:
         while self._queues and len(self._holders) < self._count:
-            parties = (party for party in self._queues if not self._has_share(party))
-            party = min(parties, key=lambda party: party.seconds, default=None)
+            parties = (party for party in reversed(self._queues) if not self._has_share(party))
+            party = min(parties, key=lambda each: (not each.is_light, each.seconds), default=None)
             if party is None:
                 return
             ticket, turn = self._queues[party].popleft()
