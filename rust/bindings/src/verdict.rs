@@ -195,12 +195,18 @@ pub fn analyze_trace(
 #[pyfunction]
 #[pyo3(signature = (reply, starts_in_thinking = false, *, markers = None))]
 pub fn split_thinking(
+    py: Python<'_>,
     reply: Text,
     starts_in_thinking: bool,
     markers: Option<Vec<String>>,
 ) -> PyResult<(String, String)> {
-    let split = thinking::split(&reply, starts_in_thinking, parse(markers)?.as_ref());
-    Ok((split.thinking.join("\n"), split.visible.into_owned()))
+    let markers = parse(markers)?;
+    let split = || {
+        let split = thinking::split(&reply, starts_in_thinking, markers.as_ref());
+        (split.thinking.join("\n"), split.visible.into_owned())
+    };
+    // Winning the GIL back costs more than splitting an ordinary reply does.
+    Ok(if reply.len() > 1 << 16 { py.detach(split) } else { split() })
 }
 
 #[pyfunction]

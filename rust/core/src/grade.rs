@@ -21,6 +21,10 @@ pub const MAX_REPLY_BYTES: usize = 64 << 20;
 /// From how many markers a reply is read, the last first, before it is read whole.
 const MARKERS_TRIED: usize = 3;
 
+const TRACE_PART_BYTES: usize = 4 << 20;
+/// The search of a thinking trace ends at this many distinct candidates.
+const MOST_DRAFTS: usize = 100_000;
+
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Reply<'a> {
     pub text: &'a str,
@@ -157,17 +161,52 @@ pub(crate) fn trace<P: Answers>(puzzle: &P, thinking: &str) -> Result<Vec<(f64, 
         return Err(Error::input(format!("thinking is longer than {MAX_REPLY_BYTES} bytes")));
     }
     let text = plain(thinking);
-    let markers = markers::find(&text);
-    let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
-    for candidate in candidates::<P>(puzzle.read_drafts(&text, &markers), &text, &markers) {
-        if let Reading::Complete(claim) = candidate.reading
-            && candidate.rank > Rank::Mention
-            && seen.insert(blake3::hash(claim.write(puzzle).as_bytes()))
-        {
-            found.push((candidate.end as f64 / text.len() as f64, claim.check(puzzle)?));
+    let (mut seen, mut found, mut start) = (FxHashSet::default(), Vec::new(), 0);
+    while start < text.len() {
+        let (drafts, length) = first_drafts(puzzle, &text[start..]);
+        for candidate in drafts {
+            if let Reading::Complete(claim) = candidate.reading
+                && candidate.rank > Rank::Mention
+                && seen.insert(blake3::hash(claim.write(puzzle).as_bytes()))
+            {
+                let position = (start + candidate.end) as f64 / text.len() as f64;
+                found.push((position, claim.check(puzzle)?));
+                if found.len() == MOST_DRAFTS {
+                    return Ok(found);
+                }
+            }
         }
+        start += length;
     }
     Ok(found)
+}
+
+/// The candidates in the opening part of some thinking, and that part's length.
+///
+/// Candidates take many times the room of their text, so a long trace is read a part at a time.
+/// A part ends where a candidate does, and grows until the first one fits.
+fn first_drafts<P: Answers>(puzzle: &P, text: &str) -> (Vec<Found<P>>, usize) {
+    let boundary =
+        |at| (at..text.len()).find(|&at| text.is_char_boundary(at)).unwrap_or(text.len());
+    let mut length = 0;
+    loop {
+        length = boundary(length + TRACE_PART_BYTES);
+        let part = &text[..length];
+        let markers = markers::find(part);
+        let mut found = candidates::<P>(puzzle.read_drafts(part, &markers), part, &markers);
+        if length == text.len() {
+            return (found, length);
+        }
+        // What ends near the cut may go on after it.
+        let settled = boundary(length - TRACE_PART_BYTES / 16);
+        if found.is_empty() {
+            return (found, settled);
+        }
+        found.retain(|candidate| candidate.end <= settled);
+        if let Some(end) = found.iter().map(|it| it.end).max().filter(|&end| end > 0) {
+            return (found, boundary(end));
+        }
+    }
 }
 
 /// The candidate to grade. Most replies end on a marked one, and then their prose is never read.

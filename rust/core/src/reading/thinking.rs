@@ -54,7 +54,10 @@ pub struct Markers(Vec<(String, Role)>);
 impl Markers {
     pub fn parse(markers: &[impl AsRef<str>]) -> Result<Self> {
         if markers.len() > 16 {
-            return Err(Error::input(format!("{} markers are more than the 16 allowed", markers.len())));
+            return Err(Error::input(format!(
+                "{} markers are more than the 16 allowed",
+                markers.len()
+            )));
         }
         let mut tokens = Vec::new();
         for marker in markers.iter().map(AsRef::as_ref) {
