@@ -5,6 +5,7 @@ import pytest
 import unseen
 from tests.support.service import Service, hanoi, refused
 from unseen.client import LimitError, _transport
+from unseen.supply import rates
 
 
 def test_the_call_rate_holds_across_replicas_and_refills(service, db, clock):
@@ -19,6 +20,18 @@ def test_the_call_rate_holds_across_replicas_and_refills(service, db, clock):
         assert service.entrant("bob").server_info().entrant == "bob"
         clock.days += 30 / 86_400
         assert clients[1].server_info().entrant == "alice"
+
+
+def test_calls_that_are_written_down_in_batches_all_count(service, monkeypatch):
+    monkeypatch.setattr(rates, "_WRITES_A_BUCKET", 2)
+    monkeypatch.setattr(rates, "now", lambda: 10**15)
+    client, made = service.entrant("alice", calls_per_minute=6), 0
+    with refused("RESOURCE_EXHAUSTED", "RATE_LIMITED"):
+        while made < 20:
+            client.server_info()
+            made += 1
+    # A batch can count twice, or not at all, for the moment in which it is written.
+    assert 3 <= made <= 9
 
 
 def test_stored_bytes_hold_across_replicas_and_a_refusal_stores_nothing(service, db, clock):

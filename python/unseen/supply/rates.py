@@ -9,6 +9,7 @@ import math
 import threading
 from collections import Counter
 from contextlib import suppress
+from functools import partial
 
 from google.protobuf.message import Message
 from sqlalchemy import Connection
@@ -38,6 +39,7 @@ class CallRates:
 
     def __init__(self) -> None:
         self._unwritten: Counter[int] = Counter()
+        self._writing: set[int] = set()
         self._lock = threading.Lock()
 
     def count(self, database: Database, caller: Caller) -> None:
@@ -50,11 +52,26 @@ class CallRates:
             cost = calls * _MINUTE // limit
             if (wait := max(key.calls_paid_until, time) + cost - time - _MINUTE) > 0:
                 raise _refusal("RATE_LIMITED", f"the key may make {limit:,} calls a minute", wait)
-            self._unwritten[key.number] = calls % batch
-        if calls == batch:
+            self._unwritten[key.number] = calls
+            if calls < batch or key.number in self._writing:
+                return
+            self._writing.add(key.number)
+        write = partial(self._write, database, key, calls, cost)
+        if batch == 1:
+            write()
+        else:
+            # SQLite may be busy storing something large, and the call needn't wait for that.
+            threading.Thread(target=write).start()
+
+    def _write(self, database: Database, key: keys.Key, calls: int, cost: int) -> None:
+        try:
             # A full disk needn't keep anyone from reading.
             with suppress(StoreError), database.write() as connection:
-                keys.spend(connection, key, "calls_paid_until", time, cost)
+                keys.spend(connection, key, "calls_paid_until", now(), cost)
+        finally:
+            with self._lock:
+                self._unwritten[key.number] -= calls
+                self._writing.remove(key.number)
 
 
 def require_room(caller: Caller, request: Message) -> None:
