@@ -6,6 +6,7 @@ server hold at once. docs/service.md lists the bounds.
 """
 
 import asyncio
+import gc
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -60,7 +61,9 @@ class Front:
         self._reading = Places(4, each=2, grace=0.2)
         self._working = Places(_WORKERS, each=16, grace=0.2)
         self._medium = Places(4, each=2)
-        self._large = Places(1)
+        # A database error's traceback holds the rows in a circle, which nothing else would free
+        # soon: the collector counts objects, not bytes.
+        self._large = Places(1, on_release=gc.collect)
         self._large_responses = Places(3, each=1)
         self._streams = Places(32, each=24, grace=2)
 

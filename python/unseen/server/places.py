@@ -4,7 +4,7 @@ import asyncio
 import math
 import time
 from collections import deque
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -72,7 +72,14 @@ class Places:
     The latest such call goes first, so that slow but honest transfers still finish in turn.
     """
 
-    def __init__(self, count: int, each: int | None = None, grace: float = math.inf) -> None:
+    def __init__(
+        self,
+        count: int,
+        each: int | None = None,
+        grace: float = math.inf,
+        on_release: Callable[[], object] = lambda: None,
+    ) -> None:
+        self._on_release = on_release
         self._count, self._each, self._grace = count, each or count, grace
         self._holders: dict[Ticket, float] = {}
         self._queues: dict[Party, deque[tuple[Ticket, asyncio.Future[None]]]] = {}
@@ -92,6 +99,7 @@ class Places:
     def release(self, ticket: Ticket) -> None:
         ticket.held.remove(self)
         ticket.party.seconds += time.monotonic() - self._holders.pop(ticket)
+        self._on_release()
         self._grant()
 
     def _has_share(self, party: Party) -> bool:
