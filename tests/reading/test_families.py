@@ -81,7 +81,7 @@ def test_thinking_is_split_off_and_never_rewarded(family):
     assert compute_score("game24", f"{opens}Answer: {RIGHT}", ITEM.instance) == 0
 
 
-@pytest.mark.parametrize("family", FAMILIES.keys() - {"Granite", "HyperCLOVA X"})
+@pytest.mark.parametrize("family", sorted(FAMILIES.keys() - {"Granite", "HyperCLOVA X"}))
 @pytest.mark.parametrize("opened", [False, True])
 def test_the_template_may_have_opened_the_thinking(family, opened):
     _, closes, ends = FAMILIES[family]
