@@ -304,6 +304,8 @@ class ItemSet(TypedDict):
     id: str
     title: str
     commitment: str
+    closing: str | None
+    amended_closing: str | None
 
 
 class LeaderboardEntry(Entrant):
@@ -313,6 +315,8 @@ class LeaderboardEntry(Entrant):
     accuracy: float | None
     missing: int
     regraded: bool
+    void_reason: str | None
+    replies_deleted: bool
 
 
 class Leaderboard(TypedDict):
@@ -320,3 +324,32 @@ class Leaderboard(TypedDict):
     boards: list[Board]
     entries: list[LeaderboardEntry]
     graders: dict[str, int]
+
+
+class Played(TypedDict):
+    item_set_id: str
+    evaluation_id: str
+    accuracy: float
+
+
+class SeasonStanding(Entrant):
+    entrant: str
+    operator_run: bool
+    rank: int
+    rank_low: int
+    rank_high: int
+    accuracy: float
+    low: float
+    high: float
+    played: list[Played]
+
+
+class SeasonGroup(TypedDict):
+    division: Division
+    item_set_ids: list[str]
+    standings: list[SeasonStanding]
+
+
+class Season(TypedDict):
+    item_sets: list[ItemSet]
+    groups: list[SeasonGroup]

@@ -81,7 +81,6 @@ def test_labels_are_capped_for_the_entrant_not_the_key(service):
     for client, options in (
         (one, {"label": "c"}),
         (another, {}),
-        (service.operator, {"entrant": "alice"}),
     ):
         with refused("RESOURCE_EXHAUSTED", "TOO_MANY_LABELS", "all 2 labels"):
             client.create_evaluation("renamed", item_set=item_set, **options)
@@ -125,7 +124,7 @@ def test_retirement_closes_what_is_open_and_marks_what_follows(operator, item_se
         early.submit(item.id, 0, solution(item))
     late = enter(operator, item_set, 40, "late")
     assert (late.reused, late.sealed) == (True, False)
-    assert standings(operator, item_set) == ["ranked", "reused"]
+    assert standings(operator, item_set) == ["ranked"]
 
 
 def test_an_expired_set_takes_nothing_more_and_keeps_its_seed(operator, clock):

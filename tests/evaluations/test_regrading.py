@@ -139,7 +139,7 @@ def test_a_regrade_is_no_way_round_labels_or_quotas(service):
     copy = alice.regrade(run)
     assert alice.regrade(run).id == operator.regrade(copy).id == copy.id != run.id
     board = operator.leaderboard(item_set, include_unverified=True)
-    assert [entry.standing for entry in board.entries] == ["unverified", "copy"]
+    assert [entry.standing for entry in board.entries] == ["unverified"]
     assert [entry.evaluation for entry in board.boards[0].ranking.entries] == [run.id]
     second = play(alice.create_evaluation("n", item_set=item_set), right=1)
     with refused("RESOURCE_EXHAUSTED", "QUOTA_EXCEEDED"):

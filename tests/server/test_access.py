@@ -14,6 +14,14 @@ SPEC = {"cells": [{"puzzle": "hanoi", "level": 6, "items": 1}]}
 INSTANCE = {"puzzle": "hanoi", "instance_json": '{"start": [[1],[],[]], "goal": [[],[],[1]]}'}
 HERS = {"evaluation_id": "$run"}
 SHARED = {"item_set_id": "$shared"}
+ENTRY = {"evaluation_id": "$entry"}
+READS = ("GetEvaluation", "ListItems", "ListAttempts", "GetSummary", "ExportEvaluation")
+FOR_READERS = {
+    *READS,
+    *("GetServerInfo", "ListPuzzles", "Verify", "Simulate", "ListEvaluations"),
+    *("CompareEvaluations", "GetLeaderboard", "GetSeason", "GetItemSet", "ListItemSets"),
+    "ExportItemSet",
+}
 
 # A method, its request, and what the entrant who owns $run and another entrant get. An operator
 # always gets through; no key, a made-up one and a revoked one never do.
@@ -59,6 +67,18 @@ TABLE = [
     ("ListItemSets", {}, OK, OK),
     ("ListFetches", SHARED, DENIED, DENIED),
     ("RetireItemSet", SHARED, DENIED, DENIED),
+    ("GetSeason", {}, OK, OK),
+    ("ExportItemSet", SHARED, DENIED, DENIED),
+    ("ShareEvaluation", {"evaluation_id": "$entry", "entrant": "carol"}, DENIED, DENIED),
+    *((name, ENTRY, HIDDEN, HIDDEN) for name in READS),
+    (
+        "CompareEvaluations",
+        {"first_evaluation_id": "$entry", "second_evaluation_id": "$entry"},
+        HIDDEN,
+        HIDDEN,
+    ),
+    ("VoidEvaluation", {"reason": "a solver", **HERS}, DENIED, DENIED),
+    ("DeleteReplies", HERS, DENIED, DENIED),
     ("CreateKey", {"entrant": "eve", "role": "ROLE_OPERATOR"}, DENIED, DENIED),
     ("ListKeys", {}, DENIED, DENIED),
     ("RevokeKey", {"key_id": "$revoked"}, DENIED, DENIED),
@@ -69,6 +89,13 @@ TABLE = [
 def either_port(request, db):
     with with_http(db) if request.param == "http" else Service(db) as running:
         yield running
+
+
+def for_a_reader(name, template):
+    """It changes nothing, and sees only shared sets and their entries, whatever its name."""
+    if name not in FOR_READERS:
+        return DENIED
+    return HIDDEN if {"$run", "$own", "$official"} & set(map(str, template.values())) else OK
 
 
 def status_of(service, name, fields, token):
@@ -98,18 +125,25 @@ def test_every_method_against_every_role(either_port):
     boss, gone = (operator.create_key(name, role="operator") for name in ("boss", "gone"))
     operator.revoke_key(gone.key.id)
     run = play(hanoi(service.client(alice.token)), right=1)
+    site, shared = operator.create_key("alice", role="reader"), shared_set(operator)
     ids = {
+        "$entry": operator.create_evaluation("m", item_set=shared).id,
         "$run": run.id,
         "$own": run.item_set.id,
         "$official": operator.create_evaluation("m", same_items_as=run, entrant="alice").id,
-        "$shared": shared_set(operator).id,
+        "$shared": shared.id,
         "$revoked": gone.key.id,
     }
-    tokens = [None, "unseen_made_up", gone.token, alice.token, bob.token, boss.token]
+    tokens = [None, "unseen_made_up", gone.token, alice.token, bob.token, site.token, boss.token]
     for name, template, owner, stranger in TABLE:
         fields = {key: ids.get(str(value), value) for key, value in template.items()}
         found = [status_of(service, name, fields, token) for token in tokens]
-        assert found == ["UNAUTHENTICATED"] * 3 + [owner, stranger, OK], (name, template)
+        assert found == ["UNAUTHENTICATED"] * 3 + [
+            owner,
+            stranger,
+            for_a_reader(name, template),
+            OK,
+        ], (name, template)
 
 
 def test_an_entrant_lists_only_its_own_evaluations(service):

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from unseen._prices import in_dollars
 from unseen._results import Comparison, Leaderboard, Point, Summary
-from unseen.report import comparisons, findings
+from unseen.report import comparisons, findings, season
 from unseen.report import wording as say
 
 _BAR = 16
@@ -131,6 +131,8 @@ def print_leaderboard(leaderboard: Leaderboard) -> None:
     started = {entry["evaluation_id"]: entry for entry in leaderboard["entries"]}
     print_line(say.one_line(item_set["title"]) or "Leaderboard", "bold")
     print_line(f"item set {item_set['id']}, commitment {item_set['commitment']}", "dim")
+    for name, value in season.closings(item_set):
+        print_line(f"{name} {value}", "dim")
     if notice := findings.of_regrading(leaderboard):
         print_line(notice, "yellow")
     for board in leaderboard["boards"]:
@@ -171,6 +173,8 @@ def print_leaderboard(leaderboard: Leaderboard) -> None:
                 for entry in started.values()
             ),
         )
+    for notice in season.of_entries(leaderboard):
+        print_line(notice, "yellow")
 
 
 def _point_row(point: Point, k: int) -> list[str | Text]:

@@ -17,7 +17,10 @@ def command() -> None:
 @command.command()
 @click.argument("entrant")
 @click.option(
-    "--role", type=click.Choice(["entrant", "operator"]), default="entrant", show_default=True
+    "--role",
+    type=click.Choice(["entrant", "operator", "reader"]),
+    default="entrant",
+    show_default=True,
 )
 @click.option(
     "--daily-items",

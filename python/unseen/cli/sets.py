@@ -175,6 +175,8 @@ def _print(item_set: "Record", as_json: bool) -> None:
         "Expires": when(item_set.expire_time),
         "Retired": when(item_set.retire_time),
         "Seed": item_set.seed,
+        "Closing": item_set.closing,
+        "Amended": item_set.amended_closing,
     }
     for name, value in facts.items():
         if value:

@@ -30,9 +30,12 @@ def command(
     `unseen list EVALUATION` gives the items and samples.
     """
     from unseen.cli._tables import print_summary
+    from unseen.report.season import of_evaluation
 
     with connection.client(create=False) as client:
         run = client.get_evaluation(evaluation)
+        for notice in of_evaluation(run.to_dict()):
+            click.echo(notice, err=True)
         if item is None:
             summary = run.summary().to_dict()
             return click.echo(json.dumps(summary)) if as_json else print_summary(summary)

@@ -8,15 +8,24 @@ from typing import Any, Generic, Self, TypeVar
 
 from google.protobuf.message import Message
 
-from unseen._results import Comparison, Leaderboard
+from unseen._results import Comparison, Leaderboard, Season
 from unseen._types import InputError
 from unseen.client import _requests
+from unseen.client._bundles import download
 from unseen.client._evaluation import AsyncEvaluation, Evaluation, Mode
 from unseen.client._methods import Listing, call, listing
 from unseen.client._records import Record
 from unseen.client._requests import Cells, Instance, Levels, Reference, build, id_of, positive, text
 from unseen.client._transport import Asyncio, Blocking
-from unseen.v1 import catalog_pb2, evaluation_pb2, grading_pb2, item_set_pb2, key_pb2, results_pb2
+from unseen.v1 import (
+    catalog_pb2,
+    evaluation_pb2,
+    grading_pb2,
+    item_set_pb2,
+    key_pb2,
+    results_pb2,
+    season_pb2,
+)
 
 Run = TypeVar("Run")
 
@@ -180,6 +189,33 @@ class _Client(Generic[Mode, Run]):
         request = build(evaluation_pb2.RegradeEvaluationRequest, evaluation_id=id_of(evaluation))
         return self._evaluation(await self._transport.call("RegradeEvaluation", request))
 
+    @call
+    async def void(self, evaluation: Reference, reason: str) -> Run:
+        """Strike an evaluation off the ranking for good. It stays listed, with the reason."""
+        request = build(
+            season_pb2.VoidEvaluationRequest, evaluation_id=id_of(evaluation), reason=reason
+        )
+        return self._evaluation(await self._transport.call("VoidEvaluation", request))
+
+    @call
+    async def share(
+        self, evaluation: Reference, *, entrant: str | None = None, revoke: bool = False
+    ) -> Run:
+        """Let an entrant read an operator's run: by default, the one for whom it was made."""
+        request = build(
+            season_pb2.ShareEvaluationRequest,
+            evaluation_id=id_of(evaluation),
+            entrant=entrant,
+            revoke=revoke,
+        )
+        return self._evaluation(await self._transport.call("ShareEvaluation", request))
+
+    @call
+    async def delete_replies(self, evaluation: Reference) -> Run:
+        """Delete an evaluation's replies for good. No audit can confirm its score afterwards."""
+        request = build(season_pb2.DeleteRepliesRequest, evaluation_id=id_of(evaluation))
+        return self._evaluation(await self._transport.call("DeleteReplies", request))
+
     @listing
     def list_evaluations(
         self, *, item_set: Reference | None = None, model: str | None = None
@@ -209,6 +245,19 @@ class _Client(Generic[Mode, Run]):
             "GetLeaderboard",
             results_pb2.GetLeaderboardRequest,
             item_set_id=id_of(item_set),
+            include_unverified=include_unverified,
+        )
+
+    @call
+    async def season(
+        self, item_sets: Iterable[Reference] = (), *, include_unverified: bool = False
+    ) -> Record[Season]:
+        """The standings across these shared sets, or across all of them."""
+        chosen = [item_sets] if isinstance(item_sets, str | Record) else item_sets
+        return await self._get(
+            "GetSeason",
+            season_pb2.GetSeasonRequest,
+            item_set_ids=[id_of(each) for each in chosen],
             include_unverified=include_unverified,
         )
 
@@ -267,6 +316,12 @@ class _Client(Generic[Mode, Run]):
         kind = item_set_pb2.RetireItemSetRequest
         return await self._get("RetireItemSet", kind, item_set_id=id_of(item_set))
 
+    @call
+    async def export_item_set(self, item_set: Reference, path: str | os.PathLike[str]) -> None:
+        """Write a retired set, its entries and its ranking as one bundle for `unseen audit`."""
+        request = build(season_pb2.ExportItemSetRequest, item_set_id=id_of(item_set))
+        await download(self._transport, "ExportItemSet", request, path)
+
     @listing
     def list_fetches(self, item_set: Reference) -> Listing[Record]:
         """Who fetched a set's items, and when."""
@@ -284,8 +339,8 @@ class _Client(Generic[Mode, Run]):
         daily_bytes: int | None = None,
     ) -> Record:
         """Make an API key: its `key` record, and the `token` that can't be shown again."""
-        if role not in ("entrant", "operator"):
-            raise InputError(f"role must be entrant or operator, not {role!r}")
+        if role not in ("entrant", "operator", "reader"):
+            raise InputError(f"role must be entrant, operator or reader, not {role!r}")
         request = build(
             key_pb2.CreateKeyRequest,
             entrant=entrant,

@@ -1,14 +1,13 @@
 """An evaluation on the service."""
 
 import os
-import shutil
-import tempfile
 from collections.abc import Iterable, Mapping
 from typing import Any, Generic, TypeVar
 
 from unseen._results import Summary
 from unseen.client import _attempts
 from unseen.client._attempts import Attempt, Entry
+from unseen.client._bundles import download
 from unseen.client._errors import ServiceError
 from unseen.client._methods import Listing, call, listing
 from unseen.client._records import Record
@@ -127,19 +126,7 @@ class _Evaluation(Record, Generic[Mode]):
     async def export(self, path: str | os.PathLike[str]) -> None:
         """Write the bundle that `unseen audit` checks. A failed call leaves `path` untouched."""
         request = evaluation_pb2.ExportEvaluationRequest(evaluation_id=self.id)
-        with tempfile.TemporaryFile() as bundle:
-
-            async def download() -> None:
-                bundle.seek(0)
-                bundle.truncate()
-                await self._transport.stream(
-                    "ExportEvaluation", request, lambda piece: bundle.write(piece.text.encode())
-                )
-
-            await self._transport.retrying(download)
-            bundle.seek(0)
-            with open(path, "wb") as file:
-                shutil.copyfileobj(bundle, file)
+        await download(self._transport, "ExportEvaluation", request, path)
 
 
 class Evaluation(_Evaluation[Blocking]):

@@ -1,7 +1,5 @@
 """Starting an evaluation: on a set of its own, or under the terms of an existing one."""
 
-from typing import Any
-
 from sqlalchemy import Connection
 
 from unseen import _core
@@ -9,7 +7,7 @@ from unseen._catalog import is_plugin
 from unseen._prompts import CUSTOM, STYLES, prompt_of
 from unseen._types import InputError
 from unseen.evaluations import lifecycle, regrading
-from unseen.evidence import grading, limits, rounds
+from unseen.evidence import grading, limits, rounds, standings
 from unseen.evidence.limits import LIMITS
 from unseen.evidence.records import Method
 from unseen.evidence.refusals import Refusal
@@ -152,7 +150,7 @@ def _join(
             raise Conflict
         if not evaluation.reused:
             _check_live_terms(call, request, item_set)
-        if item_set.shared:
+        if evaluation.listed:
             evaluation = evaluation._replace(superseded=_claim_label(connection, call, evaluation))
         if not item_set.shared or evaluation.reused or evaluation.superseded:
             quotas.charge(connection, call.caller, [Charge("", 0, len(rows), 0)])
@@ -175,10 +173,10 @@ def _check_live_terms(call: Call, request: pb.CreateEvaluationRequest, item_set:
 def _claim_label(connection: Connection, call: Call, evaluation: Evaluation) -> bool:
     """Whether the entrant used this label on the set before. Refuses one label too many."""
     item_set, entrant = evaluation.item_set, evaluation.entrant
-    earlier = evaluations.entries(connection, item_set, entrant)
+    earlier = evaluations.entries(connection, evaluation)
     if not (call.caller.operator and entrant == call.caller.entrant):
         labels = {*earlier, evaluation.entry}
-        if len(labels) > item_set.max_labels and not evaluation.reused:
+        if len(labels) > item_set.max_labels:
             used = f"all {item_set.max_labels} labels"
             raise Refusal("TOO_MANY_LABELS", f"{entrant} has used {used} on item set {item_set.id}")
         if len(earlier) >= item_set.max_labels * _STARTS_PER_LABEL:
@@ -215,7 +213,7 @@ def _new(
         entrant=request.entrant or call.caller.entrant,
         model=request.model,
         label=request.label,
-        entry=request.label or "\n".join(map(str, (request.model, *division(method).values()))),
+        entry=standings.entry_name(request.label, request.model, method),
         superseded=False,
         reused=not live,
         simulated=request.simulated or request.model.startswith("simulated:"),
@@ -233,12 +231,6 @@ def _new(
         finalize_time=None,
         graded_by=graders_text(regrading.todays(item_set)),
     )
-
-
-def division(method: Method) -> dict[str, Any]:
-    """What evaluations must share to be ranked together."""
-    names = ("track", "strategy", "prompt_style", "assisted", "framing")
-    return {name: method.get(name) for name in names if name in method}
 
 
 def _method(method: pb.Method) -> Method:

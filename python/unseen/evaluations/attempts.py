@@ -190,7 +190,8 @@ def _refuse(result: pb.AttemptResult, error: UnseenError) -> None:
 
 
 def list_attempts(call: Call, request: pb.ListAttemptsRequest) -> pb.ListAttemptsResponse:
-    evaluation = lifecycle.find_evaluation(call, request.evaluation_id)
+    evaluation = lifecycle.find_readable(call, request.evaluation_id)
+    sealing.require_contents(call.caller, evaluation)
     if request.unsolved_only or limits.name("outcome", request.outcome):
         sealing.require_verdicts(evaluation)
     shown = sealing.shows_verdicts(evaluation)

@@ -1,12 +1,11 @@
 """The standings on a shared set. Every score on a board comes from the same graders."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import NamedTuple
 
 from unseen import _wire, stats
-from unseen._catalog import by_name
-from unseen.evaluations import lifecycle, regrading, stats_input
-from unseen.evaluations.admission import division
+from unseen.evaluations import closing, lifecycle, regrading, stats_input
+from unseen.evidence import standings
 from unseen.evidence.records import Graders
 from unseen.store import evaluations
 from unseen.store.evaluations import Evaluation
@@ -18,9 +17,13 @@ from unseen.v1.analysis_pb2 import Ranking
 
 
 def get_leaderboard(call: Call, request: pb.GetLeaderboardRequest) -> pb.Leaderboard:
-    item_set = lifecycle.find_shared_set(call, request.item_set_id)
+    item_set = closing.with_closing(call, lifecycle.find_shared_set(call, request.item_set_id))
     key = (request.SerializeToString(), call.caller.operator, board_state(call, item_set))
-    return call.cache.get(pb.Leaderboard, key, lambda: _leaderboard(call, request, item_set))
+    return call.cache.get(
+        pb.Leaderboard,
+        key,
+        lambda: compute(call, item_set, field(call, item_set), request.include_unverified),
+    )
 
 
 def board_state(call: Call, item_set: ItemSet) -> object:
@@ -34,33 +37,42 @@ def board_state(call: Call, item_set: ItemSet) -> object:
     return item_set, regrading.todays(item_set), rows
 
 
-def _leaderboard(
-    call: Call, request: pb.GetLeaderboardRequest, item_set: ItemSet
-) -> pb.Leaderboard:
-    started = _started(call, item_set)
-    graders = _graders(call, item_set, [each for each in started if _is_scored(each)])
+class Field(NamedTuple):
+    """Everything that was entered on a set."""
 
-    divisions: dict[tuple[Any, ...], list[Evaluation]] = {}
-    rankings = []
-    for evaluation in started:
-        standing = _standing(evaluation)
-        unverified = standing == pb.STANDING_UNVERIFIED
-        if standing == pb.STANDING_RANKED or (unverified and request.include_unverified):
-            divisions.setdefault(tuple(division(evaluation.method).values()), []).append(evaluation)
-        elif unverified:
-            rankings.append(_rank(call, [evaluation], graders))
+    entries: list[Evaluation]
+    standings: dict[str, str]
+    """By evaluation id."""
+    scored: list[Evaluation]
+    graders: Graders
+
+
+def field(call: Call, item_set: ItemSet) -> Field:
+    entries, found = _entries(call, item_set)
+    scored = [each for each in entries if found[each.id] in standings.SCORED]
+    return Field(entries, found, scored, _graders(call, item_set, scored))
+
+
+def compute(
+    call: Call, item_set: ItemSet, entered: Field, include_unverified: bool
+) -> pb.Leaderboard:
+    graders = entered.graders
+    ranked = [each for each in entered.scored if include_unverified or not each.owner]
     boards = [
-        pb.Board(
-            division=pb.Division(**division(rivals[0].method)), ranking=_rank(call, rivals, graders)
-        )
-        for rivals in divisions.values()
+        pb.Board(division=pb.Division(**division), ranking=_rank(call, rivals, graders))
+        for division, rivals in standings.by_division((each.method, each) for each in ranked)
     ]
-    rankings += [board.ranking for board in boards]
+    rankings = [board.ranking for board in boards]
+    if not include_unverified:
+        rankings += [_rank(call, [each], graders) for each in entered.scored if each.owner]
     accuracy = {entry.evaluation: entry.accuracy for each in rankings for entry in each.entries}
     return pb.Leaderboard(
         item_set=item_sets.message(item_set),
         boards=boards,
-        entries=[_entry(call, each, accuracy.get(each.id), graders) for each in started],
+        entries=[
+            _entry(call, each, entered.standings[each.id], accuracy.get(each.id), graders)
+            for each in entered.entries
+        ],
         graders=graders,
     )
 
@@ -68,17 +80,24 @@ def _leaderboard(
 def prepare_final(call: Call, item_set: ItemSet) -> Graders:
     """Give every entry today's verdicts, as no later release can. Returns today's graders."""
     graders = regrading.todays(item_set)
-    started = [regrading.catch_up(call, each) for each in _started(call, item_set)]
+    entries, found = _entries(call, item_set)
+    started = [regrading.catch_up(call, each) for each in entries]
     regrading.require_up_to_date(item_set, *(each.graders for each in started))
-    for evaluation in filter(_is_scored, started):
-        regrading.prepare(call, evaluation, graders)
+    for evaluation in started:
+        if found[evaluation.id] in standings.SCORED:
+            regrading.prepare(call, evaluation, graders)
     return graders
 
 
-def _started(call: Call, item_set: ItemSet) -> list[Evaluation]:
-    with call.database.read() as connection:
-        newest_first = evaluations.matching(connection, item_set=item_set.number)
-    return [lifecycle.settle(call, evaluation) for evaluation in reversed(newest_first)]
+def _entries(call: Call, item_set: ItemSet) -> tuple[list[Evaluation], dict[str, str]]:
+    entries = closing.entries(call, item_set)
+    found = standings.of(
+        item_set.cells,
+        [each.record() for each in entries],
+        {each.id for each in entries if each.void},
+        as_marked=item_set.retire_time is not None and closing.subject(item_set)["before_closings"],
+    )
+    return entries, found
 
 
 def _graders(call: Call, item_set: ItemSet, scored: Sequence[Evaluation]) -> Graders:
@@ -89,40 +108,20 @@ def _graders(call: Call, item_set: ItemSet, scored: Sequence[Evaluation]) -> Gra
     return regrading.todays(item_set)
 
 
-def _is_scored(evaluation: Evaluation) -> bool:
-    return _standing(evaluation) in (pb.STANDING_RANKED, pb.STANDING_UNVERIFIED)
-
-
-def _standing(evaluation: Evaluation) -> pb.Standing.ValueType:
-    if evaluation.regraded_from:
-        return pb.STANDING_COPY
-    if evaluation.reused:
-        return pb.STANDING_REUSED
-    if evaluation.superseded:
-        return pb.STANDING_SUPERSEDED
-    if evaluation.skipped_cells or evaluation.method["stop_after_collapse"]:
-        return pb.STANDING_PARTIAL
-    if evaluation.finalize_time is None:
-        return pb.STANDING_OPEN
-    if not any(by_name()[cell["puzzle"]].rankable for cell in evaluation.item_set.cells):
-        return pb.STANDING_UNRANKABLE
-    return pb.STANDING_UNVERIFIED if evaluation.owner else pb.STANDING_RANKED
-
-
 def _rank(call: Call, rivals: Sequence[Evaluation], graders: Graders) -> Ranking:
     call.check_wanted()
 
-    def compute() -> Ranking:
+    def rank() -> Ranking:
         runs = (stats_input.read(call, rival, graders) for rival in rivals)
         return _wire.to_message(Ranking, stats.rank(runs))
 
     # Rivals are finalised, so a run that is under way changes the board but no ranking on it.
     key = graders, [rival._replace(receipt=None) for rival in rivals]
-    return call.cache.get(Ranking, key, compute)
+    return call.cache.get(Ranking, key, rank)
 
 
 def _entry(
-    call: Call, evaluation: Evaluation, accuracy: float | None, graders: Graders
+    call: Call, evaluation: Evaluation, standing: str, accuracy: float | None, graders: Graders
 ) -> pb.LeaderboardEntry:
     regraded = evaluation.graders != graders or evaluation.first_graded_by is not None
     return pb.LeaderboardEntry(
@@ -130,14 +129,17 @@ def _entry(
         entrant=evaluation.entrant,
         model=evaluation.model,
         label=evaluation.label,
-        standing=_standing(evaluation),
+        standing=f"STANDING_{standing.upper()}",
         operator_run=not evaluation.owner,
         simulated=evaluation.simulated,
-        division=pb.Division(**division(evaluation.method)),
+        division=pb.Division(**standings.division(evaluation.method)),
         accuracy=accuracy,
         regraded=regraded and accuracy is not None,
         missing=evaluation.slot_count - evaluation.attempt_count,
         errors=evaluation.error_count,
         receipt=lifecycle.with_receipt(call, evaluation).receipt or "",
         create_time=timestamp(evaluation.create_time),
+        void_reason=evaluation.void_reason,
+        void_time=timestamp(evaluation.void_time),
+        replies_deleted=evaluation.replies_delete_time is not None,
     )

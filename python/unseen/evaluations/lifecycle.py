@@ -19,15 +19,29 @@ from unseen.stats.records import STATISTICS_VERSION
 from unseen.store import StoreError, attempts, evaluations, item_sets
 from unseen.store.evaluations import Evaluation
 from unseen.store.item_sets import ItemSet
-from unseen.supply.context import Call, now, whole_id
+from unseen.supply.context import Call, Caller, now, whole_id
 from unseen.v1.attempt_pb2 import Attempt
 
 
 def find_evaluation(call: Call, evaluation_id: str) -> Evaluation:
+    """One that the caller may change, or build on."""
+    evaluation = find_readable(call, evaluation_id)
+    if not call.caller.may_see(evaluation.owner):
+        raise Refusal("READ_ONLY", f"evaluation {evaluation.id} is shared with you only to read")
+    return evaluation
+
+
+def _may_read(caller: Caller, evaluation: Evaluation) -> bool:
+    if caller.reader:
+        return evaluation.listed
+    return caller.may_see(evaluation.owner) or evaluation.shared_with == caller.entrant
+
+
+def find_readable(call: Call, evaluation_id: str) -> Evaluation:
     whole = whole_id(call, "ev", evaluation_id)
     with call.database.read() as connection:
         evaluation = evaluations.by_id(connection, whole)
-    if evaluation is None or not call.caller.may_see(evaluation.owner):
+    if evaluation is None or not _may_read(call.caller, evaluation):
         raise not_found("evaluation", evaluation_id)
     return regrading.catch_up(call, settle(call, evaluation))
 
@@ -110,6 +124,8 @@ def each_attempt(
         rows, more = attempt_page(
             call, evaluation, slot, LIMITS.page_size, with_grading=with_grading
         )
+        with call.database.read() as connection:
+            regrading.confirm_replies(connection, evaluation)
         slot = (rows[-1].item, rows[-1].sample) if rows else slot
         # No name here keeps an attempt that was handed on, as one can be very large.
         rows.reverse()

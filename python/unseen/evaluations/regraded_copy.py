@@ -30,6 +30,7 @@ def make(call: Call, evaluation_id: str) -> Evaluation:
         with call.database.read() as connection:
             if earlier := evaluations.matching(connection, request_key=key):
                 return earlier[0]
+            regrading.require_replies(source)
             quotas.check(connection, call.caller, item_set.item_count)
         regrading.prepare(call, source, graders)
         time = now()
@@ -46,8 +47,11 @@ def make(call: Call, evaluation_id: str) -> Evaluation:
             first_graded_by=None,
             statistics_version=STATISTICS_VERSION,
             regraded_from=source.id,
+            amendment=None,
         )
         with call.database.write() as connection:
+            evaluations.lock_if_open(connection, source)
+            regrading.confirm_replies(connection, source)
             copy = evaluations.add(connection, copy)
             quotas.charge(connection, call.caller, [Charge("", 0, item_set.item_count, 0)])
             verdicts.copy_attempts(connection, source, copy)

@@ -40,6 +40,18 @@ def require_up_to_date(item_set: ItemSet, *graders: Graders) -> None:
         raise outdated(f"item set {item_set.id}")
 
 
+def require_replies(evaluation: Evaluation) -> None:
+    if evaluation.replies_delete_time is not None:
+        gone = f"the replies of evaluation {evaluation.id} were deleted"
+        raise Refusal("REPLIES_DELETED", f"{gone}, so they can't be graded again")
+
+
+def confirm_replies(connection: Connection, evaluation: Evaluation) -> None:
+    """Call it after reading replies, which a racing deletion may have emptied."""
+    if evaluations.lost_replies(connection, evaluation):
+        raise Refusal("CONTENDED", f"the replies of {evaluation.id} were just deleted: try again")
+
+
 def catch_up(call: Call, evaluation: Evaluation) -> Evaluation:
     """The evaluation, under this server's graders if it is open and was under earlier ones."""
     if evaluation.finalize_time is not None:
@@ -68,7 +80,7 @@ def can_score(call: Call, evaluation: Evaluation, graders: Graders) -> bool:
         return True
     if versions.ahead(evaluation.graders, graders):
         return False
-    if graders == todays(evaluation.item_set):
+    if graders == todays(evaluation.item_set) and evaluation.replies_delete_time is None:
         return True
     with call.database.read() as connection:
         return not verdicts.ungraded(connection, evaluation, graders, attempts.BEFORE_FIRST, 1, 0)
@@ -77,6 +89,7 @@ def can_score(call: Call, evaluation: Evaluation, graders: Graders) -> bool:
 def prepare(call: Call, evaluation: Evaluation, graders: Graders) -> None:
     """See that every reply has a verdict under these graders."""
     if not can_score(call, evaluation, graders):
+        require_replies(evaluation)
         require_up_to_date(evaluation.item_set, evaluation.graders, graders)
         raise Refusal(
             "VERSION_CHANGED",
@@ -91,6 +104,7 @@ def prepare(call: Call, evaluation: Evaluation, graders: Graders) -> None:
         with call.database.read() as connection:
             if not (rows := _ungraded(connection, evaluation, graders, after)):
                 return
+            confirm_replies(connection, evaluation)
             graded = _grade(connection, evaluation, rows)
         with suppress(Conflict):
             with call.database.write() as connection:

@@ -9,18 +9,18 @@ from unseen.v1.analysis_pb2 import Comparison, Summary
 
 
 def get_summary(call: Call, request: pb.GetSummaryRequest) -> Summary:
-    evaluation = lifecycle.find_evaluation(call, request.evaluation_id)
+    evaluation = lifecycle.find_readable(call, request.evaluation_id)
     sealing.require_summary(call.caller, evaluation)
     graders = {name: request.graders.get(name, own) for name, own in evaluation.graders.items()}
     return _wire.to_message(Summary, summaries.of(call, evaluation, graders))
 
 
 def compare_evaluations(call: Call, request: pb.CompareEvaluationsRequest) -> Comparison:
-    first = lifecycle.find_evaluation(call, request.first_evaluation_id)
-    second = lifecycle.find_evaluation(call, request.second_evaluation_id)
+    first = lifecycle.find_readable(call, request.first_evaluation_id)
+    second = lifecycle.find_readable(call, request.second_evaluation_id)
     sealing.require_summary(call.caller, first)
     sealing.require_summary(call.caller, second)
-    sealing.require_comparable(first, second)
+    sealing.require_comparable(call.caller, first, second)
     mixed = versions.ahead(first.graders, second.graders) + versions.ahead(
         second.graders, first.graders
     )

@@ -27,12 +27,26 @@ def require_summary(caller: Caller, evaluation: Evaluation) -> None:
         raise _sealed(evaluation, "its summary")
 
 
-def require_comparable(first: Evaluation, second: Evaluation) -> None:
+def require_comparable(caller: Caller, first: Evaluation, second: Evaluation) -> None:
     # Pairing with a set of one chosen item would give that item's verdict.
     if first.item_set.id != second.item_set.id:
         for evaluation in (first, second):
             if not shows_verdicts(evaluation):
                 raise _sealed(evaluation, "a comparison with another item set")
+    # And so would pairing another's run with one of the caller's own that answers one item.
+    others = [each for each in (first, second) if not caller.may_see(each.owner)]
+    if len(others) == 1 and not shows_verdicts(others[0]):
+        raise _sealed(others[0], "a comparison with a run of your own")
+
+
+def require_contents(caller: Caller, evaluation: Evaluation) -> None:
+    """Replies give the items away, so one who may only read it waits for both."""
+    if not (caller.may_see(evaluation.owner) or answers_are_out(evaluation)):
+        raise Refusal(
+            "SEALED",
+            f"the items and attempts of evaluation {evaluation.id} must wait until it is "
+            "finalised and its item set is retired",
+        )
 
 
 def require_answers(evaluation: Evaluation) -> None:

@@ -39,15 +39,19 @@ def find_position(item_set: ItemSet, item_id: str) -> int:
 
 
 def create_evaluation(call: Call, request: pb.CreateEvaluationRequest) -> pb.Evaluation:
-    return _message(call, admission.start(call, request))
+    return message(call, admission.start(call, request))
 
 
 def get_evaluation(call: Call, request: pb.GetEvaluationRequest) -> pb.Evaluation:
-    return _message(call, lifecycle.find_evaluation(call, request.evaluation_id))
+    return message(call, lifecycle.find_readable(call, request.evaluation_id))
 
 
 def list_evaluations(call: Call, request: pb.ListEvaluationsRequest) -> pb.ListEvaluationsResponse:
-    match: dict[str, object] = {} if call.caller.operator else {"owner": call.caller.owner}
+    match: dict[str, object] = {}
+    readable = (
+        evaluations.LISTED if call.caller.reader else evaluations.readable_by(call.caller.entrant)
+    )
+    conditions = [] if call.caller.operator else [readable]
     if request.item_set_id:
         match["item_set"] = lifecycle.find_item_set(call, request.item_set_id).number
     if limits.name("model", request.model):
@@ -55,15 +59,20 @@ def list_evaluations(call: Call, request: pb.ListEvaluationsRequest) -> pb.ListE
     (before,) = pagination.cursor(request, pagination.NEWEST)
     with call.database.read() as connection:
         found = evaluations.matching(
-            connection, before=before, limit=pagination.size(request) + 1, staged=None, **match
+            connection,
+            *conditions,
+            before=before,
+            limit=pagination.size(request) + 1,
+            staged=None,
+            **match,
         )
-    entries = ((each.number, _message(call, lifecycle.settle(call, each))) for each in found)
+    entries = ((each.number, message(call, lifecycle.settle(call, each))) for each in found)
     page, token = pagination.fill(request, entries)
     return pb.ListEvaluationsResponse(evaluations=page, next_page_token=token)
 
 
 def draw_round(call: Call, request: pb.DrawRoundRequest) -> pb.Evaluation:
-    return _message(call, adaptive.draw_round(call, request.evaluation_id))
+    return message(call, adaptive.draw_round(call, request.evaluation_id))
 
 
 def finalize_evaluation(call: Call, request: pb.FinalizeEvaluationRequest) -> pb.Evaluation:
@@ -73,15 +82,16 @@ def finalize_evaluation(call: Call, request: pb.FinalizeEvaluationRequest) -> pb
         raise InputError("an adaptive evaluation has no cells to skip: its rule picks them")
     if not skipped <= set(range(cells)):
         raise InputError(f"skipped_cells must be indices from 0 to {cells - 1}")
-    return _message(call, lifecycle.finalize(call, evaluation, skipped))
+    return message(call, lifecycle.finalize(call, evaluation, skipped))
 
 
 def regrade_evaluation(call: Call, request: pb.RegradeEvaluationRequest) -> pb.Evaluation:
-    return _message(call, regraded_copy.make(call, request.evaluation_id))
+    return message(call, regraded_copy.make(call, request.evaluation_id))
 
 
 def list_items(call: Call, request: pb.ListItemsRequest) -> pb.ListItemsResponse:
-    evaluation = lifecycle.find_evaluation(call, request.evaluation_id)
+    evaluation = lifecycle.find_readable(call, request.evaluation_id)
+    sealing.require_contents(call.caller, evaluation)
     item_set = evaluation.item_set
     if evaluation.finalize_time is None:
         lifecycle.require_same_prompts(item_set)
@@ -144,7 +154,7 @@ def _served(evaluation: Evaluation, stored: Item) -> item_set_pb2.Item:
     )
 
 
-def _message(call: Call, evaluation: Evaluation) -> pb.Evaluation:
+def message(call: Call, evaluation: Evaluation) -> pb.Evaluation:
     return pb.Evaluation(
         id=evaluation.id,
         model=evaluation.model,
@@ -169,4 +179,8 @@ def _message(call: Call, evaluation: Evaluation) -> pb.Evaluation:
         create_time=timestamp(evaluation.create_time),
         deadline=timestamp(evaluation.deadline),
         finalize_time=timestamp(evaluation.finalize_time),
+        void_reason=evaluation.void_reason,
+        void_time=timestamp(evaluation.void_time),
+        replies_delete_time=timestamp(evaluation.replies_delete_time),
+        shared_with=evaluation.shared_with,
     )

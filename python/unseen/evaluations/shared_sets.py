@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from unseen._types import InputError
-from unseen.evaluations import leaderboard, lifecycle, pagination
+from unseen.evaluations import closing, leaderboard, lifecycle, pagination
 from unseen.evidence import limits
 from unseen.evidence.limits import LIMITS
 from unseen.stats.records import STATISTICS_VERSION
@@ -50,21 +50,22 @@ def create_item_set(call: Call, request: pb.CreateItemSetRequest) -> pb.ItemSet:
 
 
 def get_item_set(call: Call, request: pb.GetItemSetRequest) -> pb.ItemSet:
-    return message(lifecycle.find_item_set(call, request.item_set_id))
+    return message(closing.with_closing(call, lifecycle.find_item_set(call, request.item_set_id)))
 
 
 def list_item_sets(call: Call, request: pb.ListItemSetsRequest) -> pb.ListItemSetsResponse:
     (before,) = pagination.cursor(request, pagination.NEWEST)
     with call.database.read() as connection:
         found = item_sets.shared_page(connection, before, pagination.size(request) + 1)
-    page, token = pagination.fill(request, ((each.number, message(each)) for each in found))
+    entries = ((each.number, message(closing.with_closing(call, each))) for each in found)
+    page, token = pagination.fill(request, entries)
     return pb.ListItemSetsResponse(item_sets=page, next_page_token=token)
 
 
 def retire_item_set(call: Call, request: pb.RetireItemSetRequest) -> pb.ItemSet:
     item_set = lifecycle.find_shared_set(call, request.item_set_id)
     if item_set.retire_time is not None:
-        return message(item_set)
+        return message(closing.with_closing(call, item_set))
     graders = leaderboard.prepare_final(call, item_set)
     with call.database.write() as connection:
         locked = item_sets.find(connection, number=item_set.number, for_update=True)
@@ -73,7 +74,7 @@ def retire_item_set(call: Call, request: pb.RetireItemSetRequest) -> pb.ItemSet:
             time = now()
             evaluations.finalize_all(connection, item_set, time, STATISTICS_VERSION)
             item_sets.retire(connection, item_set, time, graders)
-    return message(lifecycle.find_item_set(call, item_set.id))
+    return message(closing.with_closing(call, lifecycle.find_item_set(call, item_set.id)))
 
 
 def list_fetches(call: Call, request: pb.ListFetchesRequest) -> pb.ListFetchesResponse:

@@ -7,6 +7,7 @@ grader version, and a summary which doesn't follow from the verdicts beside it.
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from unseen import stats
 from unseen._catalog import is_plugin
@@ -16,7 +17,8 @@ from unseen.evidence.audit_attempts import Attempts, Disagreement
 from unseen.evidence.audit_items import Items, Skipped
 from unseen.evidence.bundle_reader import Line
 from unseen.evidence.mismatches import AuditError
-from unseen.evidence.records import EvaluationRecord, Graders, SetRecord
+from unseen.evidence.records import EvaluationRecord, Graders, SetRecord, Void
+from unseen.stats.records import Run
 
 
 @dataclass(frozen=True)
@@ -38,10 +40,24 @@ class Findings:
     stored_accuracy: float | None
     todays_accuracy: float | None
     replay: audit_rounds.Replay | None
+    void: Void | None
+    replies_deleted: str | None
+    """When, by the bundle's word. Then neither its receipt nor any verdict was confirmed."""
+
+    @property
+    def confirmable(self) -> bool:
+        return self.replies_deleted is None
 
     @property
     def agrees(self) -> bool:
         return not (self.disagreements or self.unconfirmed)
+
+
+class Checked(NamedTuple):
+    findings: Findings
+    graders: Graders
+    run: Run
+    attempts: Attempts
 
 
 def audit(
@@ -53,46 +69,70 @@ def audit(
 ) -> Findings:
     """`commitment` and `receipt` are values that were kept somewhere other than the bundle."""
     lines = iter(bundle)
-    header = _next(lines, "header")
+    header = next_line(lines, "header")
     item_set, evaluation = header.fields["item_set"], header.fields["evaluation"]
-    _require_held("commitment", evaluation["commitment"], commitment)
-    _require_held("receipt", header.fields["receipt"], receipt)
-    with _at(header):
-        _check_terms(item_set, evaluation)
+    require_held("commitment", evaluation["commitment"], commitment)
+    require_held("receipt", header.fields["receipt"], receipt)
+    with at(header):
         audit_rounds.check_terms(item_set, evaluation)
-        graders = _graders(item_set, evaluation, header.fields["version"])
+    items = check_items(header, lines, evaluation["commitment"], lexicon)
+    checked = check_evaluation(header, lines, item_set, items)
+    for extra in lines:
+        raise AuditError(f"line {extra.number}: nothing may follow the summary")
+    return replace(checked.findings, skipped=items.skipped())
+
+
+def check_items(
+    header: Line, lines: Iterator[Line], commitment: str, lexicon: list[list[str]] | None
+) -> Items:
+    item_set = header.fields["item_set"]
+    with at(header):
+        _check_generators(item_set)
         items = Items(item_set, lexicon)
     for _ in range(sum(cell["items"] for cell in item_set["cells"])):
-        with _at(line := _next(lines, "item")):
+        with at(line := next_line(lines, "item")):
             items.add(line.fields)
-    items.close(evaluation["commitment"])
+    items.close(commitment)
+    return items
 
+
+def check_evaluation(
+    header: Line, lines: Iterator[Line], item_set: SetRecord, items: Items
+) -> Checked:
+    """Reads the attempts and the summary of the evaluation that `header` describes."""
+    evaluation, void = header.fields["evaluation"], header.fields.get("void")
+    deleted = header.fields.get("replies_deleted")
+    with at(header):
+        _check_terms(item_set, evaluation)
+        graders = _graders(item_set, evaluation, header.fields["version"])
+        if void and void["evaluation"] != evaluation["id"]:
+            raise AuditError("the void is that of another evaluation")
     todays = versions.todays_graders(item_set["cells"])
     changed = {name: (graders[name], now) for name, now in todays.items() if graders[name] != now}
-    attempts = Attempts(evaluation, items, set(changed), header.fields["version"])
-    while (line := _next(lines, "attempt", "summary")).type == "attempt":
-        with _at(line):
+    attempts = Attempts(
+        evaluation, items, set(changed), header.fields["version"], deleted=deleted is not None
+    )
+    while (line := next_line(lines, "attempt", "summary")).type == "attempt":
+        with at(line):
             attempts.add(line.fields)
-    if str(attempts.receipt) != header.fields["receipt"]:
+    if deleted is None and str(attempts.receipt) != header.fields["receipt"]:
         raise AuditError("the receipt does not match the evaluation and its attempts")
     replay = audit_rounds.replay(item_set, evaluation, items.stated, attempts.stored)
 
     run = stats_input.assemble(item_set, evaluation, items.records, attempts.stored)
-    with _at(line):
+    with at(line):
         unconfirmed = audit_summary.check(line.fields["summary"], run, attempts.unstated_traces)
-    for extra in lines:
-        raise AuditError(f"line {extra.number}: nothing may follow the summary")
     stored = today = (line.fields["summary"]["overall"] or {}).get("value")
     if attempts.disagreements:
         overall = stats.summarize(replace(run, attempts=attempts.today))["overall"]
         today = overall["value"] if overall else None
-    return Findings(
+    findings = Findings(
         item_set=item_set,
         evaluation=evaluation,
         receipt=header.fields["receipt"],
         items=len(items.records),
         attempts=len(attempts.stored),
-        skipped=items.skipped(),
+        skipped=[],
         graders=changed,
         disagreements=attempts.disagreements,
         unconfirmed=unconfirmed,
@@ -101,7 +141,10 @@ def audit(
         stored_accuracy=stored,
         todays_accuracy=today,
         replay=replay,
+        void=void,
+        replies_deleted=deleted,
     )
+    return Checked(findings, graders, run, attempts)
 
 
 def _graders(item_set: SetRecord, evaluation: EvaluationRecord, version: int) -> Graders:
@@ -119,10 +162,15 @@ def _graders(item_set: SetRecord, evaluation: EvaluationRecord, version: int) ->
 
 def _check_terms(item_set: SetRecord, evaluation: EvaluationRecord) -> None:
     cells = item_set["cells"]
-    if not cells or any(index >= len(cells) for index in evaluation["skipped_cells"]):
+    if any(index >= len(cells) for index in evaluation["skipped_cells"]):
         raise AuditError("the spec lacks a cell")
     if item_set["shared"] and evaluation["samples"] != item_set["samples"]:
         raise AuditError("the evaluation doesn't take the samples that its shared set fixes")
+
+
+def _check_generators(item_set: SetRecord) -> None:
+    if not (cells := item_set["cells"]):
+        raise AuditError("the spec lacks a cell")
     for name, version in versions.current(c for c in cells if not is_plugin(c["puzzle"])).items():
         if name.endswith(".generator") and item_set["versions"].get(name) != version:
             raise AuditError(
@@ -131,7 +179,7 @@ def _check_terms(item_set: SetRecord, evaluation: EvaluationRecord) -> None:
             )
 
 
-def _next(lines: Iterator[Line], *types: str) -> Line:
+def next_line(lines: Iterator[Line], *types: str) -> Line:
     line = next(lines, None)
     if line is None:
         raise AuditError(f"the bundle ends too soon: the next {types[-1]} line is missing")
@@ -142,13 +190,17 @@ def _next(lines: Iterator[Line], *types: str) -> Line:
 
 
 @contextmanager
-def _at(line: Line) -> Iterator[None]:
+def at(line: Line) -> Iterator[None]:
     try:
         yield
     except UnseenError as error:
         raise AuditError(f"line {line.number}: {error}") from None
 
 
-def _require_held(name: str, stated: str, held: str | None) -> None:
-    if held is not None and f"sha256:{held.strip().lower().removeprefix('sha256:')}" != stated:
+def require_held(name: str, stated: str, held: str | None) -> None:
+    if held is not None and as_hash(held) != stated:
         raise AuditError(f"the bundle's {name} is not the one given, but {stated!a:.80}")
+
+
+def as_hash(typed: str) -> str:
+    return f"sha256:{typed.strip().lower().removeprefix('sha256:')}"

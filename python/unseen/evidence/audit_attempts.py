@@ -7,7 +7,13 @@ from unseen.evidence import grading, mismatches, verdicts
 from unseen.evidence.audit_items import Items
 from unseen.evidence.hashes import Digest
 from unseen.evidence.mismatches import AuditError
-from unseen.evidence.records import EvaluationRecord, VerdictRecord, of_attempt, to_attempt
+from unseen.evidence.records import (
+    DELETABLE,
+    EvaluationRecord,
+    VerdictRecord,
+    of_attempt,
+    to_attempt,
+)
 from unseen.stats import records
 from unseen.v1.grading_pb2 import Verdict
 
@@ -31,19 +37,26 @@ class Attempts:
     """Grades each attempt again, and hashes them as the receipt did."""
 
     def __init__(
-        self, evaluation: EvaluationRecord, items: Items, changed: set[str], version: int
+        self,
+        evaluation: EvaluationRecord,
+        items: Items,
+        changed: set[str],
+        version: int,
+        *,
+        deleted: bool,
     ) -> None:
         """`changed` holds the puzzles that another grader scored. `version` is the format's."""
         self._evaluation = evaluation
         self._items = items
         self._changed = changed
+        self._deleted = deleted
         self._unstated = _OF_TRACES if version == 1 else frozenset()
         self._last = (-1, -1)
         self.receipt = Digest("receipt", evaluation)
         self.stored: list[records.Attempt] = []
         self.today: list[records.Attempt] = []
         self.unchecked = 0
-        """How many verdicts no plug-in here could confirm."""
+        """How many verdicts can't be confirmed, for want of a plug-in or of the reply."""
         self.disagreements: list[Disagreement] = []
         self.unstated_traces: set[tuple[str, str]] = set()
         """(puzzle, "thinking" or "search") where another grader's findings aren't in the bundle."""
@@ -56,7 +69,9 @@ class Attempts:
         self.receipt.add(of_attempt(position, attempt, stated["errors"]))
         markers = self._evaluation["method"].get("markers")
         graded = None
-        if attempt.error or item.puzzle not in self._items.unchecked:
+        if self._deleted and any(stated.get(field) for field in DELETABLE):
+            raise AuditError(f"{name} holds text, though the replies are said to be deleted")
+        if attempt.error or not (self._deleted or item.puzzle in self._items.unchecked):
             with self._items.excusing(item.puzzle):
                 (verdict,) = grading.verify([item], [attempt], markers)
                 graded = grading.grade_stored(item, attempt, verdict, markers)

@@ -23,10 +23,14 @@ from unseen.evidence import limits
 from unseen.evidence.limits import LIMITS
 from unseen.evidence.records import (
     AttemptRecord,
+    Closing,
     EvaluationRecord,
+    Graders,
     ItemRecord,
     SetRecord,
     VerdictRecord,
+    Version,
+    Void,
 )
 
 FORMAT = "unseen-bundle"
@@ -68,17 +72,29 @@ def _shape(hint: Any) -> Any:
     return [_shape(inner[0])] if origin is list else origin or hint
 
 
+_OF_EVALUATION = {
+    "version": range(1, VERSION + 1),
+    "evaluation": _shape(EvaluationRecord),
+    "receipt": str,
+    "void": _Omissible(_shape(Void)),
+    "replies_deleted": _Omissible(str),
+}
 _LINES: dict[str, dict[str, Any]] = {
-    "header": {
-        "format": (FORMAT,),
-        "version": range(1, VERSION + 1),
-        "item_set": _shape(SetRecord),
-        "evaluation": _shape(EvaluationRecord),
-        "receipt": str,
-    },
+    "header": {"format": (FORMAT,), "item_set": _shape(SetRecord), **_OF_EVALUATION},
     "item": _shape(ItemRecord),
     "attempt": _shape(AttemptRecord) | {"verdict": _shape(VerdictRecord)},
     "summary": {"summary": dict},
+    "set": {
+        "format": (FORMAT,),
+        "version": range(2, VERSION + 1),
+        "item_set": _shape(SetRecord),
+        "retirement": _shape(Closing),
+        "closing": str,
+        "amendments": [{"void": _shape(Void), "closing": str}],
+        "graders": _shape(Graders),
+    },
+    "entry": _OF_EVALUATION | {"board_outcomes": _Omissible([_shape(VerdictRecord)["outcome"]])},
+    "ranking": {"statistics_version": _shape(Version), "entries": [dict], "boards": [dict]},
 }
 
 
@@ -112,7 +128,7 @@ def _parse(text: str) -> tuple[str, dict[str, Any]]:
     if not isinstance(kind, str) or kind not in _LINES:
         raise InputError("not a line of a bundle, as `unseen export` writes them")
     version = fields.get("version")
-    if kind == "header" and type(version) is int and version > VERSION:
+    if kind in ("header", "set", "entry") and type(version) is int and version > VERSION:
         raise InputError("the bundle was written by a newer version: upgrade unseen")
     _check(fields, _LINES[kind], kind)
     return kind, fields

@@ -1,10 +1,11 @@
-"""The hash behind a commitment and a receipt."""
+"""The hash behind a commitment, a receipt and the closing of a set."""
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from unseen.evidence import json_text
+from unseen.evidence.records import Closing, EvaluationRecord, Void
 
 _CANONICAL = json.JSONEncoder(sort_keys=True, separators=(",", ":"))
 
@@ -23,3 +24,19 @@ class Digest:
 
     def __str__(self) -> str:
         return f"sha256:{self._hash.hexdigest()}"
+
+
+def closing(subject: Closing, entries: Iterable[tuple[EvaluationRecord, str, Void | None]]) -> str:
+    """Over each entry of a retired set, with its receipt and any void from before retirement.
+
+    An evaluation goes in beside its receipt, which can't be checked once its replies are deleted.
+    """
+    digest = Digest("closing", subject)
+    for evaluation, receipt, void in entries:
+        digest.add({"evaluation": evaluation, "receipt": receipt, "void": void})
+    return str(digest)
+
+
+def amended(previous: str, void: Void) -> str:
+    """A void after retirement extends the closing hash, so that the published one stays true."""
+    return str(Digest("amendment", {"previous": previous, "void": void}))

@@ -125,6 +125,25 @@ class EvaluationRecord(TypedDict):
     rounds: NotRequired[list[Round]]
 
 
+class Void(TypedDict):
+    """It comes after the receipt, so only a set's closing hash covers it."""
+
+    evaluation: str
+    reason: str
+    time: str
+
+
+class Closing(TypedDict):
+    """The subject of a closing hash, which each entry then joins."""
+
+    commitment: str
+    retire_time: str
+    graders: Graders
+    """Those of the final ranking."""
+    before_closings: bool
+    """The release that retired the set made no closing hash, so a later one did."""
+
+
 class SentFields(TypedDict):
     """The fields of an `Attempt` message that a receipt covers."""
 
@@ -185,6 +204,9 @@ class VerdictRecord(TypedDict):
     """What was found in the thinking. Bundle format 1 lacks it, and `search`."""
     search: NotRequired[SearchRecord]
 
+
+DELETABLE = ("reply", "thinking", "search_trace_json", "prompt")
+"""The fields that deleting an evaluation's replies empties."""
 
 _UNSET = {f.name: None if f.has_presence else f.default_value for f in Attempt.DESCRIPTOR.fields}
 

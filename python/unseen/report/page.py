@@ -12,7 +12,7 @@ import jinja2
 from markupsafe import Markup
 
 from unseen import InputError, __version__
-from unseen._results import Comparison, Json, Leaderboard, Place, Summary
+from unseen._results import Comparison, Json, Leaderboard, Place, Season, Summary
 from unseen.client import Client, Evaluation, InvalidRequestError, NotFoundError, StateError
 from unseen.probe import sentences
 from unseen.probe.stored import ID_PREFIX, Membership
@@ -25,6 +25,7 @@ from unseen.report import (
     marks,
     probe,
     ranks,
+    season,
     trees,
     wording,
 )
@@ -46,6 +47,7 @@ class Report:
     failures: list[list[attempts.Shown] | None] = field(default_factory=list)
     searches: list[trees.Forest] = field(default_factory=list)
     leaderboard: Leaderboard | None = None
+    season: Season | None = None
     probe: ProbeReport | None = None
     table: Table | None = None
 
@@ -102,11 +104,11 @@ def _of_evaluations(client: Client, ids: Sequence[str], failures: int) -> Report
         figures.charts(summaries, compared, groups),
         compared,
         [run.to_dict() for run in runs],
-        [attempts.failures(run, failures) for run in runs],
+        [attempts.failures(run, 0 if run.replies_delete_time else failures) for run in runs],
         [
             trees.forest(run, summary["search"])
             for run, summary in zip(runs, summaries, strict=True)
-            if summary["search"]
+            if summary["search"] and not run.replies_delete_time
         ],
         probe=probe.gather(client, member.id) if member else None,
         table=Table(groups, wording.run_names(summaries)),
@@ -144,7 +146,8 @@ def of_item_set(client: Client, item_set: str, include_unverified: bool) -> Repo
         for chart in accuracy.by_level(best) if best else ():
             title = f"{chart.title}: {wording.division(board['division'])}"
             charts.append(replace(chart, name=f"accuracy-{number}", title=title))
-    return Report(summaries, charts, leaderboard=leaderboard)
+    across = client.season(include_unverified=include_unverified).to_dict()
+    return Report(summaries, charts, leaderboard=leaderboard, season=across)
 
 
 def html(report: Report, margin: float = comparisons.MARGIN) -> str:
@@ -165,6 +168,7 @@ def environment() -> jinja2.Environment:
     environment.globals |= {
         "say": wording,
         "findings": findings,
+        "season_words": season,
         "probe_words": sentences,
         "svg": lambda panel, name: Markup(inline_svg(panel, name)),
         "outcome_colors": OUTCOME_COLORS,

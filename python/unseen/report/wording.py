@@ -21,6 +21,7 @@ from unseen._results import (
     Place,
     Point,
     Search,
+    SeasonStanding,
     Summary,
     Usage,
 )
@@ -328,6 +329,6 @@ def division(board: Division) -> str:
     )
 
 
-def rank_range(entry: Place) -> str:
+def rank_range(entry: Place | SeasonStanding) -> str:
     low, high = entry["rank_low"], entry["rank_high"]
     return str(low) if low == high else f"{low}-{high}"

@@ -54,14 +54,14 @@ class Access:
 
 def create_key(call: Call, request: pb.CreateKeyRequest) -> pb.CreateKeyResponse:
     if request.role not in pb.Role.values():
-        raise InputError("role must be ROLE_ENTRANT or ROLE_OPERATOR")
+        raise InputError("role must be ROLE_ENTRANT, ROLE_OPERATOR or ROLE_READER")
     if request.daily_items < 0:
         raise InputError("daily_items can't be negative")
     for name in ("calls_per_minute", "daily_bytes"):
         if request.HasField(name) and getattr(request, name) < 1:
             raise InputError(f"{name} must be at least 1")
     operator = request.role == pb.ROLE_OPERATOR
-    default_quota = None if operator else _DAILY_ITEMS
+    default_quota = {pb.ROLE_OPERATOR: None, pb.ROLE_READER: 0}.get(request.role, _DAILY_ITEMS)
     token = f"unseen_{secrets.token_urlsafe(32)}"
     key = keys.Key(
         number=0,
@@ -74,6 +74,7 @@ def create_key(call: Call, request: pb.CreateKeyRequest) -> pb.CreateKeyResponse
         revoke_time=None,
         calls_per_minute=request.calls_per_minute or None,
         daily_bytes=request.daily_bytes or None,
+        reader=request.role == pb.ROLE_READER,
     )
     with call.database.write() as connection:
         keys.add(connection, key)
@@ -109,7 +110,11 @@ def _message(key: keys.Key) -> pb.Key:
     return pb.Key(
         id=key.id,
         entrant=key.entrant,
-        role=pb.ROLE_OPERATOR if key.operator else pb.ROLE_ENTRANT,
+        role=pb.ROLE_OPERATOR
+        if key.operator
+        else pb.ROLE_READER
+        if key.reader
+        else pb.ROLE_ENTRANT,
         daily_items=key.daily_items,
         calls_per_minute=rates.calls_per_minute(key),
         daily_bytes=rates.daily_bytes(key),

@@ -15,7 +15,17 @@ from google.protobuf.message import DecodeError, Message
 from google.rpc import error_details_pb2, status_pb2
 from grpc_status import rpc_status
 
-from unseen.evaluations import attempts, export, leaderboard, results, serving, shared_sets
+from unseen.evaluations import (
+    attempts,
+    export,
+    leaderboard,
+    moderation,
+    results,
+    season,
+    serving,
+    set_export,
+    shared_sets,
+)
 from unseen.evidence.limits import LIMITS
 from unseen.evidence.refusals import Refusal, as_refusal
 from unseen.server import access, request_shape, stateless
@@ -40,23 +50,33 @@ _FOR_ALL: dict[str, _Handler] = {
     "ListPuzzles": stateless.list_puzzles,
     "Verify": stateless.verify,
     "Simulate": stateless.simulate,
-    "CreateEvaluation": serving.create_evaluation,
     "GetEvaluation": serving.get_evaluation,
     "ListEvaluations": serving.list_evaluations,
     "ListItems": serving.list_items,
-    "SubmitAttempts": attempts.submit_attempts,
     "ListAttempts": attempts.list_attempts,
-    "DrawRound": serving.draw_round,
-    "FinalizeEvaluation": serving.finalize_evaluation,
-    "RegradeEvaluation": serving.regrade_evaluation,
     "ExportEvaluation": export.export_evaluation,
     "GetSummary": results.get_summary,
     "CompareEvaluations": results.compare_evaluations,
     "GetLeaderboard": leaderboard.get_leaderboard,
     "GetItemSet": shared_sets.get_item_set,
     "ListItemSets": shared_sets.list_item_sets,
+    "GetSeason": season.get_season,
 }
+_FOR_ENTRANTS: dict[str, _Handler] = {
+    "CreateEvaluation": serving.create_evaluation,
+    "SubmitAttempts": attempts.submit_attempts,
+    "DrawRound": serving.draw_round,
+    "FinalizeEvaluation": serving.finalize_evaluation,
+    "RegradeEvaluation": serving.regrade_evaluation,
+}
+_FOR_READERS: dict[str, _Handler] = {"ExportItemSet": set_export.export_item_set}
 _FOR_OPERATORS: dict[str, _Handler] = {
+    **_FOR_ALL,
+    **_FOR_ENTRANTS,
+    **_FOR_READERS,
+    "VoidEvaluation": moderation.void_evaluation,
+    "ShareEvaluation": moderation.share_evaluation,
+    "DeleteReplies": moderation.delete_replies,
     "CreateItemSet": shared_sets.create_item_set,
     "RetireItemSet": shared_sets.retire_item_set,
     "ListFetches": shared_sets.list_fetches,
@@ -112,8 +132,7 @@ class Dispatcher:
         with _refusing(exchange):
             caller = exchange.caller = self.access.identify(self.database, exchange.token)
             self._rates.count(self.database, caller)
-            if name not in _FOR_ALL and not caller.operator:
-                raise Refusal("OPERATOR_ONLY", f"{name} needs an operator's key")
+            _require_role(caller, name)
         exchange.admitted = True
 
     def answer(self, exchange: Exchange) -> bytes:
@@ -139,11 +158,21 @@ class Dispatcher:
         except DecodeError:
             raise Refusal("BAD_INPUT", f"the request is not a valid {kind.name}") from None
         exchange.request = b""
-        handler = _FOR_ALL.get(name) or _FOR_OPERATORS[name]
+        handler = _FOR_OPERATORS[name]
         call = Call(
             self.database, caller, self.lexicon, exchange.abandoned, exchange.make_room, self._cache
         )
         return handler(call, parsed)
+
+
+def _require_role(caller: Caller, name: str) -> None:
+    own = _FOR_READERS if caller.reader else _FOR_ENTRANTS
+    if caller.operator or name in _FOR_ALL or name in own:
+        return
+    if name in _FOR_ENTRANTS:
+        raise Refusal("READ_ONLY", f"a reader's key changes nothing, so it can't call {name}")
+    others = " or a reader's" if name in _FOR_READERS else ""
+    raise Refusal("OPERATOR_ONLY", f"{name} needs an operator's key{others}")
 
 
 @contextmanager

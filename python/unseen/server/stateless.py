@@ -19,6 +19,7 @@ def get_server_info(call: Call, _: catalog_pb2.GetServerInfoRequest) -> catalog_
         limits=LIMITS,
         entrant=call.caller.entrant,
         operator=call.caller.operator,
+        reader=call.caller.reader,
     )
 
 

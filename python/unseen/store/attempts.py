@@ -64,6 +64,14 @@ def remove(connection: Connection, evaluation: Evaluation, slot: Slot) -> None:
     connection.execute(attempts.delete().where(*_AT_SLOT), _address(evaluation, slot))
 
 
+def rewrite(
+    connection: Connection, evaluation: Evaluation, blobs: Mapping[Slot, Mapping[str, bytes]]
+) -> None:
+    """Replace the `payload` and `grading` of these slots."""
+    rows = [{**_address(evaluation, slot), **values} for slot, values in blobs.items()]
+    connection.execute(attempts.update().where(*_AT_SLOT), rows)
+
+
 def columns(
     connection: Connection,
     evaluation: Evaluation,

@@ -4,9 +4,9 @@ import json
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy import ColumnElement, Connection, bindparam, func, select
 
-from unseen.evidence.records import EvaluationRecord, Graders, Method, iso_time, pick
+from unseen.evidence.records import EvaluationRecord, Graders, Method, Void, iso_time, pick
 from unseen.store import bulk
 from unseen.store.item_sets import ItemSet
 from unseen.store.schema import attempts, evaluations, fetches, item_sets, items, verdicts
@@ -50,6 +50,23 @@ class Evaluation(NamedTuple):
     regraded_from: str | None = None
     staged: bool | None = None
     """True for an import that isn't listed, as it is not finalised yet. Otherwise null."""
+    void_reason: str | None = None
+    void_time: int | None = None
+    amendment: int | None = None
+    """For an entry that was voided after retirement, its place among those, from 1."""
+    replies_delete_time: int | None = None
+    shared_with: str | None = None
+
+    @property
+    def listed(self) -> bool:
+        """It is an entry on a leaderboard. `LISTED` says the same in SQL."""
+        return self.item_set.shared and not self.reused and self.regraded_from is None
+
+    @property
+    def void(self) -> Void | None:
+        if self.void_reason is None:
+            return None
+        return Void(evaluation=self.id, reason=self.void_reason, time=str(iso_time(self.void_time)))
 
     @property
     def graders(self) -> Graders:
@@ -69,6 +86,8 @@ class Evaluation(NamedTuple):
             finalize_time=iso_time(self.finalize_time),
         )
 
+
+LISTED = item_sets.c.shared & ~evaluations.c.reused & evaluations.c.regraded_from.is_(None)
 
 _WITH_SET = select(evaluations, item_sets).join_from(evaluations, item_sets)
 _BY_ID = _WITH_SET.where(evaluations.c.id == bindparam("id"))
@@ -103,11 +122,20 @@ def by_id(connection: Connection, evaluation_id: str) -> Evaluation | None:
     return _read(row) if row else None
 
 
+def readable_by(entrant: str) -> ColumnElement[bool]:
+    return (evaluations.c.owner == entrant) | (evaluations.c.shared_with == entrant)
+
+
 def matching(
-    connection: Connection, *, before: int | None = None, limit: int | None = None, **match: object
+    connection: Connection,
+    *conditions: ColumnElement[bool],
+    before: int | None = None,
+    limit: int | None = None,
+    **match: object,
 ) -> list[Evaluation]:
     """Those whose columns have these values, newest first."""
     query = _WITH_SET.where(*(evaluations.c[name] == value for name, value in match.items()))
+    query = query.where(*conditions)
     if before is not None:
         query = query.where(evaluations.c.number < before)
     rows = connection.execute(query.order_by(evaluations.c.number.desc()).limit(limit))
@@ -122,10 +150,23 @@ def state(connection: Connection, item_set: ItemSet, time: int) -> list[tuple[An
     return bulk.tuples(connection, query.order_by(evaluations.c.number))
 
 
-def entries(connection: Connection, item_set: ItemSet, entrant: str) -> Sequence[str]:
-    """The `entry` of each evaluation that the entrant has started on the set."""
-    query = select(evaluations.c.entry).filter_by(item_set=item_set.number, entrant=entrant)
-    return connection.execute(query.filter_by(regraded_from=None)).scalars().all()
+def entries(connection: Connection, new: Evaluation) -> Sequence[str]:
+    """The `entry` of each evaluation that holds one of the labels open to this one.
+
+    An entrant's own runs and those that operators make for them are counted apart. Voiding frees
+    only a label of the second kind: an operator may redo a spoilt run, and a cheat gains nothing.
+    """
+    alike = {"item_set": new.item_set.number, "entrant": new.entrant, "owner": new.owner}
+    query = select(evaluations.c.entry).filter_by(**alike, regraded_from=None)
+    if not new.owner:
+        query = query.filter_by(void_reason=None)
+    return connection.execute(query).scalars().all()
+
+
+def lost_replies(connection: Connection, evaluation: Evaluation) -> bool:
+    """Whether their deletion has begun since the evaluation was read."""
+    query = select(evaluations.c.replies_delete_time).filter_by(number=evaluation.number)
+    return bool(connection.execute(query).scalar_one() != evaluation.replies_delete_time)
 
 
 def lock_if_open(connection: Connection, evaluation: Evaluation) -> bool:

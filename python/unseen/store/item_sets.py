@@ -40,6 +40,9 @@ class ItemSet(NamedTuple):
     adaptive: Adaptive | None = None
     rounds: list[Round] | None = None
     """Those of an adaptive set so far. Its `cells` count the items that they drew."""
+    closing: str | None = None
+    """The hash over a retired shared set's entries. Null until it is first needed."""
+    amended_closing: str | None = None
 
     @property
     def committed_graders(self) -> Graders:
@@ -88,6 +91,10 @@ def retire(
     live = (item_sets.c.number == item_set.number, item_sets.c.retire_time.is_(None))
     values = {"retire_time": time, "retired_under": graders and graders_text(graders)}
     connection.execute(item_sets.update().where(*live).values(values))
+
+
+def update(connection: Connection, item_set: ItemSet, **values: object) -> None:
+    connection.execute(item_sets.update().filter_by(number=item_set.number).values(**values))
 
 
 def items_between(connection: Connection, item_set: ItemSet, start: int, stop: int) -> list[Item]:

@@ -23,6 +23,7 @@ class Key(NamedTuple):
     calls_paid_until: int = 0
     """When its allowance will be whole again, as is `bytes_paid_until`."""
     bytes_paid_until: int = 0
+    reader: bool | None = None
 
 
 class Charge(NamedTuple):

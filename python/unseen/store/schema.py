@@ -68,6 +68,7 @@ keys = Table(
     Column("daily_bytes", BigInteger),
     _required("calls_paid_until", BigInteger, server_default="0"),
     _required("bytes_paid_until", BigInteger, server_default="0"),
+    Column("reader", Boolean),
 )
 
 charges = Table(
@@ -109,6 +110,8 @@ item_sets = Table(
     Column("retired_under", Text),
     Column("adaptive", JSON(none_as_null=True)),
     Column("rounds", JSON(none_as_null=True)),
+    Column("closing", Text),
+    Column("amended_closing", Text),
 )
 
 # The Spec message that an adaptive set's later rounds are drawn from. Its tables can be long.
@@ -177,6 +180,11 @@ evaluations = Table(
     Column("statistics_version", Integer),
     Column("regraded_from", Text),
     Column("staged", Boolean),
+    Column("void_reason", Text),
+    Column("void_time", BigInteger),
+    Column("amendment", Integer),
+    Column("replies_delete_time", BigInteger),
+    Column("shared_with", Text),
     Index("evaluations_by_set", "item_set", "entrant"),
     Index("evaluations_by_owner", "owner", "number"),
 )

@@ -36,12 +36,16 @@ class Caller:
     key: Key | None = None
 
     @property
+    def reader(self) -> bool:
+        return bool(self.key and self.key.reader)
+
+    @property
     def owner(self) -> str:
         """Marks what this caller makes. Operators own their things together."""
         return "" if self.operator else self.entrant
 
     def may_see(self, owner: str) -> bool:
-        return self.operator or owner == self.entrant
+        return self.operator or (owner == self.entrant and not self.reader)
 
 
 @dataclass(frozen=True)
@@ -81,7 +85,9 @@ def whole_id(call: Call, tag: str, text: str) -> str:
         return text
     entrant = None if call.caller.operator else call.caller.entrant
     with call.database.read() as connection:
-        found = ids.starting(connection, tag, text, entrant, _IDS_SHOWN + 1)
+        found = ids.starting(
+            connection, tag, text, entrant, _IDS_SHOWN + 1, reader=call.caller.reader
+        )
     if not found:
         raise not_found(_KINDS[tag], text)
     if len(found) > 1:

@@ -79,6 +79,8 @@ def message(item_set: ItemSet) -> pb.ItemSet:
         id=item_set.id,
         title=item_set.title,
         shared=item_set.shared,
+        closing=item_set.closing,
+        amended_closing=item_set.amended_closing,
         origin=pb.Origin.Value(f"ORIGIN_{item_set.origin.upper()}"),
         cells=cells,
         item_count=item_set.item_count,

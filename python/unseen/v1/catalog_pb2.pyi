@@ -150,6 +150,7 @@ class ServerInfo(google.protobuf.message.Message):
     LIMITS_FIELD_NUMBER: builtins.int
     ENTRANT_FIELD_NUMBER: builtins.int
     OPERATOR_FIELD_NUMBER: builtins.int
+    READER_FIELD_NUMBER: builtins.int
     version: builtins.str
     """The release of unseen."""
     grader_version: builtins.int
@@ -160,6 +161,8 @@ class ServerInfo(google.protobuf.message.Message):
     """The entrant whom the caller's key belongs to."""
     operator: builtins.bool
     """The caller has the operator's role."""
+    reader: builtins.bool
+    """The caller has the reader's role."""
     @property
     def limits(self) -> global___Limits:
         """Requests past these are refused."""
@@ -173,9 +176,10 @@ class ServerInfo(google.protobuf.message.Message):
         limits: global___Limits | None = ...,
         entrant: builtins.str = ...,
         operator: builtins.bool = ...,
+        reader: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["limits", b"limits"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["bundle_version", b"bundle_version", "entrant", b"entrant", "grader_version", b"grader_version", "limits", b"limits", "operator", b"operator", "version", b"version"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["bundle_version", b"bundle_version", "entrant", b"entrant", "grader_version", b"grader_version", "limits", b"limits", "operator", b"operator", "reader", b"reader", "version", b"version"]) -> None: ...
 
 global___ServerInfo = ServerInfo
 

@@ -26,7 +26,7 @@ from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__
 from unseen.v1 import item_set_pb2 as unseen_dot_v1_dot_item__set__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1aunseen/v1/evaluation.proto\x12\tunseen.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18unseen/v1/item_set.proto\"\xc5\x01\n\x06Method\x12\r\n\x05track\x18\x01 \x01(\t\x12\x10\n\x08strategy\x18\x02 \x01(\t\x12\x14\n\x0cprompt_style\x18\x03 \x01(\t\x12\x10\n\x08\x61ssisted\x18\x04 \x01(\x08\x12\x16\n\ttoken_cap\x18\x05 \x01(\x05H\x00\x88\x01\x01\x12\x1b\n\x13stop_after_collapse\x18\x06 \x01(\x08\x12\r\n\x05judge\x18\x07 \x01(\t\x12\x0f\n\x07markers\x18\x08 \x03(\t\x12\x0f\n\x07\x66raming\x18\t \x01(\tB\x0c\n\n_token_cap\"\xa2\x05\n\nEvaluation\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\r\n\x05label\x18\x03 \x01(\t\x12\x0f\n\x07\x65ntrant\x18\x04 \x01(\t\x12\x14\n\x0coperator_run\x18\x05 \x01(\x08\x12\x11\n\tsimulated\x18\x06 \x01(\x08\x12$\n\x08item_set\x18\x07 \x01(\x0b\x32\x12.unseen.v1.ItemSet\x12\x0f\n\x07samples\x18\x08 \x01(\x05\x12\x0e\n\x06sealed\x18\t \x01(\x08\x12\x0e\n\x06reused\x18\n \x01(\x08\x12!\n\x06method\x18\x0b \x01(\x0b\x32\x11.unseen.v1.Method\x12\x15\n\rsettings_json\x18\x0c \x01(\t\x12\x12\n\nslot_count\x18\r \x01(\x05\x12\x15\n\rattempt_count\x18\x0e \x01(\x05\x12\x13\n\x0b\x65rror_count\x18\x0f \x01(\x05\x12\x15\n\rskipped_cells\x18\x10 \x03(\x05\x12\x0f\n\x07receipt\x18\x11 \x01(\t\x12/\n\x0b\x63reate_time\x18\x12 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x64\x65\x61\x64line\x18\x13 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x31\n\rfinalize_time\x18\x14 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\nsuperseded\x18\x15 \x01(\x08\x12\x33\n\x07graders\x18\x16 \x03(\x0b\x32\".unseen.v1.Evaluation.GradersEntry\x12\x1a\n\rregraded_from\x18\x17 \x01(\tH\x00\x88\x01\x01\x1a.\n\x0cGradersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x42\x10\n\x0e_regraded_from\"W\n\x0cImportedItem\x12\x0e\n\x06puzzle\x18\x01 \x01(\t\x12\x15\n\rinstance_json\x18\x02 \x01(\t\x12\x0f\n\x07variant\x18\x03 \x01(\t\x12\x0f\n\x07samples\x18\x04 \x01(\x05\"7\n\rImportedItems\x12&\n\x05items\x18\x01 \x03(\x0b\x32\x17.unseen.v1.ImportedItem\"\xff\x02\n\x17\x43reateEvaluationRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\r\n\x05label\x18\x03 \x01(\t\x12\x1f\n\x04spec\x18\x04 \x01(\x0b\x32\x0f.unseen.v1.SpecH\x00\x12\x15\n\x0bitem_set_id\x18\x05 \x01(\tH\x00\x12\x17\n\rsame_items_as\x18\x06 \x01(\tH\x00\x12,\n\x08imported\x18\x07 \x01(\x0b\x32\x18.unseen.v1.ImportedItemsH\x00\x12\x0f\n\x07samples\x18\x08 \x01(\x05\x12\x0e\n\x06sealed\x18\t \x01(\x08\x12!\n\x06method\x18\n \x01(\x0b\x32\x11.unseen.v1.Method\x12\x15\n\rsettings_json\x18\x0b \x01(\t\x12\x11\n\tsimulated\x18\x0c \x01(\x08\x12\x0f\n\x07\x65ntrant\x18\r \x01(\t\x12\x1a\n\x12time_limit_seconds\x18\x0e \x01(\x05\x12\x0e\n\x06staged\x18\x0f \x01(\x08\x42\x08\n\x06source\"-\n\x14GetEvaluationRequest\x12\x15\n\revaluation_id\x18\x01 \x01(\t\"c\n\x16ListEvaluationsRequest\x12\x13\n\x0bitem_set_id\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x12\n\npage_token\x18\x04 \x01(\t\"^\n\x17ListEvaluationsResponse\x12*\n\x0b\x65valuations\x18\x01 \x03(\x0b\x32\x15.unseen.v1.Evaluation\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"u\n\x10ListItemsRequest\x12\x15\n\revaluation_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x0f\n\x07item_id\x18\x04 \x01(\t\x12\x12\n\nomit_plans\x18\x05 \x01(\x08\"L\n\x11ListItemsResponse\x12\x1e\n\x05items\x18\x01 \x03(\x0b\x32\x0f.unseen.v1.Item\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\")\n\x10\x44rawRoundRequest\x12\x15\n\revaluation_id\x18\x01 \x01(\t\"I\n\x19\x46inalizeEvaluationRequest\x12\x15\n\revaluation_id\x18\x01 \x01(\t\x12\x15\n\rskipped_cells\x18\x02 \x03(\x05\"1\n\x18RegradeEvaluationRequest\x12\x15\n\revaluation_id\x18\x01 \x01(\t\"0\n\x17\x45xportEvaluationRequest\x12\x15\n\revaluation_id\x18\x01 \x01(\t\"(\n\x18\x45xportEvaluationResponse\x12\x0c\n\x04text\x18\x01 \x01(\tBB\n\rdev.unseen.v1B\x0f\x45valuationProtoP\x01Z\x12unseen/v1;unseenv1\xaa\x02\tUnseen.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1aunseen/v1/evaluation.proto\x12\tunseen.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18unseen/v1/item_set.proto\"\xc5\x01\n\x06Method\x12\r\n\x05track\x18\x01 \x01(\t\x12\x10\n\x08strategy\x18\x02 \x01(\t\x12\x14\n\x0cprompt_style\x18\x03 \x01(\t\x12\x10\n\x08\x61ssisted\x18\x04 \x01(\x08\x12\x16\n\ttoken_cap\x18\x05 \x01(\x05H\x00\x88\x01\x01\x12\x1b\n\x13stop_after_collapse\x18\x06 \x01(\x08\x12\r\n\x05judge\x18\x07 \x01(\t\x12\x0f\n\x07markers\x18\x08 \x03(\t\x12\x0f\n\x07\x66raming\x18\t \x01(\tB\x0c\n\n_token_cap\"\xde\x06\n\nEvaluation\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\r\n\x05label\x18\x03 \x01(\t\x12\x0f\n\x07\x65ntrant\x18\x04 \x01(\t\x12\x14\n\x0coperator_run\x18\x05 \x01(\x08\x12\x11\n\tsimulated\x18\x06 \x01(\x08\x12$\n\x08item_set\x18\x07 \x01(\x0b\x32\x12.unseen.v1.ItemSet\x12\x0f\n\x07samples\x18\x08 \x01(\x05\x12\x0e\n\x06sealed\x18\t \x01(\x08\x12\x0e\n\x06reused\x18\n \x01(\x08\x12!\n\x06method\x18\x0b \x01(\x0b\x32\x11.unseen.v1.Method\x12\x15\n\rsettings_json\x18\x0c \x01(\t\x12\x12\n\nslot_count\x18\r \x01(\x05\x12\x15\n\rattempt_count\x18\x0e \x01(\x05\x12\x13\n\x0b\x65rror_count\x18\x0f \x01(\x05\x12\x15\n\rskipped_cells\x18\x10 \x03(\x05\x12\x0f\n\x07receipt\x18\x11 \x01(\t\x12/\n\x0b\x63reate_time\x18\x12 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x64\x65\x61\x64line\x18\x13 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x31\n\rfinalize_time\x18\x14 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\nsuperseded\x18\x15 \x01(\x08\x12\x33\n\x07graders\x18\x16 \x03(\x0b\x32\".unseen.v1.Evaluation.GradersEntry\x12\x1a\n\rregraded_from\x18\x17 \x01(\tH\x00\x88\x01\x01\x12\x18\n\x0bvoid_reason\x18\x18 \x01(\tH\x01\x88\x01\x01\x12-\n\tvoid_time\x18\x19 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x37\n\x13replies_delete_time\x18\x1a \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x18\n\x0bshared_with\x18\x1b \x01(\tH\x02\x88\x01\x01\x1a.\n\x0cGradersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x42\x10\n\x0e_regraded_fromB\x0e\n\x0c_void_reasonB\x0e\n\x0c_shared_with\"W\n\x0cImportedItem\x12\x0e\n\x06puzzle\x18\x01 \x01(\t\x12\x15\n\rinstance_json\x18\x02 \x01(\t\x12\x0f\n\x07variant\x18\x03 \x01(\t\x12\x0f\n\x07samples\x18\x04 \x01(\x05\"7\n\rImportedItems\x12&\n\x05items\x18\x01 \x03(\x0b\x32\x17.unseen.v1.ImportedItem\"\xff\x02\n\x17\x43reateEvaluationRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\r\n\x05label\x18\x03 \x01(\t\x12\x1f\n\x04spec\x18\x04 \x01(\x0b\x32\x0f.unseen.v1.SpecH\x00\x12\x15\n\x0bitem_set_id\x18\x05 \x01(\tH\x00\x12\x17\n\rsame_items_as\x18\x06 \x01(\tH\x00\x12,\n\x08imported\x18\x07 \x01(\x0b\x32\x18.unseen.v1.ImportedItemsH\x00\x12\x0f\n\x07samples\x18\x08 \x01(\x05\x12\x0e\n\x06sealed\x18\t \x01(\x08\x12!\n\x06method\x18\n \x01(\x0b\x32\x11.unseen.v1.Method\x12\x15\n\rsettings_json\x18\x0b \x01(\t\x12\x11\n\tsimulated\x18\x0c \x01(\x08\x12\x0f\n\x07\x65ntrant\x18\r \x01(\t\x12\x1a\n\x12time_limit_seconds\x18\x0e \x01(\x05\x12\x0e\n\x06staged\x18\x0f \x01(\x08\x42\x08\n\x06source\"-\n\x14GetEvaluationRequest\x12\x15\n\revaluation_id\x18\x01 \x01(\t\"c\n\x16ListEvaluationsRequest\x12\x13\n\x0bitem_set_id\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x12\n\npage_token\x18\x04 \x01(\t\"^\n\x17ListEvaluationsResponse\x12*\n\x0b\x65valuations\x18\x01 \x03(\x0b\x32\x15.unseen.v1.Evaluation\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"u\n\x10ListItemsRequest\x12\x15\n\revaluation_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x0f\n\x07item_id\x18\x04 \x01(\t\x12\x12\n\nomit_plans\x18\x05 \x01(\x08\"L\n\x11ListItemsResponse\x12\x1e\n\x05items\x18\x01 \x03(\x0b\x32\x0f.unseen.v1.Item\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\")\n\x10\x44rawRoundRequest\x12\x15\n\revaluation_id\x18\x01 \x01(\t\"I\n\x19\x46inalizeEvaluationRequest\x12\x15\n\revaluation_id\x18\x01 \x01(\t\x12\x15\n\rskipped_cells\x18\x02 \x03(\x05\"1\n\x18RegradeEvaluationRequest\x12\x15\n\revaluation_id\x18\x01 \x01(\t\"0\n\x17\x45xportEvaluationRequest\x12\x15\n\revaluation_id\x18\x01 \x01(\t\"(\n\x18\x45xportEvaluationResponse\x12\x0c\n\x04text\x18\x01 \x01(\tBB\n\rdev.unseen.v1B\x0f\x45valuationProtoP\x01Z\x12unseen/v1;unseenv1\xaa\x02\tUnseen.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -39,33 +39,33 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_METHOD']._serialized_start=101
   _globals['_METHOD']._serialized_end=298
   _globals['_EVALUATION']._serialized_start=301
-  _globals['_EVALUATION']._serialized_end=975
-  _globals['_EVALUATION_GRADERSENTRY']._serialized_start=911
-  _globals['_EVALUATION_GRADERSENTRY']._serialized_end=957
-  _globals['_IMPORTEDITEM']._serialized_start=977
-  _globals['_IMPORTEDITEM']._serialized_end=1064
-  _globals['_IMPORTEDITEMS']._serialized_start=1066
-  _globals['_IMPORTEDITEMS']._serialized_end=1121
-  _globals['_CREATEEVALUATIONREQUEST']._serialized_start=1124
-  _globals['_CREATEEVALUATIONREQUEST']._serialized_end=1507
-  _globals['_GETEVALUATIONREQUEST']._serialized_start=1509
-  _globals['_GETEVALUATIONREQUEST']._serialized_end=1554
-  _globals['_LISTEVALUATIONSREQUEST']._serialized_start=1556
-  _globals['_LISTEVALUATIONSREQUEST']._serialized_end=1655
-  _globals['_LISTEVALUATIONSRESPONSE']._serialized_start=1657
-  _globals['_LISTEVALUATIONSRESPONSE']._serialized_end=1751
-  _globals['_LISTITEMSREQUEST']._serialized_start=1753
-  _globals['_LISTITEMSREQUEST']._serialized_end=1870
-  _globals['_LISTITEMSRESPONSE']._serialized_start=1872
-  _globals['_LISTITEMSRESPONSE']._serialized_end=1948
-  _globals['_DRAWROUNDREQUEST']._serialized_start=1950
-  _globals['_DRAWROUNDREQUEST']._serialized_end=1991
-  _globals['_FINALIZEEVALUATIONREQUEST']._serialized_start=1993
-  _globals['_FINALIZEEVALUATIONREQUEST']._serialized_end=2066
-  _globals['_REGRADEEVALUATIONREQUEST']._serialized_start=2068
-  _globals['_REGRADEEVALUATIONREQUEST']._serialized_end=2117
-  _globals['_EXPORTEVALUATIONREQUEST']._serialized_start=2119
-  _globals['_EXPORTEVALUATIONREQUEST']._serialized_end=2167
-  _globals['_EXPORTEVALUATIONRESPONSE']._serialized_start=2169
-  _globals['_EXPORTEVALUATIONRESPONSE']._serialized_end=2209
+  _globals['_EVALUATION']._serialized_end=1163
+  _globals['_EVALUATION_GRADERSENTRY']._serialized_start=1067
+  _globals['_EVALUATION_GRADERSENTRY']._serialized_end=1113
+  _globals['_IMPORTEDITEM']._serialized_start=1165
+  _globals['_IMPORTEDITEM']._serialized_end=1252
+  _globals['_IMPORTEDITEMS']._serialized_start=1254
+  _globals['_IMPORTEDITEMS']._serialized_end=1309
+  _globals['_CREATEEVALUATIONREQUEST']._serialized_start=1312
+  _globals['_CREATEEVALUATIONREQUEST']._serialized_end=1695
+  _globals['_GETEVALUATIONREQUEST']._serialized_start=1697
+  _globals['_GETEVALUATIONREQUEST']._serialized_end=1742
+  _globals['_LISTEVALUATIONSREQUEST']._serialized_start=1744
+  _globals['_LISTEVALUATIONSREQUEST']._serialized_end=1843
+  _globals['_LISTEVALUATIONSRESPONSE']._serialized_start=1845
+  _globals['_LISTEVALUATIONSRESPONSE']._serialized_end=1939
+  _globals['_LISTITEMSREQUEST']._serialized_start=1941
+  _globals['_LISTITEMSREQUEST']._serialized_end=2058
+  _globals['_LISTITEMSRESPONSE']._serialized_start=2060
+  _globals['_LISTITEMSRESPONSE']._serialized_end=2136
+  _globals['_DRAWROUNDREQUEST']._serialized_start=2138
+  _globals['_DRAWROUNDREQUEST']._serialized_end=2179
+  _globals['_FINALIZEEVALUATIONREQUEST']._serialized_start=2181
+  _globals['_FINALIZEEVALUATIONREQUEST']._serialized_end=2254
+  _globals['_REGRADEEVALUATIONREQUEST']._serialized_start=2256
+  _globals['_REGRADEEVALUATIONREQUEST']._serialized_end=2305
+  _globals['_EXPORTEVALUATIONREQUEST']._serialized_start=2307
+  _globals['_EXPORTEVALUATIONREQUEST']._serialized_end=2355
+  _globals['_EXPORTEVALUATIONRESPONSE']._serialized_start=2357
+  _globals['_EXPORTEVALUATIONRESPONSE']._serialized_end=2397
 # @@protoc_insertion_point(module_scope)

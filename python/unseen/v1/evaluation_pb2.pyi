@@ -119,6 +119,10 @@ class Evaluation(google.protobuf.message.Message):
     SUPERSEDED_FIELD_NUMBER: builtins.int
     GRADERS_FIELD_NUMBER: builtins.int
     REGRADED_FROM_FIELD_NUMBER: builtins.int
+    VOID_REASON_FIELD_NUMBER: builtins.int
+    VOID_TIME_FIELD_NUMBER: builtins.int
+    REPLIES_DELETE_TIME_FIELD_NUMBER: builtins.int
+    SHARED_WITH_FIELD_NUMBER: builtins.int
     id: builtins.str
     """Assigned by the server."""
     model: builtins.str
@@ -153,6 +157,10 @@ class Evaluation(google.protobuf.message.Message):
     """
     regraded_from: builtins.str
     """The evaluation whose replies RegradeEvaluation graded again to make this one."""
+    void_reason: builtins.str
+    """Why an operator struck it off the ranking. Absent unless it is voided."""
+    shared_with: builtins.str
+    """The entrant whom an operator lets read it."""
     @property
     def item_set(self) -> unseen.v1.item_set_pb2.ItemSet:
         """Its items. An imported evaluation is one whose set has ORIGIN_IMPORTED."""
@@ -183,6 +191,14 @@ class Evaluation(google.protobuf.message.Message):
         the server's, and all its attempts are regraded together.
         """
 
+    @property
+    def void_time(self) -> google.protobuf.timestamp_pb2.Timestamp:
+        """When it was voided."""
+
+    @property
+    def replies_delete_time(self) -> google.protobuf.timestamp_pb2.Timestamp:
+        """When its replies were deleted. Its attempts then hold no reply, thinking, trace or prompt."""
+
     def __init__(
         self,
         *,
@@ -209,10 +225,19 @@ class Evaluation(google.protobuf.message.Message):
         superseded: builtins.bool = ...,
         graders: collections.abc.Mapping[builtins.str, builtins.int] | None = ...,
         regraded_from: builtins.str | None = ...,
+        void_reason: builtins.str | None = ...,
+        void_time: google.protobuf.timestamp_pb2.Timestamp | None = ...,
+        replies_delete_time: google.protobuf.timestamp_pb2.Timestamp | None = ...,
+        shared_with: builtins.str | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["_regraded_from", b"_regraded_from", "create_time", b"create_time", "deadline", b"deadline", "finalize_time", b"finalize_time", "item_set", b"item_set", "method", b"method", "regraded_from", b"regraded_from"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_regraded_from", b"_regraded_from", "attempt_count", b"attempt_count", "create_time", b"create_time", "deadline", b"deadline", "entrant", b"entrant", "error_count", b"error_count", "finalize_time", b"finalize_time", "graders", b"graders", "id", b"id", "item_set", b"item_set", "label", b"label", "method", b"method", "model", b"model", "operator_run", b"operator_run", "receipt", b"receipt", "regraded_from", b"regraded_from", "reused", b"reused", "samples", b"samples", "sealed", b"sealed", "settings_json", b"settings_json", "simulated", b"simulated", "skipped_cells", b"skipped_cells", "slot_count", b"slot_count", "superseded", b"superseded"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_regraded_from", b"_regraded_from", "_shared_with", b"_shared_with", "_void_reason", b"_void_reason", "create_time", b"create_time", "deadline", b"deadline", "finalize_time", b"finalize_time", "item_set", b"item_set", "method", b"method", "regraded_from", b"regraded_from", "replies_delete_time", b"replies_delete_time", "shared_with", b"shared_with", "void_reason", b"void_reason", "void_time", b"void_time"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_regraded_from", b"_regraded_from", "_shared_with", b"_shared_with", "_void_reason", b"_void_reason", "attempt_count", b"attempt_count", "create_time", b"create_time", "deadline", b"deadline", "entrant", b"entrant", "error_count", b"error_count", "finalize_time", b"finalize_time", "graders", b"graders", "id", b"id", "item_set", b"item_set", "label", b"label", "method", b"method", "model", b"model", "operator_run", b"operator_run", "receipt", b"receipt", "regraded_from", b"regraded_from", "replies_delete_time", b"replies_delete_time", "reused", b"reused", "samples", b"samples", "sealed", b"sealed", "settings_json", b"settings_json", "shared_with", b"shared_with", "simulated", b"simulated", "skipped_cells", b"skipped_cells", "slot_count", b"slot_count", "superseded", b"superseded", "void_reason", b"void_reason", "void_time", b"void_time"]) -> None: ...
+    @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_regraded_from", b"_regraded_from"]) -> typing.Literal["regraded_from"] | None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_shared_with", b"_shared_with"]) -> typing.Literal["shared_with"] | None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_void_reason", b"_void_reason"]) -> typing.Literal["void_reason"] | None: ...
 
 global___Evaluation = Evaluation
 

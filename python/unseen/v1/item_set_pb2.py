@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18unseen/v1/item_set.proto\x12\tunseen.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xc3\x01\n\x04\x43\x65ll\x12\x0e\n\x06puzzle\x18\x01 \x01(\t\x12\x0f\n\x07variant\x18\x02 \x01(\t\x12\r\n\x05level\x18\x03 \x01(\x05\x12\x17\n\x0fparameters_json\x18\x04 \x01(\t\x12\r\n\x05items\x18\x05 \x01(\x05\x12\x0f\n\x07repeats\x18\x06 \x01(\x05\x12\x17\n\nlevel_size\x18\x07 \x01(\x01H\x00\x88\x01\x01\x12\x18\n\x10level_size_exact\x18\x08 \x01(\x08\x12\x10\n\x08\x65xcluded\x18\t \x01(\x05\x42\r\n\x0b_level_size\"\x83\x01\n\x04Spec\x12\x1e\n\x05\x63\x65lls\x18\x01 \x03(\x0b\x32\x0f.unseen.v1.Cell\x12\x11\n\x04seed\x18\x02 \x01(\tH\x00\x88\x01\x01\x12\x16\n\x0erequire_unseen\x18\x03 \x01(\x08\x12\x0f\n\x07\x65xclude\x18\x04 \x03(\t\x12\x16\n\x0e\x61\x64\x61ptive_items\x18\x05 \x01(\x05\x42\x07\n\x05_seed\"\xf3\x04\n\x07ItemSet\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x0e\n\x06shared\x18\x03 \x01(\x08\x12!\n\x06origin\x18\x04 \x01(\x0e\x32\x11.unseen.v1.Origin\x12\x1e\n\x05\x63\x65lls\x18\x05 \x03(\x0b\x32\x0f.unseen.v1.Cell\x12\x12\n\nitem_count\x18\x06 \x01(\x05\x12\x0f\n\x07samples\x18\x07 \x01(\x05\x12\x0e\n\x06sealed\x18\x08 \x01(\x08\x12\x12\n\ncommitment\x18\t \x01(\t\x12\x11\n\x04seed\x18\n \x01(\tH\x00\x88\x01\x01\x12\x32\n\x08versions\x18\x0b \x03(\x0b\x32 .unseen.v1.ItemSet.VersionsEntry\x12\x12\n\nmax_labels\x18\x0c \x01(\x05\x12\x15\n\roperator_only\x18\r \x01(\x08\x12\x1a\n\x12time_limit_seconds\x18\x0e \x01(\x05\x12/\n\x0b\x63reate_time\x18\x0f \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0b\x65xpire_time\x18\x10 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0bretire_time\x18\x11 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12-\n\x08\x61\x64\x61ptive\x18\x12 \x01(\x0b\x32\x1b.unseen.v1.ItemSet.Adaptive\x1a/\n\rVersionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x1a\'\n\x08\x41\x64\x61ptive\x12\x0c\n\x04rule\x18\x01 \x01(\x05\x12\r\n\x05items\x18\x02 \x01(\x05\x42\x07\n\x05_seed\"\xe7\x01\n\x04Item\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04\x63\x65ll\x18\x02 \x01(\x05\x12\x0e\n\x06puzzle\x18\x03 \x01(\t\x12\x0f\n\x07variant\x18\x04 \x01(\t\x12\r\n\x05level\x18\x05 \x01(\x05\x12\x0e\n\x06prompt\x18\x06 \x01(\t\x12\x15\n\rinstance_json\x18\x07 \x01(\t\x12\x13\n\x0b\x66ingerprint\x18\x08 \x01(\t\x12\x0f\n\x07samples\x18\t \x01(\x05\x12\x13\n\x06repeat\x18\n \x01(\x08H\x00\x88\x01\x01\x12(\n\nanswer_key\x18\x0b \x01(\x0b\x32\x14.unseen.v1.AnswerKeyB\t\n\x07_repeat\"\x92\x01\n\tAnswerKey\x12\x15\n\rinstance_json\x18\x01 \x01(\t\x12\x1b\n\x0eoptimal_length\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x12\n\nunsolvable\x18\x03 \x01(\x08\x12\x19\n\x0cplanted_plan\x18\x04 \x01(\tH\x01\x88\x01\x01\x42\x11\n\x0f_optimal_lengthB\x0f\n\r_planted_plan\"\xad\x01\n\x05\x46\x65tch\x12\x0f\n\x07\x65ntrant\x18\x01 \x01(\t\x12\x0e\n\x06key_id\x18\x02 \x01(\t\x12\x15\n\revaluation_id\x18\x03 \x01(\t\x12.\n\nfirst_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12-\n\tlast_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\r\n\x05items\x18\x06 \x01(\x03\"\x81\x02\n\x14\x43reateItemSetRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x1d\n\x04spec\x18\x02 \x01(\x0b\x32\x0f.unseen.v1.Spec\x12\r\n\x05title\x18\x03 \x01(\t\x12\x0f\n\x07samples\x18\x04 \x01(\x05\x12\x13\n\x06sealed\x18\x05 \x01(\x08H\x00\x88\x01\x01\x12\x12\n\nmax_labels\x18\x06 \x01(\x05\x12\x15\n\roperator_only\x18\x07 \x01(\x08\x12\x1a\n\x12time_limit_seconds\x18\x08 \x01(\x05\x12/\n\x0b\x65xpire_time\x18\t \x01(\x0b\x32\x1a.google.protobuf.TimestampB\t\n\x07_sealed\"(\n\x11GetItemSetRequest\x12\x13\n\x0bitem_set_id\x18\x01 \x01(\t\"<\n\x13ListItemSetsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"V\n\x14ListItemSetsResponse\x12%\n\titem_sets\x18\x01 \x03(\x0b\x32\x12.unseen.v1.ItemSet\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"+\n\x14RetireItemSetRequest\x12\x13\n\x0bitem_set_id\x18\x01 \x01(\t\"P\n\x12ListFetchesRequest\x12\x13\n\x0bitem_set_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"Q\n\x13ListFetchesResponse\x12!\n\x07\x66\x65tches\x18\x01 \x03(\x0b\x32\x10.unseen.v1.Fetch\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t*[\n\x06Origin\x12\x16\n\x12ORIGIN_UNSPECIFIED\x10\x00\x12\x11\n\rORIGIN_SECRET\x10\x01\x12\x11\n\rORIGIN_SEEDED\x10\x02\x12\x13\n\x0fORIGIN_IMPORTED\x10\x03\x42?\n\rdev.unseen.v1B\x0cItemSetProtoP\x01Z\x12unseen/v1;unseenv1\xaa\x02\tUnseen.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18unseen/v1/item_set.proto\x12\tunseen.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xc3\x01\n\x04\x43\x65ll\x12\x0e\n\x06puzzle\x18\x01 \x01(\t\x12\x0f\n\x07variant\x18\x02 \x01(\t\x12\r\n\x05level\x18\x03 \x01(\x05\x12\x17\n\x0fparameters_json\x18\x04 \x01(\t\x12\r\n\x05items\x18\x05 \x01(\x05\x12\x0f\n\x07repeats\x18\x06 \x01(\x05\x12\x17\n\nlevel_size\x18\x07 \x01(\x01H\x00\x88\x01\x01\x12\x18\n\x10level_size_exact\x18\x08 \x01(\x08\x12\x10\n\x08\x65xcluded\x18\t \x01(\x05\x42\r\n\x0b_level_size\"\x83\x01\n\x04Spec\x12\x1e\n\x05\x63\x65lls\x18\x01 \x03(\x0b\x32\x0f.unseen.v1.Cell\x12\x11\n\x04seed\x18\x02 \x01(\tH\x00\x88\x01\x01\x12\x16\n\x0erequire_unseen\x18\x03 \x01(\x08\x12\x0f\n\x07\x65xclude\x18\x04 \x03(\t\x12\x16\n\x0e\x61\x64\x61ptive_items\x18\x05 \x01(\x05\x42\x07\n\x05_seed\"\xc7\x05\n\x07ItemSet\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x0e\n\x06shared\x18\x03 \x01(\x08\x12!\n\x06origin\x18\x04 \x01(\x0e\x32\x11.unseen.v1.Origin\x12\x1e\n\x05\x63\x65lls\x18\x05 \x03(\x0b\x32\x0f.unseen.v1.Cell\x12\x12\n\nitem_count\x18\x06 \x01(\x05\x12\x0f\n\x07samples\x18\x07 \x01(\x05\x12\x0e\n\x06sealed\x18\x08 \x01(\x08\x12\x12\n\ncommitment\x18\t \x01(\t\x12\x11\n\x04seed\x18\n \x01(\tH\x00\x88\x01\x01\x12\x32\n\x08versions\x18\x0b \x03(\x0b\x32 .unseen.v1.ItemSet.VersionsEntry\x12\x12\n\nmax_labels\x18\x0c \x01(\x05\x12\x15\n\roperator_only\x18\r \x01(\x08\x12\x1a\n\x12time_limit_seconds\x18\x0e \x01(\x05\x12/\n\x0b\x63reate_time\x18\x0f \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0b\x65xpire_time\x18\x10 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0bretire_time\x18\x11 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12-\n\x08\x61\x64\x61ptive\x18\x12 \x01(\x0b\x32\x1b.unseen.v1.ItemSet.Adaptive\x12\x14\n\x07\x63losing\x18\x13 \x01(\tH\x01\x88\x01\x01\x12\x1c\n\x0f\x61mended_closing\x18\x14 \x01(\tH\x02\x88\x01\x01\x1a/\n\rVersionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x1a\'\n\x08\x41\x64\x61ptive\x12\x0c\n\x04rule\x18\x01 \x01(\x05\x12\r\n\x05items\x18\x02 \x01(\x05\x42\x07\n\x05_seedB\n\n\x08_closingB\x12\n\x10_amended_closing\"\xe7\x01\n\x04Item\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04\x63\x65ll\x18\x02 \x01(\x05\x12\x0e\n\x06puzzle\x18\x03 \x01(\t\x12\x0f\n\x07variant\x18\x04 \x01(\t\x12\r\n\x05level\x18\x05 \x01(\x05\x12\x0e\n\x06prompt\x18\x06 \x01(\t\x12\x15\n\rinstance_json\x18\x07 \x01(\t\x12\x13\n\x0b\x66ingerprint\x18\x08 \x01(\t\x12\x0f\n\x07samples\x18\t \x01(\x05\x12\x13\n\x06repeat\x18\n \x01(\x08H\x00\x88\x01\x01\x12(\n\nanswer_key\x18\x0b \x01(\x0b\x32\x14.unseen.v1.AnswerKeyB\t\n\x07_repeat\"\x92\x01\n\tAnswerKey\x12\x15\n\rinstance_json\x18\x01 \x01(\t\x12\x1b\n\x0eoptimal_length\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x12\n\nunsolvable\x18\x03 \x01(\x08\x12\x19\n\x0cplanted_plan\x18\x04 \x01(\tH\x01\x88\x01\x01\x42\x11\n\x0f_optimal_lengthB\x0f\n\r_planted_plan\"\xad\x01\n\x05\x46\x65tch\x12\x0f\n\x07\x65ntrant\x18\x01 \x01(\t\x12\x0e\n\x06key_id\x18\x02 \x01(\t\x12\x15\n\revaluation_id\x18\x03 \x01(\t\x12.\n\nfirst_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12-\n\tlast_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\r\n\x05items\x18\x06 \x01(\x03\"\x81\x02\n\x14\x43reateItemSetRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x1d\n\x04spec\x18\x02 \x01(\x0b\x32\x0f.unseen.v1.Spec\x12\r\n\x05title\x18\x03 \x01(\t\x12\x0f\n\x07samples\x18\x04 \x01(\x05\x12\x13\n\x06sealed\x18\x05 \x01(\x08H\x00\x88\x01\x01\x12\x12\n\nmax_labels\x18\x06 \x01(\x05\x12\x15\n\roperator_only\x18\x07 \x01(\x08\x12\x1a\n\x12time_limit_seconds\x18\x08 \x01(\x05\x12/\n\x0b\x65xpire_time\x18\t \x01(\x0b\x32\x1a.google.protobuf.TimestampB\t\n\x07_sealed\"(\n\x11GetItemSetRequest\x12\x13\n\x0bitem_set_id\x18\x01 \x01(\t\"<\n\x13ListItemSetsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"V\n\x14ListItemSetsResponse\x12%\n\titem_sets\x18\x01 \x03(\x0b\x32\x12.unseen.v1.ItemSet\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"+\n\x14RetireItemSetRequest\x12\x13\n\x0bitem_set_id\x18\x01 \x01(\t\"P\n\x12ListFetchesRequest\x12\x13\n\x0bitem_set_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"Q\n\x13ListFetchesResponse\x12!\n\x07\x66\x65tches\x18\x01 \x03(\x0b\x32\x10.unseen.v1.Fetch\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t*[\n\x06Origin\x12\x16\n\x12ORIGIN_UNSPECIFIED\x10\x00\x12\x11\n\rORIGIN_SECRET\x10\x01\x12\x11\n\rORIGIN_SEEDED\x10\x02\x12\x13\n\x0fORIGIN_IMPORTED\x10\x03\x42?\n\rdev.unseen.v1B\x0cItemSetProtoP\x01Z\x12unseen/v1;unseenv1\xaa\x02\tUnseen.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,36 +35,36 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._serialized_options = b'\n\rdev.unseen.v1B\014ItemSetProtoP\001Z\022unseen/v1;unseenv1\252\002\tUnseen.V1'
   _globals['_ITEMSET_VERSIONSENTRY']._loaded_options = None
   _globals['_ITEMSET_VERSIONSENTRY']._serialized_options = b'8\001'
-  _globals['_ORIGIN']._serialized_start=2255
-  _globals['_ORIGIN']._serialized_end=2346
+  _globals['_ORIGIN']._serialized_start=2339
+  _globals['_ORIGIN']._serialized_end=2430
   _globals['_CELL']._serialized_start=73
   _globals['_CELL']._serialized_end=268
   _globals['_SPEC']._serialized_start=271
   _globals['_SPEC']._serialized_end=402
   _globals['_ITEMSET']._serialized_start=405
-  _globals['_ITEMSET']._serialized_end=1032
-  _globals['_ITEMSET_VERSIONSENTRY']._serialized_start=935
-  _globals['_ITEMSET_VERSIONSENTRY']._serialized_end=982
-  _globals['_ITEMSET_ADAPTIVE']._serialized_start=984
-  _globals['_ITEMSET_ADAPTIVE']._serialized_end=1023
-  _globals['_ITEM']._serialized_start=1035
-  _globals['_ITEM']._serialized_end=1266
-  _globals['_ANSWERKEY']._serialized_start=1269
-  _globals['_ANSWERKEY']._serialized_end=1415
-  _globals['_FETCH']._serialized_start=1418
-  _globals['_FETCH']._serialized_end=1591
-  _globals['_CREATEITEMSETREQUEST']._serialized_start=1594
-  _globals['_CREATEITEMSETREQUEST']._serialized_end=1851
-  _globals['_GETITEMSETREQUEST']._serialized_start=1853
-  _globals['_GETITEMSETREQUEST']._serialized_end=1893
-  _globals['_LISTITEMSETSREQUEST']._serialized_start=1895
-  _globals['_LISTITEMSETSREQUEST']._serialized_end=1955
-  _globals['_LISTITEMSETSRESPONSE']._serialized_start=1957
-  _globals['_LISTITEMSETSRESPONSE']._serialized_end=2043
-  _globals['_RETIREITEMSETREQUEST']._serialized_start=2045
-  _globals['_RETIREITEMSETREQUEST']._serialized_end=2088
-  _globals['_LISTFETCHESREQUEST']._serialized_start=2090
-  _globals['_LISTFETCHESREQUEST']._serialized_end=2170
-  _globals['_LISTFETCHESRESPONSE']._serialized_start=2172
-  _globals['_LISTFETCHESRESPONSE']._serialized_end=2253
+  _globals['_ITEMSET']._serialized_end=1116
+  _globals['_ITEMSET_VERSIONSENTRY']._serialized_start=987
+  _globals['_ITEMSET_VERSIONSENTRY']._serialized_end=1034
+  _globals['_ITEMSET_ADAPTIVE']._serialized_start=1036
+  _globals['_ITEMSET_ADAPTIVE']._serialized_end=1075
+  _globals['_ITEM']._serialized_start=1119
+  _globals['_ITEM']._serialized_end=1350
+  _globals['_ANSWERKEY']._serialized_start=1353
+  _globals['_ANSWERKEY']._serialized_end=1499
+  _globals['_FETCH']._serialized_start=1502
+  _globals['_FETCH']._serialized_end=1675
+  _globals['_CREATEITEMSETREQUEST']._serialized_start=1678
+  _globals['_CREATEITEMSETREQUEST']._serialized_end=1935
+  _globals['_GETITEMSETREQUEST']._serialized_start=1937
+  _globals['_GETITEMSETREQUEST']._serialized_end=1977
+  _globals['_LISTITEMSETSREQUEST']._serialized_start=1979
+  _globals['_LISTITEMSETSREQUEST']._serialized_end=2039
+  _globals['_LISTITEMSETSRESPONSE']._serialized_start=2041
+  _globals['_LISTITEMSETSRESPONSE']._serialized_end=2127
+  _globals['_RETIREITEMSETREQUEST']._serialized_start=2129
+  _globals['_RETIREITEMSETREQUEST']._serialized_end=2172
+  _globals['_LISTFETCHESREQUEST']._serialized_start=2174
+  _globals['_LISTFETCHESREQUEST']._serialized_end=2254
+  _globals['_LISTFETCHESRESPONSE']._serialized_start=2256
+  _globals['_LISTFETCHESRESPONSE']._serialized_end=2337
 # @@protoc_insertion_point(module_scope)

@@ -205,6 +205,8 @@ class ItemSet(google.protobuf.message.Message):
     EXPIRE_TIME_FIELD_NUMBER: builtins.int
     RETIRE_TIME_FIELD_NUMBER: builtins.int
     ADAPTIVE_FIELD_NUMBER: builtins.int
+    CLOSING_FIELD_NUMBER: builtins.int
+    AMENDED_CLOSING_FIELD_NUMBER: builtins.int
     id: builtins.str
     """Assigned by the server."""
     title: builtins.str
@@ -229,6 +231,10 @@ class ItemSet(google.protobuf.message.Message):
     """Entrants can read its leaderboard, but neither start an evaluation nor fetch its items."""
     time_limit_seconds: builtins.int
     """How long an evaluation on a shared set may stay open."""
+    closing: builtins.str
+    """Once a shared set is retired, "sha256:" and a hash over all its entries. It never changes."""
+    amended_closing: builtins.str
+    """Present if entries were voided after retirement: a hash over `closing` and those voids."""
     @property
     def cells(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Cell]:
         """What it holds. Items and attempts refer to a cell by its index here."""
@@ -278,9 +284,16 @@ class ItemSet(google.protobuf.message.Message):
         expire_time: google.protobuf.timestamp_pb2.Timestamp | None = ...,
         retire_time: google.protobuf.timestamp_pb2.Timestamp | None = ...,
         adaptive: global___ItemSet.Adaptive | None = ...,
+        closing: builtins.str | None = ...,
+        amended_closing: builtins.str | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["_seed", b"_seed", "adaptive", b"adaptive", "create_time", b"create_time", "expire_time", b"expire_time", "retire_time", b"retire_time", "seed", b"seed"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_seed", b"_seed", "adaptive", b"adaptive", "cells", b"cells", "commitment", b"commitment", "create_time", b"create_time", "expire_time", b"expire_time", "id", b"id", "item_count", b"item_count", "max_labels", b"max_labels", "operator_only", b"operator_only", "origin", b"origin", "retire_time", b"retire_time", "samples", b"samples", "sealed", b"sealed", "seed", b"seed", "shared", b"shared", "time_limit_seconds", b"time_limit_seconds", "title", b"title", "versions", b"versions"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_amended_closing", b"_amended_closing", "_closing", b"_closing", "_seed", b"_seed", "adaptive", b"adaptive", "amended_closing", b"amended_closing", "closing", b"closing", "create_time", b"create_time", "expire_time", b"expire_time", "retire_time", b"retire_time", "seed", b"seed"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_amended_closing", b"_amended_closing", "_closing", b"_closing", "_seed", b"_seed", "adaptive", b"adaptive", "amended_closing", b"amended_closing", "cells", b"cells", "closing", b"closing", "commitment", b"commitment", "create_time", b"create_time", "expire_time", b"expire_time", "id", b"id", "item_count", b"item_count", "max_labels", b"max_labels", "operator_only", b"operator_only", "origin", b"origin", "retire_time", b"retire_time", "samples", b"samples", "sealed", b"sealed", "seed", b"seed", "shared", b"shared", "time_limit_seconds", b"time_limit_seconds", "title", b"title", "versions", b"versions"]) -> None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_amended_closing", b"_amended_closing"]) -> typing.Literal["amended_closing"] | None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_closing", b"_closing"]) -> typing.Literal["closing"] | None: ...
+    @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_seed", b"_seed"]) -> typing.Literal["seed"] | None: ...
 
 global___ItemSet = ItemSet

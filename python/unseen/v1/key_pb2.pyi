@@ -32,6 +32,10 @@ class _RoleEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumTypeW
     """Runs and reads its own evaluations, and reads shared sets and their leaderboards."""
     ROLE_OPERATOR: _Role.ValueType  # 2
     """Also manages keys and shared sets, and reads every evaluation. Sealing holds for it too."""
+    ROLE_READER: _Role.ValueType  # 3
+    """Changes nothing. Reads shared sets, their leaderboards and the entries listed there, whose
+    items and attempts wait for retirement.
+    """
 
 class Role(_Role, metaclass=_RoleEnumTypeWrapper):
     """What a key may do."""
@@ -42,6 +46,10 @@ ROLE_ENTRANT: Role.ValueType  # 1
 """Runs and reads its own evaluations, and reads shared sets and their leaderboards."""
 ROLE_OPERATOR: Role.ValueType  # 2
 """Also manages keys and shared sets, and reads every evaluation. Sealing holds for it too."""
+ROLE_READER: Role.ValueType  # 3
+"""Changes nothing. Reads shared sets, their leaderboards and the entries listed there, whose
+items and attempts wait for retirement.
+"""
 global___Role = Role
 
 @typing.final

@@ -27,7 +27,7 @@ from unseen.v1 import item_set_pb2 as unseen_dot_v1_dot_item__set__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17unseen/v1/results.proto\x12\tunseen.v1\x1a\x18unseen/v1/analysis.proto\x1a\x18unseen/v1/item_set.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xe8\x02\n\x10LeaderboardEntry\x12\x15\n\revaluation_id\x18\x01 \x01(\t\x12\x0f\n\x07\x65ntrant\x18\x02 \x01(\t\x12\r\n\x05model\x18\x03 \x01(\t\x12\r\n\x05label\x18\x04 \x01(\t\x12%\n\x08standing\x18\x05 \x01(\x0e\x32\x13.unseen.v1.Standing\x12\x14\n\x0coperator_run\x18\x06 \x01(\x08\x12\x11\n\tsimulated\x18\x07 \x01(\x08\x12%\n\x08\x64ivision\x18\x08 \x01(\x0b\x32\x13.unseen.v1.Division\x12\x15\n\x08\x61\x63\x63uracy\x18\t \x01(\x01H\x00\x88\x01\x01\x12\x0f\n\x07missing\x18\n \x01(\x05\x12\x0e\n\x06\x65rrors\x18\x0b \x01(\x05\x12\x0f\n\x07receipt\x18\x0c \x01(\t\x12/\n\x0b\x63reate_time\x18\r \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x10\n\x08regraded\x18\x0e \x01(\x08\x42\x0b\n\t_accuracy\"d\n\x08\x44ivision\x12\r\n\x05track\x18\x01 \x01(\t\x12\x10\n\x08strategy\x18\x02 \x01(\t\x12\x14\n\x0cprompt_style\x18\x03 \x01(\t\x12\x10\n\x08\x61ssisted\x18\x04 \x01(\x08\x12\x0f\n\x07\x66raming\x18\x05 \x01(\t\"S\n\x05\x42oard\x12%\n\x08\x64ivision\x18\x01 \x01(\x0b\x32\x13.unseen.v1.Division\x12#\n\x07ranking\x18\x02 \x01(\x0b\x32\x12.unseen.v1.Ranking\"\xe9\x01\n\x0bLeaderboard\x12$\n\x08item_set\x18\x01 \x01(\x0b\x32\x12.unseen.v1.ItemSet\x12 \n\x06\x62oards\x18\x02 \x03(\x0b\x32\x10.unseen.v1.Board\x12,\n\x07\x65ntries\x18\x03 \x03(\x0b\x32\x1b.unseen.v1.LeaderboardEntry\x12\x34\n\x07graders\x18\x04 \x03(\x0b\x32#.unseen.v1.Leaderboard.GradersEntry\x1a.\n\x0cGradersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\"\x96\x01\n\x11GetSummaryRequest\x12\x15\n\revaluation_id\x18\x01 \x01(\t\x12:\n\x07graders\x18\x02 \x03(\x0b\x32).unseen.v1.GetSummaryRequest.GradersEntry\x1a.\n\x0cGradersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\"V\n\x19\x43ompareEvaluationsRequest\x12\x1b\n\x13\x66irst_evaluation_id\x18\x01 \x01(\t\x12\x1c\n\x14second_evaluation_id\x18\x02 \x01(\t\"H\n\x15GetLeaderboardRequest\x12\x13\n\x0bitem_set_id\x18\x01 \x01(\t\x12\x1a\n\x12include_unverified\x18\x02 \x01(\x08*\xd5\x01\n\x08Standing\x12\x18\n\x14STANDING_UNSPECIFIED\x10\x00\x12\x13\n\x0fSTANDING_RANKED\x10\x01\x12\x17\n\x13STANDING_UNVERIFIED\x10\x02\x12\x11\n\rSTANDING_OPEN\x10\x03\x12\x17\n\x13STANDING_SUPERSEDED\x10\x04\x12\x13\n\x0fSTANDING_REUSED\x10\x05\x12\x14\n\x10STANDING_PARTIAL\x10\x06\x12\x17\n\x13STANDING_UNRANKABLE\x10\x07\x12\x11\n\rSTANDING_COPY\x10\x08\x42?\n\rdev.unseen.v1B\x0cResultsProtoP\x01Z\x12unseen/v1;unseenv1\xaa\x02\tUnseen.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17unseen/v1/results.proto\x12\tunseen.v1\x1a\x18unseen/v1/analysis.proto\x1a\x18unseen/v1/item_set.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xda\x03\n\x10LeaderboardEntry\x12\x15\n\revaluation_id\x18\x01 \x01(\t\x12\x0f\n\x07\x65ntrant\x18\x02 \x01(\t\x12\r\n\x05model\x18\x03 \x01(\t\x12\r\n\x05label\x18\x04 \x01(\t\x12%\n\x08standing\x18\x05 \x01(\x0e\x32\x13.unseen.v1.Standing\x12\x14\n\x0coperator_run\x18\x06 \x01(\x08\x12\x11\n\tsimulated\x18\x07 \x01(\x08\x12%\n\x08\x64ivision\x18\x08 \x01(\x0b\x32\x13.unseen.v1.Division\x12\x15\n\x08\x61\x63\x63uracy\x18\t \x01(\x01H\x00\x88\x01\x01\x12\x0f\n\x07missing\x18\n \x01(\x05\x12\x0e\n\x06\x65rrors\x18\x0b \x01(\x05\x12\x0f\n\x07receipt\x18\x0c \x01(\t\x12/\n\x0b\x63reate_time\x18\r \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x10\n\x08regraded\x18\x0e \x01(\x08\x12\x18\n\x0bvoid_reason\x18\x0f \x01(\tH\x01\x88\x01\x01\x12-\n\tvoid_time\x18\x10 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x17\n\x0freplies_deleted\x18\x11 \x01(\x08\x42\x0b\n\t_accuracyB\x0e\n\x0c_void_reason\"d\n\x08\x44ivision\x12\r\n\x05track\x18\x01 \x01(\t\x12\x10\n\x08strategy\x18\x02 \x01(\t\x12\x14\n\x0cprompt_style\x18\x03 \x01(\t\x12\x10\n\x08\x61ssisted\x18\x04 \x01(\x08\x12\x0f\n\x07\x66raming\x18\x05 \x01(\t\"S\n\x05\x42oard\x12%\n\x08\x64ivision\x18\x01 \x01(\x0b\x32\x13.unseen.v1.Division\x12#\n\x07ranking\x18\x02 \x01(\x0b\x32\x12.unseen.v1.Ranking\"\xe9\x01\n\x0bLeaderboard\x12$\n\x08item_set\x18\x01 \x01(\x0b\x32\x12.unseen.v1.ItemSet\x12 \n\x06\x62oards\x18\x02 \x03(\x0b\x32\x10.unseen.v1.Board\x12,\n\x07\x65ntries\x18\x03 \x03(\x0b\x32\x1b.unseen.v1.LeaderboardEntry\x12\x34\n\x07graders\x18\x04 \x03(\x0b\x32#.unseen.v1.Leaderboard.GradersEntry\x1a.\n\x0cGradersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\"\x96\x01\n\x11GetSummaryRequest\x12\x15\n\revaluation_id\x18\x01 \x01(\t\x12:\n\x07graders\x18\x02 \x03(\x0b\x32).unseen.v1.GetSummaryRequest.GradersEntry\x1a.\n\x0cGradersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\"V\n\x19\x43ompareEvaluationsRequest\x12\x1b\n\x13\x66irst_evaluation_id\x18\x01 \x01(\t\x12\x1c\n\x14second_evaluation_id\x18\x02 \x01(\t\"H\n\x15GetLeaderboardRequest\x12\x13\n\x0bitem_set_id\x18\x01 \x01(\t\x12\x1a\n\x12include_unverified\x18\x02 \x01(\x08*\xd7\x01\n\x08Standing\x12\x18\n\x14STANDING_UNSPECIFIED\x10\x00\x12\x13\n\x0fSTANDING_RANKED\x10\x01\x12\x17\n\x13STANDING_UNVERIFIED\x10\x02\x12\x11\n\rSTANDING_OPEN\x10\x03\x12\x17\n\x13STANDING_SUPERSEDED\x10\x04\x12\x13\n\x0fSTANDING_REUSED\x10\x05\x12\x14\n\x10STANDING_PARTIAL\x10\x06\x12\x17\n\x13STANDING_UNRANKABLE\x10\x07\x12\x13\n\x0fSTANDING_VOIDED\x10\x08\x42?\n\rdev.unseen.v1B\x0cResultsProtoP\x01Z\x12unseen/v1;unseenv1\xaa\x02\tUnseen.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -39,24 +39,24 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_LEADERBOARD_GRADERSENTRY']._serialized_options = b'8\001'
   _globals['_GETSUMMARYREQUEST_GRADERSENTRY']._loaded_options = None
   _globals['_GETSUMMARYREQUEST_GRADERSENTRY']._serialized_options = b'8\001'
-  _globals['_STANDING']._serialized_start=1225
-  _globals['_STANDING']._serialized_end=1438
+  _globals['_STANDING']._serialized_start=1339
+  _globals['_STANDING']._serialized_end=1554
   _globals['_LEADERBOARDENTRY']._serialized_start=124
-  _globals['_LEADERBOARDENTRY']._serialized_end=484
-  _globals['_DIVISION']._serialized_start=486
-  _globals['_DIVISION']._serialized_end=586
-  _globals['_BOARD']._serialized_start=588
-  _globals['_BOARD']._serialized_end=671
-  _globals['_LEADERBOARD']._serialized_start=674
-  _globals['_LEADERBOARD']._serialized_end=907
-  _globals['_LEADERBOARD_GRADERSENTRY']._serialized_start=861
-  _globals['_LEADERBOARD_GRADERSENTRY']._serialized_end=907
-  _globals['_GETSUMMARYREQUEST']._serialized_start=910
-  _globals['_GETSUMMARYREQUEST']._serialized_end=1060
-  _globals['_GETSUMMARYREQUEST_GRADERSENTRY']._serialized_start=861
-  _globals['_GETSUMMARYREQUEST_GRADERSENTRY']._serialized_end=907
-  _globals['_COMPAREEVALUATIONSREQUEST']._serialized_start=1062
-  _globals['_COMPAREEVALUATIONSREQUEST']._serialized_end=1148
-  _globals['_GETLEADERBOARDREQUEST']._serialized_start=1150
-  _globals['_GETLEADERBOARDREQUEST']._serialized_end=1222
+  _globals['_LEADERBOARDENTRY']._serialized_end=598
+  _globals['_DIVISION']._serialized_start=600
+  _globals['_DIVISION']._serialized_end=700
+  _globals['_BOARD']._serialized_start=702
+  _globals['_BOARD']._serialized_end=785
+  _globals['_LEADERBOARD']._serialized_start=788
+  _globals['_LEADERBOARD']._serialized_end=1021
+  _globals['_LEADERBOARD_GRADERSENTRY']._serialized_start=975
+  _globals['_LEADERBOARD_GRADERSENTRY']._serialized_end=1021
+  _globals['_GETSUMMARYREQUEST']._serialized_start=1024
+  _globals['_GETSUMMARYREQUEST']._serialized_end=1174
+  _globals['_GETSUMMARYREQUEST_GRADERSENTRY']._serialized_start=975
+  _globals['_GETSUMMARYREQUEST_GRADERSENTRY']._serialized_end=1021
+  _globals['_COMPAREEVALUATIONSREQUEST']._serialized_start=1176
+  _globals['_COMPAREEVALUATIONSREQUEST']._serialized_end=1262
+  _globals['_GETLEADERBOARDREQUEST']._serialized_start=1264
+  _globals['_GETLEADERBOARDREQUEST']._serialized_end=1336
 # @@protoc_insertion_point(module_scope)

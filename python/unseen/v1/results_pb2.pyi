@@ -39,13 +39,13 @@ class _StandingEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumT
     STANDING_SUPERSEDED: _Standing.ValueType  # 4
     """The entrant had started another evaluation under this label."""
     STANDING_REUSED: _Standing.ValueType  # 5
-    """It began after the set was retired."""
+    """Never returned: an evaluation that began after the set was retired is not listed."""
     STANDING_PARTIAL: _Standing.ValueType  # 6
     """It skipped levels, or set out to."""
     STANDING_UNRANKABLE: _Standing.ValueType  # 7
     """The set holds no rankable puzzle."""
-    STANDING_COPY: _Standing.ValueType  # 8
-    """RegradeEvaluation made it from another evaluation, which is the one that may count."""
+    STANDING_VOIDED: _Standing.ValueType  # 8
+    """An operator struck it off the ranking."""
 
 class Standing(_Standing, metaclass=_StandingEnumTypeWrapper):
     """Whether an evaluation counts on its set's leaderboard, and if not, why."""
@@ -61,13 +61,13 @@ STANDING_OPEN: Standing.ValueType  # 3
 STANDING_SUPERSEDED: Standing.ValueType  # 4
 """The entrant had started another evaluation under this label."""
 STANDING_REUSED: Standing.ValueType  # 5
-"""It began after the set was retired."""
+"""Never returned: an evaluation that began after the set was retired is not listed."""
 STANDING_PARTIAL: Standing.ValueType  # 6
 """It skipped levels, or set out to."""
 STANDING_UNRANKABLE: Standing.ValueType  # 7
 """The set holds no rankable puzzle."""
-STANDING_COPY: Standing.ValueType  # 8
-"""RegradeEvaluation made it from another evaluation, which is the one that may count."""
+STANDING_VOIDED: Standing.ValueType  # 8
+"""An operator struck it off the ranking."""
 global___Standing = Standing
 
 @typing.final
@@ -90,6 +90,9 @@ class LeaderboardEntry(google.protobuf.message.Message):
     RECEIPT_FIELD_NUMBER: builtins.int
     CREATE_TIME_FIELD_NUMBER: builtins.int
     REGRADED_FIELD_NUMBER: builtins.int
+    VOID_REASON_FIELD_NUMBER: builtins.int
+    VOID_TIME_FIELD_NUMBER: builtins.int
+    REPLIES_DELETED_FIELD_NUMBER: builtins.int
     evaluation_id: builtins.str
     """The evaluation."""
     entrant: builtins.str
@@ -116,6 +119,10 @@ class LeaderboardEntry(google.protobuf.message.Message):
     """An earlier grader scored it first, and `accuracy` is under the leaderboard's. If it was
     finalised by then, its own summary still has the earlier score.
     """
+    void_reason: builtins.str
+    """Why it was struck off the ranking. Present with STANDING_VOIDED."""
+    replies_deleted: builtins.bool
+    """Its replies were deleted, so no audit can confirm its score any more."""
     @property
     def division(self) -> global___Division:
         """What it competes in."""
@@ -123,6 +130,10 @@ class LeaderboardEntry(google.protobuf.message.Message):
     @property
     def create_time(self) -> google.protobuf.timestamp_pb2.Timestamp:
         """When it began."""
+
+    @property
+    def void_time(self) -> google.protobuf.timestamp_pb2.Timestamp:
+        """When it was voided, which may be after the set was retired."""
 
     def __init__(
         self,
@@ -141,10 +152,16 @@ class LeaderboardEntry(google.protobuf.message.Message):
         receipt: builtins.str = ...,
         create_time: google.protobuf.timestamp_pb2.Timestamp | None = ...,
         regraded: builtins.bool = ...,
+        void_reason: builtins.str | None = ...,
+        void_time: google.protobuf.timestamp_pb2.Timestamp | None = ...,
+        replies_deleted: builtins.bool = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["_accuracy", b"_accuracy", "accuracy", b"accuracy", "create_time", b"create_time", "division", b"division"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_accuracy", b"_accuracy", "accuracy", b"accuracy", "create_time", b"create_time", "division", b"division", "entrant", b"entrant", "errors", b"errors", "evaluation_id", b"evaluation_id", "label", b"label", "missing", b"missing", "model", b"model", "operator_run", b"operator_run", "receipt", b"receipt", "regraded", b"regraded", "simulated", b"simulated", "standing", b"standing"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_accuracy", b"_accuracy", "_void_reason", b"_void_reason", "accuracy", b"accuracy", "create_time", b"create_time", "division", b"division", "void_reason", b"void_reason", "void_time", b"void_time"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_accuracy", b"_accuracy", "_void_reason", b"_void_reason", "accuracy", b"accuracy", "create_time", b"create_time", "division", b"division", "entrant", b"entrant", "errors", b"errors", "evaluation_id", b"evaluation_id", "label", b"label", "missing", b"missing", "model", b"model", "operator_run", b"operator_run", "receipt", b"receipt", "regraded", b"regraded", "replies_deleted", b"replies_deleted", "simulated", b"simulated", "standing", b"standing", "void_reason", b"void_reason", "void_time", b"void_time"]) -> None: ...
+    @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_accuracy", b"_accuracy"]) -> typing.Literal["accuracy"] | None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_void_reason", b"_void_reason"]) -> typing.Literal["void_reason"] | None: ...
 
 global___LeaderboardEntry = LeaderboardEntry
 
@@ -245,7 +262,7 @@ class Leaderboard(google.protobuf.message.Message):
 
     @property
     def entries(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___LeaderboardEntry]:
-        """Every evaluation that was started on the set, oldest first."""
+        """Every evaluation that was started while the set was live, oldest first."""
 
     @property
     def graders(self) -> google.protobuf.internal.containers.ScalarMap[builtins.str, builtins.int]:

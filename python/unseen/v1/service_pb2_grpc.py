@@ -11,6 +11,7 @@ from unseen.v1 import grading_pb2 as unseen_dot_v1_dot_grading__pb2
 from unseen.v1 import item_set_pb2 as unseen_dot_v1_dot_item__set__pb2
 from unseen.v1 import key_pb2 as unseen_dot_v1_dot_key__pb2
 from unseen.v1 import results_pb2 as unseen_dot_v1_dot_results__pb2
+from unseen.v1 import season_pb2 as unseen_dot_v1_dot_season__pb2
 
 GRPC_GENERATED_VERSION = '1.71.2'
 GRPC_VERSION = grpc.__version__
@@ -117,6 +118,21 @@ class UnseenServiceStub(object):
                 request_serializer=unseen_dot_v1_dot_evaluation__pb2.ExportEvaluationRequest.SerializeToString,
                 response_deserializer=unseen_dot_v1_dot_evaluation__pb2.ExportEvaluationResponse.FromString,
                 _registered_method=True)
+        self.VoidEvaluation = channel.unary_unary(
+                '/unseen.v1.UnseenService/VoidEvaluation',
+                request_serializer=unseen_dot_v1_dot_season__pb2.VoidEvaluationRequest.SerializeToString,
+                response_deserializer=unseen_dot_v1_dot_evaluation__pb2.Evaluation.FromString,
+                _registered_method=True)
+        self.ShareEvaluation = channel.unary_unary(
+                '/unseen.v1.UnseenService/ShareEvaluation',
+                request_serializer=unseen_dot_v1_dot_season__pb2.ShareEvaluationRequest.SerializeToString,
+                response_deserializer=unseen_dot_v1_dot_evaluation__pb2.Evaluation.FromString,
+                _registered_method=True)
+        self.DeleteReplies = channel.unary_unary(
+                '/unseen.v1.UnseenService/DeleteReplies',
+                request_serializer=unseen_dot_v1_dot_season__pb2.DeleteRepliesRequest.SerializeToString,
+                response_deserializer=unseen_dot_v1_dot_evaluation__pb2.Evaluation.FromString,
+                _registered_method=True)
         self.GetSummary = channel.unary_unary(
                 '/unseen.v1.UnseenService/GetSummary',
                 request_serializer=unseen_dot_v1_dot_results__pb2.GetSummaryRequest.SerializeToString,
@@ -131,6 +147,11 @@ class UnseenServiceStub(object):
                 '/unseen.v1.UnseenService/GetLeaderboard',
                 request_serializer=unseen_dot_v1_dot_results__pb2.GetLeaderboardRequest.SerializeToString,
                 response_deserializer=unseen_dot_v1_dot_results__pb2.Leaderboard.FromString,
+                _registered_method=True)
+        self.GetSeason = channel.unary_unary(
+                '/unseen.v1.UnseenService/GetSeason',
+                request_serializer=unseen_dot_v1_dot_season__pb2.GetSeasonRequest.SerializeToString,
+                response_deserializer=unseen_dot_v1_dot_season__pb2.Season.FromString,
                 _registered_method=True)
         self.CreateItemSet = channel.unary_unary(
                 '/unseen.v1.UnseenService/CreateItemSet',
@@ -151,6 +172,11 @@ class UnseenServiceStub(object):
                 '/unseen.v1.UnseenService/RetireItemSet',
                 request_serializer=unseen_dot_v1_dot_item__set__pb2.RetireItemSetRequest.SerializeToString,
                 response_deserializer=unseen_dot_v1_dot_item__set__pb2.ItemSet.FromString,
+                _registered_method=True)
+        self.ExportItemSet = channel.unary_stream(
+                '/unseen.v1.UnseenService/ExportItemSet',
+                request_serializer=unseen_dot_v1_dot_season__pb2.ExportItemSetRequest.SerializeToString,
+                response_deserializer=unseen_dot_v1_dot_season__pb2.ExportItemSetResponse.FromString,
                 _registered_method=True)
         self.ListFetches = channel.unary_unary(
                 '/unseen.v1.UnseenService/ListFetches',
@@ -226,7 +252,7 @@ class UnseenServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def ListEvaluations(self, request, context):
-        """Lists evaluations: all of them for an operator, and its own for an entrant.
+        """Lists evaluations: those that the caller may read.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -284,6 +310,29 @@ class UnseenServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def VoidEvaluation(self, request, context):
+        """Strikes an evaluation off the ranking for good. It stays listed, with the reason, and its
+        receipt stays valid. Operators only.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ShareEvaluation(self, request, context):
+        """Lets an entrant read an evaluation that an operator ran. Its items and attempts wait until its
+        set is retired. Operators only.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteReplies(self, request, context):
+        """Deletes an evaluation's replies for good, and keeps its verdicts and hashes. Operators only.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetSummary(self, request, context):
         """Returns scores and findings. A sealed evaluation must be finalised first, and until its set is
         retired, the summary leaves out whatever would tell items apart.
@@ -301,6 +350,13 @@ class UnseenServiceServicer(object):
 
     def GetLeaderboard(self, request, context):
         """Ranks the evaluations on a shared set.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetSeason(self, request, context):
+        """Ranks models across shared sets.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -329,6 +385,14 @@ class UnseenServiceServicer(object):
 
     def RetireItemSet(self, request, context):
         """Finalises a shared set's open evaluations, and reveals its seed and verdicts. Operators only.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ExportItemSet(self, request, context):
+        """Streams a retired set with all its entries and its ranking, as one bundle that `unseen audit`
+        can check offline. Operators and readers only.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -435,6 +499,21 @@ def add_UnseenServiceServicer_to_server(servicer, server):
                     request_deserializer=unseen_dot_v1_dot_evaluation__pb2.ExportEvaluationRequest.FromString,
                     response_serializer=unseen_dot_v1_dot_evaluation__pb2.ExportEvaluationResponse.SerializeToString,
             ),
+            'VoidEvaluation': grpc.unary_unary_rpc_method_handler(
+                    servicer.VoidEvaluation,
+                    request_deserializer=unseen_dot_v1_dot_season__pb2.VoidEvaluationRequest.FromString,
+                    response_serializer=unseen_dot_v1_dot_evaluation__pb2.Evaluation.SerializeToString,
+            ),
+            'ShareEvaluation': grpc.unary_unary_rpc_method_handler(
+                    servicer.ShareEvaluation,
+                    request_deserializer=unseen_dot_v1_dot_season__pb2.ShareEvaluationRequest.FromString,
+                    response_serializer=unseen_dot_v1_dot_evaluation__pb2.Evaluation.SerializeToString,
+            ),
+            'DeleteReplies': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteReplies,
+                    request_deserializer=unseen_dot_v1_dot_season__pb2.DeleteRepliesRequest.FromString,
+                    response_serializer=unseen_dot_v1_dot_evaluation__pb2.Evaluation.SerializeToString,
+            ),
             'GetSummary': grpc.unary_unary_rpc_method_handler(
                     servicer.GetSummary,
                     request_deserializer=unseen_dot_v1_dot_results__pb2.GetSummaryRequest.FromString,
@@ -449,6 +528,11 @@ def add_UnseenServiceServicer_to_server(servicer, server):
                     servicer.GetLeaderboard,
                     request_deserializer=unseen_dot_v1_dot_results__pb2.GetLeaderboardRequest.FromString,
                     response_serializer=unseen_dot_v1_dot_results__pb2.Leaderboard.SerializeToString,
+            ),
+            'GetSeason': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetSeason,
+                    request_deserializer=unseen_dot_v1_dot_season__pb2.GetSeasonRequest.FromString,
+                    response_serializer=unseen_dot_v1_dot_season__pb2.Season.SerializeToString,
             ),
             'CreateItemSet': grpc.unary_unary_rpc_method_handler(
                     servicer.CreateItemSet,
@@ -469,6 +553,11 @@ def add_UnseenServiceServicer_to_server(servicer, server):
                     servicer.RetireItemSet,
                     request_deserializer=unseen_dot_v1_dot_item__set__pb2.RetireItemSetRequest.FromString,
                     response_serializer=unseen_dot_v1_dot_item__set__pb2.ItemSet.SerializeToString,
+            ),
+            'ExportItemSet': grpc.unary_stream_rpc_method_handler(
+                    servicer.ExportItemSet,
+                    request_deserializer=unseen_dot_v1_dot_season__pb2.ExportItemSetRequest.FromString,
+                    response_serializer=unseen_dot_v1_dot_season__pb2.ExportItemSetResponse.SerializeToString,
             ),
             'ListFetches': grpc.unary_unary_rpc_method_handler(
                     servicer.ListFetches,
@@ -886,6 +975,87 @@ class UnseenService(object):
             _registered_method=True)
 
     @staticmethod
+    def VoidEvaluation(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/unseen.v1.UnseenService/VoidEvaluation',
+            unseen_dot_v1_dot_season__pb2.VoidEvaluationRequest.SerializeToString,
+            unseen_dot_v1_dot_evaluation__pb2.Evaluation.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ShareEvaluation(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/unseen.v1.UnseenService/ShareEvaluation',
+            unseen_dot_v1_dot_season__pb2.ShareEvaluationRequest.SerializeToString,
+            unseen_dot_v1_dot_evaluation__pb2.Evaluation.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteReplies(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/unseen.v1.UnseenService/DeleteReplies',
+            unseen_dot_v1_dot_season__pb2.DeleteRepliesRequest.SerializeToString,
+            unseen_dot_v1_dot_evaluation__pb2.Evaluation.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def GetSummary(request,
             target,
             options=(),
@@ -956,6 +1126,33 @@ class UnseenService(object):
             '/unseen.v1.UnseenService/GetLeaderboard',
             unseen_dot_v1_dot_results__pb2.GetLeaderboardRequest.SerializeToString,
             unseen_dot_v1_dot_results__pb2.Leaderboard.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetSeason(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/unseen.v1.UnseenService/GetSeason',
+            unseen_dot_v1_dot_season__pb2.GetSeasonRequest.SerializeToString,
+            unseen_dot_v1_dot_season__pb2.Season.FromString,
             options,
             channel_credentials,
             insecure,
@@ -1064,6 +1261,33 @@ class UnseenService(object):
             '/unseen.v1.UnseenService/RetireItemSet',
             unseen_dot_v1_dot_item__set__pb2.RetireItemSetRequest.SerializeToString,
             unseen_dot_v1_dot_item__set__pb2.ItemSet.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ExportItemSet(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/unseen.v1.UnseenService/ExportItemSet',
+            unseen_dot_v1_dot_season__pb2.ExportItemSetRequest.SerializeToString,
+            unseen_dot_v1_dot_season__pb2.ExportItemSetResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -16,6 +16,7 @@ import unseen.v1.grading_pb2
 import unseen.v1.item_set_pb2
 import unseen.v1.key_pb2
 import unseen.v1.results_pb2
+import unseen.v1.season_pb2
 
 _T = typing.TypeVar("_T")
 
@@ -74,7 +75,7 @@ class UnseenServiceStub:
         unseen.v1.evaluation_pb2.ListEvaluationsRequest,
         unseen.v1.evaluation_pb2.ListEvaluationsResponse,
     ]
-    """Lists evaluations: all of them for an operator, and its own for an entrant."""
+    """Lists evaluations: those that the caller may read."""
 
     ListItems: grpc.UnaryUnaryMultiCallable[
         unseen.v1.evaluation_pb2.ListItemsRequest,
@@ -124,6 +125,28 @@ class UnseenServiceStub:
     ]
     """Streams a bundle that `unseen audit` can check offline."""
 
+    VoidEvaluation: grpc.UnaryUnaryMultiCallable[
+        unseen.v1.season_pb2.VoidEvaluationRequest,
+        unseen.v1.evaluation_pb2.Evaluation,
+    ]
+    """Strikes an evaluation off the ranking for good. It stays listed, with the reason, and its
+    receipt stays valid. Operators only.
+    """
+
+    ShareEvaluation: grpc.UnaryUnaryMultiCallable[
+        unseen.v1.season_pb2.ShareEvaluationRequest,
+        unseen.v1.evaluation_pb2.Evaluation,
+    ]
+    """Lets an entrant read an evaluation that an operator ran. Its items and attempts wait until its
+    set is retired. Operators only.
+    """
+
+    DeleteReplies: grpc.UnaryUnaryMultiCallable[
+        unseen.v1.season_pb2.DeleteRepliesRequest,
+        unseen.v1.evaluation_pb2.Evaluation,
+    ]
+    """Deletes an evaluation's replies for good, and keeps its verdicts and hashes. Operators only."""
+
     GetSummary: grpc.UnaryUnaryMultiCallable[
         unseen.v1.results_pb2.GetSummaryRequest,
         unseen.v1.analysis_pb2.Summary,
@@ -143,6 +166,12 @@ class UnseenServiceStub:
         unseen.v1.results_pb2.Leaderboard,
     ]
     """Ranks the evaluations on a shared set."""
+
+    GetSeason: grpc.UnaryUnaryMultiCallable[
+        unseen.v1.season_pb2.GetSeasonRequest,
+        unseen.v1.season_pb2.Season,
+    ]
+    """Ranks models across shared sets."""
 
     CreateItemSet: grpc.UnaryUnaryMultiCallable[
         unseen.v1.item_set_pb2.CreateItemSetRequest,
@@ -167,6 +196,14 @@ class UnseenServiceStub:
         unseen.v1.item_set_pb2.ItemSet,
     ]
     """Finalises a shared set's open evaluations, and reveals its seed and verdicts. Operators only."""
+
+    ExportItemSet: grpc.UnaryStreamMultiCallable[
+        unseen.v1.season_pb2.ExportItemSetRequest,
+        unseen.v1.season_pb2.ExportItemSetResponse,
+    ]
+    """Streams a retired set with all its entries and its ranking, as one bundle that `unseen audit`
+    can check offline. Operators and readers only.
+    """
 
     ListFetches: grpc.UnaryUnaryMultiCallable[
         unseen.v1.item_set_pb2.ListFetchesRequest,
@@ -241,7 +278,7 @@ class UnseenServiceAsyncStub:
         unseen.v1.evaluation_pb2.ListEvaluationsRequest,
         unseen.v1.evaluation_pb2.ListEvaluationsResponse,
     ]
-    """Lists evaluations: all of them for an operator, and its own for an entrant."""
+    """Lists evaluations: those that the caller may read."""
 
     ListItems: grpc.aio.UnaryUnaryMultiCallable[
         unseen.v1.evaluation_pb2.ListItemsRequest,
@@ -291,6 +328,28 @@ class UnseenServiceAsyncStub:
     ]
     """Streams a bundle that `unseen audit` can check offline."""
 
+    VoidEvaluation: grpc.aio.UnaryUnaryMultiCallable[
+        unseen.v1.season_pb2.VoidEvaluationRequest,
+        unseen.v1.evaluation_pb2.Evaluation,
+    ]
+    """Strikes an evaluation off the ranking for good. It stays listed, with the reason, and its
+    receipt stays valid. Operators only.
+    """
+
+    ShareEvaluation: grpc.aio.UnaryUnaryMultiCallable[
+        unseen.v1.season_pb2.ShareEvaluationRequest,
+        unseen.v1.evaluation_pb2.Evaluation,
+    ]
+    """Lets an entrant read an evaluation that an operator ran. Its items and attempts wait until its
+    set is retired. Operators only.
+    """
+
+    DeleteReplies: grpc.aio.UnaryUnaryMultiCallable[
+        unseen.v1.season_pb2.DeleteRepliesRequest,
+        unseen.v1.evaluation_pb2.Evaluation,
+    ]
+    """Deletes an evaluation's replies for good, and keeps its verdicts and hashes. Operators only."""
+
     GetSummary: grpc.aio.UnaryUnaryMultiCallable[
         unseen.v1.results_pb2.GetSummaryRequest,
         unseen.v1.analysis_pb2.Summary,
@@ -310,6 +369,12 @@ class UnseenServiceAsyncStub:
         unseen.v1.results_pb2.Leaderboard,
     ]
     """Ranks the evaluations on a shared set."""
+
+    GetSeason: grpc.aio.UnaryUnaryMultiCallable[
+        unseen.v1.season_pb2.GetSeasonRequest,
+        unseen.v1.season_pb2.Season,
+    ]
+    """Ranks models across shared sets."""
 
     CreateItemSet: grpc.aio.UnaryUnaryMultiCallable[
         unseen.v1.item_set_pb2.CreateItemSetRequest,
@@ -334,6 +399,14 @@ class UnseenServiceAsyncStub:
         unseen.v1.item_set_pb2.ItemSet,
     ]
     """Finalises a shared set's open evaluations, and reveals its seed and verdicts. Operators only."""
+
+    ExportItemSet: grpc.aio.UnaryStreamMultiCallable[
+        unseen.v1.season_pb2.ExportItemSetRequest,
+        unseen.v1.season_pb2.ExportItemSetResponse,
+    ]
+    """Streams a retired set with all its entries and its ranking, as one bundle that `unseen audit`
+    can check offline. Operators and readers only.
+    """
 
     ListFetches: grpc.aio.UnaryUnaryMultiCallable[
         unseen.v1.item_set_pb2.ListFetchesRequest,
@@ -422,7 +495,7 @@ class UnseenServiceServicer(metaclass=abc.ABCMeta):
         request: unseen.v1.evaluation_pb2.ListEvaluationsRequest,
         context: _ServicerContext,
     ) -> typing.Union[unseen.v1.evaluation_pb2.ListEvaluationsResponse, collections.abc.Awaitable[unseen.v1.evaluation_pb2.ListEvaluationsResponse]]:
-        """Lists evaluations: all of them for an operator, and its own for an entrant."""
+        """Lists evaluations: those that the caller may read."""
 
     @abc.abstractmethod
     def ListItems(
@@ -487,6 +560,34 @@ class UnseenServiceServicer(metaclass=abc.ABCMeta):
         """Streams a bundle that `unseen audit` can check offline."""
 
     @abc.abstractmethod
+    def VoidEvaluation(
+        self,
+        request: unseen.v1.season_pb2.VoidEvaluationRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[unseen.v1.evaluation_pb2.Evaluation, collections.abc.Awaitable[unseen.v1.evaluation_pb2.Evaluation]]:
+        """Strikes an evaluation off the ranking for good. It stays listed, with the reason, and its
+        receipt stays valid. Operators only.
+        """
+
+    @abc.abstractmethod
+    def ShareEvaluation(
+        self,
+        request: unseen.v1.season_pb2.ShareEvaluationRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[unseen.v1.evaluation_pb2.Evaluation, collections.abc.Awaitable[unseen.v1.evaluation_pb2.Evaluation]]:
+        """Lets an entrant read an evaluation that an operator ran. Its items and attempts wait until its
+        set is retired. Operators only.
+        """
+
+    @abc.abstractmethod
+    def DeleteReplies(
+        self,
+        request: unseen.v1.season_pb2.DeleteRepliesRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[unseen.v1.evaluation_pb2.Evaluation, collections.abc.Awaitable[unseen.v1.evaluation_pb2.Evaluation]]:
+        """Deletes an evaluation's replies for good, and keeps its verdicts and hashes. Operators only."""
+
+    @abc.abstractmethod
     def GetSummary(
         self,
         request: unseen.v1.results_pb2.GetSummaryRequest,
@@ -511,6 +612,14 @@ class UnseenServiceServicer(metaclass=abc.ABCMeta):
         context: _ServicerContext,
     ) -> typing.Union[unseen.v1.results_pb2.Leaderboard, collections.abc.Awaitable[unseen.v1.results_pb2.Leaderboard]]:
         """Ranks the evaluations on a shared set."""
+
+    @abc.abstractmethod
+    def GetSeason(
+        self,
+        request: unseen.v1.season_pb2.GetSeasonRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[unseen.v1.season_pb2.Season, collections.abc.Awaitable[unseen.v1.season_pb2.Season]]:
+        """Ranks models across shared sets."""
 
     @abc.abstractmethod
     def CreateItemSet(
@@ -543,6 +652,16 @@ class UnseenServiceServicer(metaclass=abc.ABCMeta):
         context: _ServicerContext,
     ) -> typing.Union[unseen.v1.item_set_pb2.ItemSet, collections.abc.Awaitable[unseen.v1.item_set_pb2.ItemSet]]:
         """Finalises a shared set's open evaluations, and reveals its seed and verdicts. Operators only."""
+
+    @abc.abstractmethod
+    def ExportItemSet(
+        self,
+        request: unseen.v1.season_pb2.ExportItemSetRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[collections.abc.Iterator[unseen.v1.season_pb2.ExportItemSetResponse], collections.abc.AsyncIterator[unseen.v1.season_pb2.ExportItemSetResponse]]:
+        """Streams a retired set with all its entries and its ranking, as one bundle that `unseen audit`
+        can check offline. Operators and readers only.
+        """
 
     @abc.abstractmethod
     def ListFetches(

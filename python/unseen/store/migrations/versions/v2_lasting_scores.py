@@ -33,6 +33,14 @@ def upgrade() -> None:
     op.add_column("keys", sa.Column("daily_bytes", sa.BigInteger()))
     for name in ("calls_paid_until", "bytes_paid_until"):
         op.add_column("keys", sa.Column(name, sa.BigInteger(), nullable=False, server_default="0"))
+    op.add_column("keys", sa.Column("reader", sa.Boolean()))
+    op.add_column("item_sets", sa.Column("closing", sa.Text()))
+    op.add_column("item_sets", sa.Column("amended_closing", sa.Text()))
+    op.add_column("evaluations", sa.Column("void_reason", sa.Text()))
+    op.add_column("evaluations", sa.Column("void_time", sa.BigInteger()))
+    op.add_column("evaluations", sa.Column("amendment", sa.Integer()))
+    op.add_column("evaluations", sa.Column("replies_delete_time", sa.BigInteger()))
+    op.add_column("evaluations", sa.Column("shared_with", sa.Text()))
     op.create_table(
         "verdicts",
         sa.Column("evaluation", sa.Integer(), sa.ForeignKey("evaluations.number"), nullable=False),
