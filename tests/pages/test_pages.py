@@ -194,13 +194,24 @@ def test_a_pass_opens_pages_only_and_ends_with_its_key_or_its_week(web, clock):
     assert fetch(web.http, "/sign-in", "key=" + "x" * 5000).status == 400
 
 
+def test_curves_follow_a_reply_that_replaces_an_error(web, monkeypatch):
+    monkeypatch.setattr("unseen.pages.visit._RECHECK_SECONDS", 0.001)
+    run = hanoi(web.operator, items=1)
+    (item,) = run.items()
+    run.submit(item.id, 0, error="down")
+    assert "<b>0%</b>" in page(web, f"/runs/{run.id}")
+    run.submit(item.id, 0, solution(item))
+    assert "<b>100%</b>" in page(web, f"/runs/{run.id}")
+
+
 def test_a_live_page_is_sent_again_only_once_its_run_has_moved(web):
     run = hanoi(web.operator)
-    for path in ("/", "/model?name=m", f"/runs/{run.id}", f"/runs/{run.id}/attempts"):
+    paths = ("/", "/model?name=m", f"/runs/{run.id}", f"/runs/{run.id}/attempts")
+    for path, item in zip(paths, run.items(), strict=True):
         stamp = re.search(r'data-stamp="(\w+)"', page(web, path))[1]
         headers = bearer("operator") | {"if-none-match": f'"{stamp}"'}
         assert fetch(web.http, path, headers=headers).status == 304
-        run.submit(next(run.items()).id, 0, error=path)
+        run.submit(item.id, 0, WRONG)
         assert fetch(web.http, path, headers=headers).status == 200
     run.finalize()
     assert 'data-stamp=""' in page(web, f"/runs/{run.id}")

@@ -26,7 +26,7 @@ class Row:
 
 def page(visit: Visit) -> str:
     run = visit.client.get_evaluation(visit.id)
-    frame = visit.following_runs(run)
+    frame = visit.following_run(run)
     chosen = {name: visit.query.get(name, "") for name in ("puzzle", "level", "outcome")}
     if chosen["level"] and not (chosen["level"].isascii() and chosen["level"].isdigit()):
         raise InputError(f"level must be a number, not {chosen['level']!r}")

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from itertools import islice
 
-from unseen._results import Json
 from unseen.client import AccessError, Evaluation, Record, StateError
 from unseen.evidence.refusals import not_found
 from unseen.pages import rendering
@@ -32,7 +31,7 @@ def board(visit: Visit) -> str:
     shown = (found.leaderboard, found.season, found.summaries, runs, older, unverified)
     frame = visit.following(shown)
     values = {"runs": runs, "older": older, "unverified": unverified}
-    return visit.drawn.get(frame, lambda: rendering.report(found, frame, "board.html", **values))
+    return visit.kept(frame, lambda: rendering.report(found, frame, "board.html", **values))
 
 
 def model(visit: Visit) -> str:
@@ -40,31 +39,36 @@ def model(visit: Visit) -> str:
     listed, older = _runs(visit, model=name) if name else ([], "")
     if not listed:
         raise as_error(not_found("run of the model", name))
-    runs = [visit.client.get_evaluation(each["id"]) for each in listed[:_RUNS_A_FIGURE]]
-    frame = visit.following(listed)
-    found, withheld = _curves(visit, runs, with_outcomes=False)
-    values = {"model": name, "runs": listed, "older": older, "withheld": withheld}
-    return visit.drawn.get(
-        (frame, found.summaries, values),
-        lambda: rendering.report(found, frame, "model.html", **values),
-    )
+    frame = visit.following_runs(*listed)
+
+    def draw() -> str:
+        runs = [visit.client.get_evaluation(each.id) for each in listed[:_RUNS_A_FIGURE]]
+        found, withheld = _curves(visit, runs, with_outcomes=False)
+        values = {"model": name, "runs": listed, "older": older, "withheld": withheld}
+        return rendering.report(found, frame, "model.html", **values)
+
+    return visit.kept((frame, older), draw)
 
 
 def run(visit: Visit) -> str:
     evaluation = visit.client.get_evaluation(visit.id)
-    frame = visit.following_runs(evaluation)
-    found, withheld = _curves(visit, [evaluation], with_outcomes=True)
-    values = {"run": evaluation.to_dict(), "withheld": withheld}
-    return visit.drawn.get(
-        (frame, found.summaries, values),
-        lambda: rendering.report(found, frame, "run.html", **values),
-    )
+    frame, fields = visit.following_run(evaluation), evaluation.to_dict()
+
+    def draw() -> str:
+        found, withheld = _curves(visit, [evaluation], with_outcomes=True)
+        return rendering.report(found, frame, "run.html", run=fields, withheld=withheld)
+
+    return visit.kept((frame, fields), draw)
 
 
 def report(visit: Visit) -> str:
     evaluation = visit.client.get_evaluation(visit.id).to_dict()
-    found = page.gather(visit.client, [visit.id], _FAILURES, include_unverified=False)
-    return rendering.report(found, visit.frame, "whole_report.html", run=evaluation)
+
+    def draw() -> str:
+        found = page.gather(visit.client, [evaluation["id"]], _FAILURES, include_unverified=False)
+        return rendering.report(found, visit.frame, "whole_report.html", run=evaluation)
+
+    return visit.kept((visit.frame, evaluation), draw) if evaluation["finalize_time"] else draw()
 
 
 def _curves(
@@ -83,7 +87,7 @@ def _curves(
     return page.Report(summaries, [chart for chart in charts if chart.panels]), withheld
 
 
-def _runs(visit: Visit, **match: str) -> tuple[list[Json], str]:
+def _runs(visit: Visit, **match: str) -> tuple[list[Record], str]:
     """A page of those that the viewer may see, and the token of the next."""
     request = ListEvaluationsRequest(
         page_size=_RUNS_A_PAGE, page_token=visit.query.get("after", ""), **match
@@ -92,4 +96,4 @@ def _runs(visit: Visit, **match: str) -> tuple[list[Json], str]:
         response = visit.viewer.call("ListEvaluations", request)
     except AccessError:
         return [], ""
-    return [Record(each).to_dict() for each in response.evaluations], response.next_page_token
+    return list(map(Record, response.evaluations)), response.next_page_token

@@ -50,8 +50,7 @@ def report(found: page.Report, frame: Frame, template: str, **values: Any) -> st
 
 
 class Drawn:
-    """Pages with figures, kept by the data that they show. Whoever asks has just been given that
-    data under their own key, so nobody gets another's page."""
+    """Pages that were slow to make, each under all that it depends on."""
 
     def __init__(self) -> None:
         self._kept: LRUCache[bytes, str] = LRUCache(_KEPT_CHARACTERS, getsizeof=len)

@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
@@ -59,7 +59,9 @@ class Pages:
             Route("/sign-in", self._sign_in, methods=["GET", "POST"]),
             Route("/sign-out", sessions.sign_out, methods=["POST"]),
         ]
-        handlers = dict.fromkeys((ServiceError, InputError, HTTPException), _failure)
+        handlers = dict.fromkeys(
+            (ServiceError, InputError, HTTPException, ClientDisconnect), _failure
+        )
         self._app = Starlette(routes=self.routes, exception_handlers=handlers)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -1,12 +1,15 @@
 """One request for a page."""
 
 import hashlib
-from collections.abc import Mapping
+import time
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
-from unseen.client import Client, Evaluation
+from unseen.client import Client, Record
 from unseen.pages.calls import Viewer
 from unseen.pages.rendering import Drawn, Frame
+
+_RECHECK_SECONDS = 5
 
 
 class Unchanged(Exception):
@@ -31,8 +34,17 @@ class Visit:
             raise Unchanged
         return replace(self.frame, stamp=stamp)
 
-    def following_runs(self, *runs: Evaluation) -> Frame:
-        """Live until the runs are finalised and unsealed."""
-        if all(run.finalize_time and (run.item_set.retire_time or not run.sealed) for run in runs):
-            return self.frame
-        return self.following([run.to_dict() for run in runs])
+    def following_run(self, run: Record) -> Frame:
+        """Live until it is finalised and unsealed."""
+        settled = run.finalize_time and (run.item_set.retire_time or not run.sealed)
+        return self.frame if settled else self.following_runs(run)
+
+    def kept(self, state: object, draw: Callable[[], str]) -> str:
+        """A page with figures. It is drawn again for another viewer, or once `state` changes."""
+        return self.drawn.get((self.viewer.token, draw.__qualname__, state), draw)
+
+    def following_runs(self, *runs: Record) -> Frame:
+        # A reply that replaces a provider's error changes no count, so only time can tell.
+        unsure = any(run.error_count and not run.finalize_time for run in runs)
+        moment = time.time() // _RECHECK_SECONDS if unsure else None
+        return self.following([run.to_dict() for run in runs], moment)
