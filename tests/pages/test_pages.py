@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 import pytest
 
 import unseen
-from tests.support.service import WRONG, hanoi, play, shared_set, solution
+from tests.support.service import WRONG, cli, hanoi, play, shared_set, solution
 from tests.support.web import JSON, bearer, call, fetch, path_of, reason, sign_in, with_http
 
 HOSTILE = "</pre></title><script>alert(1)</script><img src=x onerror=\"'{{7*7}}&"
@@ -140,6 +140,7 @@ def test_users_text_stays_text(web):
     run.finalize()
     query = urlencode(dict.fromkeys(("name", "puzzle", "outcome"), HOSTILE))
     paths = ["/", f"/boards/{item_set.id}", f"/model?{query}", f"/runs/{run.id}/attempts?{query}"]
+    paths += ["/season"]
     paths += [f"/runs/{run.id}{page}" for page in ("", "/attempts", "/report")]
     for path in [*paths, "/runs/%3Cimg%20src=x%3E"]:
         response = fetch(web.http, path, headers=sign_in(web.http, token))
@@ -168,6 +169,34 @@ def test_a_visitor_sees_the_boards_and_no_run(web):
     for path in (f"/runs/{run.id}", f"/runs/{private.id}", f"/boards/{private.item_set.id}"):
         page(web, path, None, 404)
     assert reason(call(web.http, "ListItemSets", {})[1]) == "KEY_REQUIRED"
+
+
+def test_a_season_on_the_pages(web, tmp_path):
+    operator, reader = web.operator, web.operator.create_key("site", role="reader").token
+    first, second = (shared_set(operator, title=title) for title in ("Spring", "Summer"))
+    cheat, honest = (
+        play(operator.create_evaluation(model, item_set=first), right)
+        for model, right in [("cheat", 4), ("honest", 1)]
+    )
+    assert "Across sets" not in page(web, f"/boards/{first.id}", None)
+    play(operator.create_evaluation("honest", item_set=second), right=3)
+    assert "Across sets" in page(web, f"/boards/{first.id}", None)
+    assert "cheat" in page(web, "/season", None)
+    operator.void(cheat, "ran a solver")
+    standings = page(web, "/season", None)
+    assert ("cheat" in standings, "honest" in standings) == (False, True)
+    for path, token in [(f"/boards/{first.id}", None), (f"/runs/{cheat.id}", reader)]:
+        assert "is voided: ran a solver" in page(web, path, token)
+
+    attempts = f"/runs/{honest.id}/attempts"
+    assert "must wait" in page(web, attempts, reader, 409)
+    assert WRONG not in page(web, f"/runs/{honest.id}/report", reader)
+    operator.retire_item_set(first)
+    assert len(rows(page(web, attempts, reader))) == 4
+    (tmp_path / "set.jsonl").write_text(page(web, f"/boards/{first.id}/bundle.jsonl", reader))
+    cli("audit", tmp_path / "set.jsonl")
+    operator.delete_replies(honest)
+    assert "were deleted" in page(web, attempts, reader)
 
 
 def test_a_pass_opens_pages_only_and_ends_with_its_key_or_its_week(web, clock):

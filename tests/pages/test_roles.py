@@ -11,6 +11,8 @@ from unseen.v1.key_pb2 import Role
 TABLE = {
     "/": ("ListItemSets", 200),
     "/boards/{id}": ("GetLeaderboard", 200),
+    "/boards/{id}/bundle.jsonl": ("ExportItemSet", 403),
+    "/season": ("GetSeason", 200),
     "/model": ("GetEvaluation", 404),
     "/runs/{id}": ("GetEvaluation", 404),
     "/runs/{id}/attempts": ("ListAttempts", 404),
@@ -31,7 +33,7 @@ def test_every_page_against_every_role(tmp_path, public):
         stale = sign_in(http, gone.token)
         operator.revoke_key(gone.key.id)
         run = play(hanoi(service.client(alice.token), model="hers"), right=1)
-        item_set = shared_set(operator)
+        item_set = operator.retire_item_set(shared_set(operator))
         tokens = {
             role: call(http, "CreateKey", {"entrant": role, "role": role}, "operator")[0][0][
                 "token"
@@ -50,10 +52,11 @@ def test_every_page_against_every_role(tmp_path, public):
 
             assert [status(bearer(token)) for token in ("unseen_made_up", gone.token)] == [401] * 2
             assert [status({}), status(stale)] == [stranger if public else 401] * 2, route
-            assert status(bearer(alice.token)) == status(sign_in(http, alice.token)) == 200, route
+            own = [status(bearer(alice.token)), status(sign_in(http, alice.token))]
+            assert own == [stranger if of_set else 200] * 2, route
             found = {role: status(sign_in(http, token)) for role, token in tokens.items()}
             assert (found["ROLE_ENTRANT"], found["ROLE_OPERATOR"]) == (stranger, 200), route
             for role, token in tokens.items():
-                _, error = call(http, method, {} if route == "/" else fields, token)
+                _, error = call(http, method, {} if route in ("/", "/season") else fields, token)
                 assert (found[role] == 200) == (error is None), (route, role)
         assert run.id not in fetch(http, "/", headers=bearer(tokens["ROLE_ENTRANT"])).text

@@ -17,7 +17,11 @@ from tests.support.server import Server, free_port, self_signed
 from tests.support.service import WRONG, cli, hanoi, play
 from tests.support.web import JSON, bearer, call, fetch, path_of, reason, with_http
 from unseen.evidence.limits import LIMITS
+from unseen.server import json_messages
 from unseen.v1 import catalog_pb2
+from unseen.v1.attempt_pb2 import SubmitAttemptsRequest
+from unseen.v1.evaluation_pb2 import CreateEvaluationRequest
+from unseen.v1.grading_pb2 import SimulateRequest
 
 INFO, VERIFY, SUBMIT = map(path_of, ("GetServerInfo", "Verify", "SubmitAttempts"))
 HANOI = {"puzzle": "hanoi", "instanceJson": '{"start": [[1],[],[]], "goal": [[],[],[1]]}'}
@@ -92,6 +96,13 @@ def test_binary_and_gzip(web):
         (b'{"attempts": ' + b"[" * 100_000, "identity", "BAD_INPUT", "not a valid"),
         (b'{"attempts": [' + b"{}," * 1000 + b"{}]}", "identity", "TOO_LARGE", "1,000"),
         (b'{"attempts": [' + b"{}," * 300_000 + b"{}]}", "identity", "TOO_LARGE", "entries"),
+        (
+            rb'{"evaluationId": "\ud800' + b"x" * 2000 + b'"}',
+            "identity",
+            "BAD_INPUT",
+            "not a valid",
+        ),
+        (b'{"attempts": [], "attempts": []}', "identity", "BAD_INPUT", "twice"),
         (b"{}", "gzip", "BAD_INPUT", "gzip"),
         (
             gzip.compress(b" " * (1 << 20)) * ((LIMITS.request_bytes >> 20) + 1),
@@ -107,6 +118,17 @@ def test_a_bad_body_gets_its_reason(web, body, encoding, why, words):
     error = json.loads(response.data)
     assert (response.status, error["code"], reason(error)) == (400, "invalid_argument", why)
     assert words in error["message"]
+
+
+def test_long_texts_arrive_whole():
+    long = "é😀\n" * 1000
+    for message in [
+        SubmitAttemptsRequest(attempts=[{"reply": long + "1", "thinking": long}, {"reply": "x"}]),
+        SimulateRequest(instance_json=long, steps=["a", long]),
+        CreateEvaluationRequest(imported={"items": [{"instance_json": long}]}),
+    ]:
+        body = json_messages.from_message(message)
+        assert json_messages.to_binary(message.DESCRIPTOR, body) == message.SerializeToString()
 
 
 def test_brackets_inside_a_reply_are_no_entries(web):

@@ -28,10 +28,25 @@ def board(visit: Visit) -> str:
     unverified = "unverified" in visit.query
     found = page.of_item_set(visit.client, visit.id, unverified)
     runs, older = _runs(visit, item_set_id=visit.id)
-    shown = (found.leaderboard, found.season, found.summaries, runs, older, unverified)
+    shown = (
+        found.leaderboard,
+        found.season,
+        found.season,
+        found.summaries,
+        runs,
+        older,
+        unverified,
+    )
     frame = visit.following(shown)
     values = {"runs": runs, "older": older, "unverified": unverified}
     return visit.kept(frame, lambda: rendering.report(found, frame, "board.html", **values))
+
+
+def season(visit: Visit) -> str:
+    unverified = "unverified" in visit.query
+    found = visit.client.season(include_unverified=unverified).to_dict()
+    frame = visit.following(found)
+    return rendering.render("across_sets.html", frame, season=found, unverified=unverified)
 
 
 def model(visit: Visit) -> str:

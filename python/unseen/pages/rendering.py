@@ -36,6 +36,7 @@ class Frame:
     name: str | None = None
     """Whose key the viewer holds."""
     may_sign_in: bool = False
+    may_export_sets: bool = False
     stamp: str | None = None
     """Set on a page that follows a run. It changes whenever the page would."""
 

@@ -26,10 +26,15 @@ from unseen.server.places import Party, Places, Ticket, busy
 PAGES: dict[str, Callable[[Visit], str]] = {
     "/": overviews.home,
     "/boards/{id}": overviews.board,
+    "/season": overviews.season,
     "/model": overviews.model,
     "/runs/{id}": overviews.run,
     "/runs/{id}/attempts": attempts.page,
     "/runs/{id}/report": overviews.report,
+}
+_BUNDLES = {
+    "/boards/{id}/bundle.jsonl": "ExportItemSet",
+    "/runs/{id}/bundle.jsonl": "ExportEvaluation",
 }
 _THREADS = 4
 _WAITING_OF_A_VIEWER = 200
@@ -55,7 +60,7 @@ class Pages:
         self._drawn = Drawn()
         self.routes = [
             *(Route(path, partial(self._show, build)) for path, build in PAGES.items()),
-            Route("/runs/{id}/bundle.jsonl", self._bundle),
+            *(Route(path, partial(self._bundle, method)) for path, method in _BUNDLES.items()),
             Route("/sign-in", self._sign_in, methods=["GET", "POST"]),
             Route("/sign-out", sessions.sign_out, methods=["POST"]),
         ]
@@ -72,7 +77,9 @@ class Pages:
             return sessions.from_link(self._front, request)
         viewer, caller = await sessions.identify(self._front, request, public=self._public)
         frame = Frame(
-            caller.key and caller.entrant, may_sign_in=not (caller.key or caller.operator)
+            name=caller.entrant if caller.key else None,
+            may_sign_in=not (caller.key or caller.operator),
+            may_export_sets=caller.operator or caller.reader,
         )
         request.state.frame = frame
         stamp = request.headers.get("if-none-match", "").strip('"')
@@ -95,9 +102,9 @@ class Pages:
             ticket.leave(self._places)
             leaving.cancel()
 
-    async def _bundle(self, request: Request) -> Response:
+    async def _bundle(self, method: str, request: Request) -> Response:
         viewer, _ = await sessions.identify(self._front, request, public=self._public)
-        return downloads.Bundle(viewer, request.path_params["id"])
+        return downloads.Bundle(viewer, method, request.path_params["id"])
 
     async def _sign_in(self, request: Request) -> Response:
         if request.method == "POST":
