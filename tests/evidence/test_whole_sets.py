@@ -1,13 +1,16 @@
 import copy
+import io
 import json
+from random import Random
 from types import SimpleNamespace
 
 import pytest
 
-from tests.support.bundles import lines_of, varied_evaluation
+from tests.support.bundles import lines_of, places, varied_evaluation
 from tests.support.service import Service, cli, play, shared_set, solution
 from tests.support.upgrades import ONLY_LATER, later_grader, restore
-from unseen.evidence import hashes
+from unseen import UnseenError
+from unseen.evidence import audit_set, bundle_reader, hashes
 
 
 @pytest.fixture(scope="module")
@@ -106,6 +109,23 @@ def test_a_void_after_retirement_extends_the_closing_hash(season, audit):
     lines = copy.deepcopy(season.amended)
     lines[0]["amendments"][0]["void"]["reason"] = "no reason"
     assert "amended closing hash" in audit(lines, season.latest, 1)
+
+
+def test_no_damage_crashes_the_audit_of_a_set(season):
+    random, refusals = Random(0), 0
+    for _ in range(100):
+        lines = copy.deepcopy(season.amended)
+        line = random.choice(
+            [each for each in lines if each["type"] in ("set", "entry", "ranking")]
+        )
+        holder, key = random.choice(list(places(line)))
+        holder[key] = random.choice([None, True, 0, 7, "", "hanoi", [], {}, {"x": 1}])
+        try:
+            text = io.StringIO("\n".join(map(json.dumps, lines)))
+            audit_set.audit(bundle_reader.read(text), closing=season.latest)
+        except UnseenError:
+            refusals += 1
+    assert refusals > 80
 
 
 def test_a_board_of_second_verdicts_is_audited(operator, audit, tmp_path):

@@ -95,7 +95,7 @@ def damaged(lines, random):
         else:
             holder[key] = copy.deepcopy(random.choice(_ODD_VALUES))
     # Without this, the hashes would stop nearly every case before the statistics.
-    with suppress(KeyError, TypeError):
+    with suppress(AttributeError, KeyError, TypeError):
         rehash(lines)
     text = "\n".join(map(json.dumps, lines))
     if random.random() < 0.1:

@@ -129,7 +129,7 @@ def _entry(
         entrant=evaluation.entrant,
         model=evaluation.model,
         label=evaluation.label,
-        standing=f"STANDING_{standing.upper()}",
+        standing=pb.Standing.Value(f"STANDING_{standing.upper()}"),
         operator_run=not evaluation.owner,
         simulated=evaluation.simulated,
         division=pb.Division(**standings.division(evaluation.method)),

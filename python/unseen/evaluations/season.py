@@ -72,7 +72,8 @@ def _cells(call: Call, evaluation: Evaluation, graders: Graders) -> season.Cells
 
     def read() -> ListValue:
         pairs = ListValue()
-        pairs.extend(map(list, season.cells_of(stats_input.read(call, evaluation, graders))))
+        for cell in season.cells_of(stats_input.read(call, evaluation, graders)):
+            pairs.add_list().extend(cell)
         return pairs
 
     kept = call.cache.get(ListValue, ("cells", evaluation.id, graders), read)

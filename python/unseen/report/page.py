@@ -3,6 +3,7 @@
 import base64
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import islice
@@ -146,7 +147,10 @@ def of_item_set(client: Client, item_set: str, include_unverified: bool) -> Repo
         for chart in accuracy.by_level(best) if best else ():
             title = f"{chart.title}: {wording.division(board['division'])}"
             charts.append(replace(chart, name=f"accuracy-{number}", title=title))
-    across = client.season(include_unverified=include_unverified).to_dict()
+    across = None
+    # Another set that this server can't score must not take this one's page down.
+    with suppress(InvalidRequestError, StateError):
+        across = client.season(include_unverified=include_unverified).to_dict()
     return Report(summaries, charts, leaderboard=leaderboard, season=across)
 
 

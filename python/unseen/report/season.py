@@ -9,7 +9,7 @@ METHOD = (
     "A standing is the mean accuracy over all the sets of its table. For a set that a model didn't "
     "play, it is estimated through the models that played both, and the interval is wider for it."
 )
-_GONE = "The score stands, but no audit or regrading can confirm it."
+_GONE = "Scores and hashes remain, but no audit or regrading can confirm them."
 
 
 def of_evaluation(evaluation: Json) -> Iterator[str]:

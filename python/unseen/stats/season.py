@@ -157,7 +157,7 @@ def _solver(weights: Floats) -> Callable[[Floats, Floats], tuple[Floats, Floats]
 
 
 def _form(
-    residuals: Floats, weights: Floats, spans: Sequence[slice], random: np.random.Generator
+    residuals: Floats, weights: Floats, spans: Sequence[slice], random: np.random.RandomState
 ) -> Floats:
     """Draws of its deviation, from how far whole entries lie off the fit."""
     starts = [span.start for span in spans]
@@ -178,7 +178,7 @@ def _form(
 def _wilson_at(share: float, n: float, z: Floats) -> Floats:
     """The end of Wilson's interval that lies `z` deviations out."""
     half = z * np.sqrt(share * (1 - share) / n + z * z / (4 * n * n))
-    return np.clip((share + z * z / (2 * n) + half) / (1 + z * z / n), 0, 1)
+    return np.asarray(np.clip((share + z * z / (2 * n) + half) / (1 + z * z / n), 0, 1))
 
 
 def _expit(odds: Floats) -> Floats:
