@@ -120,3 +120,15 @@ def test_a_damaged_file_says_so(tmp_path):
         service.operator.get_evaluation(run.id).summary()
     path.write_bytes(path.read_bytes()[: 3 * size])
     assert "corrupt" in one_line("keys", "list", "--db", path)
+
+
+@pytest.mark.parametrize(
+    "change", ["RENAME COLUMN token_hash TO other", "RENAME TO other"], ids=["column", "table"]
+)
+def test_tables_of_another_release_are_not_called_corrupt(db, change):
+    Database(db).close()
+    with connected(db) as connection:
+        connection.exec_driver_sql(f"ALTER TABLE {schema.keys.name} {change}")
+    line = one_line("keys", "list", "--db", db)
+    assert "doesn't have the tables that this release expects" in line
+    assert "corrupt" not in line

@@ -12,6 +12,10 @@ _LOCKED: tuple[Kind, str] = ("unavailable", "is locked by another process")
 _FULL: tuple[Kind, str] = ("full", "can't grow: its disk is full")
 _CORRUPT: tuple[Kind, str] = ("corrupt", "is corrupt: restore it from a backup")
 _READ_ONLY: tuple[Kind, str] = ("unusable", "is not writable")
+_OTHER_TABLES: tuple[Kind, str] = (
+    "unusable",
+    "doesn't have the tables that this release expects: use the release that last upgraded it",
+)
 
 # By SQLite's primary result code, or by the start of PostgreSQL's SQLSTATE.
 _CAUSES: dict[str, tuple[Kind, str]] = {
@@ -30,6 +34,8 @@ _CAUSES: dict[str, tuple[Kind, str]] = {
     "25006": _READ_ONLY,
     "42501": _READ_ONLY,
 }
+# SQLite has no code of its own for these, only the one for any statement that it can't run.
+_NO_SUCH_TABLE_OR_COLUMN = ("SQLITE_ERROR", "42P01", "42703")
 
 
 class StoreError(UnseenError):
@@ -60,8 +66,8 @@ def explain(error: exc.SQLAlchemyError, where: str) -> Exception:
             return StoreError(kind, cause, where)
     # Later lines can quote the values of a row.
     detail = str(error.orig).partition("\n")[0]
-    if code == "SQLITE_ERROR":
-        return StoreError(*_CORRUPT, where, detail)
+    if code in _NO_SUCH_TABLE_OR_COLUMN:
+        return StoreError(*_OTHER_TABLES, where, detail)
     if isinstance(error, exc.OperationalError) or error.connection_invalidated:
         return StoreError("unavailable", "can't be reached", where, detail)
     return error
