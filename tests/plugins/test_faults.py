@@ -75,6 +75,14 @@ def test_unfit_objects(sums, puzzle, message):
         assert _use()
 
 
+def test_a_command_warns_of_an_unfit_plugin_in_one_line(db):
+    run = cli("eval", "--model", "simulated:0", "--puzzle", "hanoi:3", "--items", 1, "--db", db)
+    with installed(bad=Sums(name="hanoi")):
+        said = cli("report", run.stderr.split()[1], "-o", f"{db}.html", "--db", db).stderr
+    (line,) = (line for line in said.splitlines() if "plug-in" in line)
+    assert line.startswith("warning: plug-in bad")
+
+
 def test_a_module_that_exits(sums, tmp_path, monkeypatch):
     (tmp_path / "exits.py").write_text("raise SystemExit('no licence')")
     declare(tmp_path, bad="exits:puzzle")

@@ -3,6 +3,7 @@
 import os
 import pkgutil
 import sys
+import warnings
 from importlib import import_module
 from typing import Any
 
@@ -11,6 +12,10 @@ import click
 from unseen import UnseenError, __version__
 
 INTERRUPTED = 130
+
+
+def _show_warning(message: Warning | str, *_where: Any, **_more: Any) -> None:
+    click.echo(f"warning: {message}", err=True)
 
 
 class _Commands(click.Group):
@@ -31,7 +36,9 @@ class _Commands(click.Group):
         # gRPC's C core logs a connection's ordinary end to standard error, beside our one line.
         os.environ.setdefault("GRPC_VERBOSITY", "ERROR")
         try:
-            return super().invoke(ctx)
+            with warnings.catch_warnings():
+                warnings.showwarning = _show_warning
+                return super().invoke(ctx)
         except KeyboardInterrupt:
             ctx.exit(INTERRUPTED)
         except BrokenPipeError:
