@@ -6,7 +6,6 @@ from typing import Any, Literal, final
 from unseen._types import Outcome
 
 __version__: str
-GRADER_VERSION: int
 IMPOSSIBLE_REPLY: str
 MAX_REPLY_BYTES: int
 PLUGIN_GRADER_VERSION: int

@@ -260,3 +260,10 @@ def test_a_summary_of_later_statistics_is_not_guessed(operator, monkeypatch):
     monkeypatch.setattr(summaries, "STATISTICS_VERSION", 0)
     with refused("UNAVAILABLE", "SERVER_OUTDATED"):
         run.summary()
+
+
+def test_the_servers_one_grader_version_rises_with_any_puzzles(service):
+    before = service.operator.server_info().grader_version
+    assert before > 1, "the first release stated 1, and graders have changed since"
+    with later_grader("rulebook"):
+        assert service.operator.server_info().grader_version == before + 1

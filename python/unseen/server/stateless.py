@@ -1,7 +1,7 @@
 """The calls that read no item set. They do only what the library does."""
 
 from unseen import _core
-from unseen._catalog import Puzzle
+from unseen._catalog import Puzzle, overall_grader_version
 from unseen._library import catalog
 from unseen.evidence import bundle_reader, grading, limits
 from unseen.evidence.limits import LIMITS
@@ -14,7 +14,7 @@ from unseen.v1.attempt_pb2 import Attempt, Grading
 def get_server_info(call: Call, _: catalog_pb2.GetServerInfoRequest) -> catalog_pb2.ServerInfo:
     return catalog_pb2.ServerInfo(
         version=_core.__version__,
-        grader_version=_core.GRADER_VERSION,
+        grader_version=overall_grader_version(),
         bundle_version=bundle_reader.VERSION,
         limits=LIMITS,
         entrant=call.caller.entrant,

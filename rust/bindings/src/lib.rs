@@ -38,8 +38,6 @@ mod _core {
     #[expect(non_upper_case_globals)]
     const __version__: &str = env!("CARGO_PKG_VERSION");
     #[pymodule_export]
-    const GRADER_VERSION: u32 = unseen_core::GRADER_VERSION;
-    #[pymodule_export]
     const MAX_REPLY_BYTES: usize = unseen_core::MAX_REPLY_BYTES;
     #[pymodule_export]
     const IMPOSSIBLE_REPLY: &str = unseen_core::reading::impossible::REPLY;

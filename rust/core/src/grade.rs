@@ -13,9 +13,6 @@ use crate::reading::{Candidate, Rank, Reading, code, impossible, plain, retracti
 use crate::text::{is_among, line_before};
 use crate::verdict::{FoundBy, Metric, Outcome, Verdict};
 
-/// Raise it when any reply gets another verdict.
-pub const GRADER_VERSION: u32 = 1;
-
 pub const MAX_REPLY_BYTES: usize = 64 << 20;
 
 /// From how many markers a reply is read, the last first, before it is read whole.

@@ -28,7 +28,7 @@ mod words;
 
 pub use error::{Error, Result};
 pub use generator::{Batch, Generator};
-pub use grade::{GRADER_VERSION, MAX_REPLY_BYTES, Reply};
+pub use grade::{MAX_REPLY_BYTES, Reply};
 pub use item::{Fingerprint, Item, MAX_INSTANCE_BYTES};
 pub use registry::{built_in_names, catalog, is_built_in};
 pub use state::State;
