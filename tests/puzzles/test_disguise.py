@@ -1,8 +1,10 @@
 """Prompts in disguise. After a change to one, raise its puzzle's prompt version and record it."""
 
+import json
 import os
 import random
 import re
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -35,6 +37,30 @@ def test_no_usual_word_is_left_and_the_words_vary(puzzle):
         assert _core.disguised_prompt(unseen.load(puzzle, item.instance)) == prompt
         assert not unseen.verify(item, prompt)
         assert unseen.verify(item, f"{prompt}\n{unseen.solve(item).text}")
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "piece", "place"),
+    [("hanoi", "disk", "peg"), ("blocks", "block", "stack"), ("checkers", "checker", "cell")],
+)
+def test_a_reply_in_disguise_is_read_as_leniently_as_one_in_the_usual_words(puzzle, piece, place):
+    (item,) = unseen.generate(puzzle, 3, seed=3)
+    right = json.loads(unseen.solve(item).text.partition("=")[2])
+    forms = (
+        "Move {piece} {0} from {place} {1} to {place} {2}",
+        "{Piece} {0}: {place} {1} -> {place} {2}",
+        "[{piece} {0}, {place} {1}, {place} {2}]",
+    )
+    for form, moves in product(forms, (right, right[:-1])):
+        words = {"piece": piece, "Piece": piece.title(), "place": place}
+        usual = "\n".join(form.format(*move, **words) for move in moves)
+        disguised = _core.in_disguise(item, usual)
+        assert not traces(puzzle, disguised)
+        expected = "solved" if moves == right else "wrong"
+        assert [unseen.verify(item, it).outcome for it in (usual, disguised)] == [expected] * 2
+        assert _core.canonical_answer(item, disguised) == _core.canonical_answer(item, usual)
+        assert len(_core.read_steps(item, disguised)) == len(moves)
+        assert _core.replay(item, disguised).text == _core.replay(item, usual).text
 
 
 @puzzles

@@ -84,12 +84,12 @@ pub fn step_format(item: &Item) -> PyResult<String> {
 
 #[pyfunction]
 pub fn read_steps(py: Python<'_>, item: &Item, text: Text) -> PyResult<Vec<(String, usize)>> {
-    py.detach(|| Ok(start(item)?.0.read_steps(&text)))
+    py.detach(|| Ok(start(item)?.0.read_steps(&item.0.in_usual_words(&text))))
 }
 
 #[pyfunction]
 pub fn replay(py: Python<'_>, item: &Item, reply: Text) -> PyResult<Option<State>> {
-    py.detach(|| Ok(start(item)?.0.replay(&reply).map(State)))
+    py.detach(|| Ok(start(item)?.0.replay(&item.0.in_usual_words(&reply)).map(State)))
 }
 
 #[pyfunction]

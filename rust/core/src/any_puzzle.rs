@@ -21,6 +21,9 @@ pub(crate) trait AnyPuzzle: Any + Send + Sync {
     fn level(&self) -> u32;
     fn statement(&self) -> String;
     fn disguise(&self, nouns: &Nouns) -> Option<Disguise>;
+    fn disguised_words(&self) -> &'static [&'static str] {
+        &[]
+    }
     fn solution_count(&self) -> Option<usize>;
     fn format(&self) -> String;
     fn canonical(&self) -> Vec<u8>;
@@ -66,6 +69,10 @@ impl<P: Puzzle> AnyPuzzle for P {
     }
     fn disguise(&self, nouns: &Nouns) -> Option<Disguise> {
         Puzzle::disguise(self, nouns)
+    }
+
+    fn disguised_words(&self) -> &'static [&'static str] {
+        Puzzle::disguised_words(self)
     }
     fn solution_count(&self) -> Option<usize> {
         Puzzle::solution_count(self)

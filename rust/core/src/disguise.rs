@@ -1,5 +1,7 @@
 //! States an instance in made-up words, to show whether a model leans on a puzzle's name and story.
 
+use std::borrow::Cow;
+
 use crate::seed::Stream;
 
 const OPENINGS: [&str; 16] = [
@@ -19,6 +21,17 @@ pub fn nouns(instance: &str) -> Nouns {
     std::array::from_fn(|index| [openings[index], *rng.pick(&ENDINGS)].concat())
 }
 
+/// The text with `usual` words for the first nouns, as the readers know only the usual ones.
+pub fn undo<'a>(text: &'a str, nouns: &Nouns, usual: &[&str]) -> Cow<'a, str> {
+    let entries: Vec<_> = nouns.iter().map(String::as_str).zip(usual.iter().copied()).collect();
+    // Less its first letter, which may be a capital.
+    if entries.iter().any(|(noun, _)| text.contains(&noun[1..])) {
+        Cow::Owned(Glossary::new(&entries).reword(text))
+    } else {
+        Cow::Borrowed(text)
+    }
+}
+
 /// One instance in other words.
 pub struct Disguise {
     /// The rules and the instance, written anew.
@@ -27,7 +40,7 @@ pub struct Disguise {
 }
 
 /// Each usual word or phrase, in lower case, with what stands for it. Earlier entries win.
-pub struct Glossary(Vec<(&'static str, String)>);
+pub struct Glossary(Vec<(String, String)>);
 
 impl Disguise {
     /// Turns any other text about the instance, such as a state or an answer format.
@@ -37,8 +50,8 @@ impl Disguise {
 }
 
 impl Glossary {
-    pub fn new(entries: &[(&'static str, &str)]) -> Self {
-        Self(entries.iter().map(|&(usual, other)| (usual, other.to_owned())).collect())
+    pub fn new(entries: &[(&str, &str)]) -> Self {
+        Self(entries.iter().map(|&(usual, other)| (usual.to_owned(), other.to_owned())).collect())
     }
 
     pub fn with_statement(self, statement: String) -> Disguise {

@@ -1,5 +1,6 @@
 //! An instance of any puzzle.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::any_puzzle::AnyPuzzle;
@@ -148,7 +149,16 @@ impl Item {
 
     /// An error is about the item, never about the reply.
     pub fn verify(&self, reply: &Reply) -> Result<Verdict> {
-        self.puzzle.grade(reply)
+        self.puzzle.grade(&Reply { text: &self.in_usual_words(reply.text), ..*reply })
+    }
+
+    /// A reply in the words of a disguise must be read as leniently as one in the usual words, or
+    /// the reader alone would make a gap between the two.
+    pub fn in_usual_words<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        match self.puzzle.disguised_words() {
+            [] => Cow::Borrowed(text),
+            usual => disguise::undo(text, &disguise::nouns(&self.instance()), usual),
+        }
     }
 
     /// Each distinct candidate in order, with where it first ends as a share of the trace.
@@ -157,12 +167,12 @@ impl Item {
         thinking: &str,
         markers: Option<&Markers>,
     ) -> Result<Vec<(f64, Verdict)>> {
-        self.puzzle.grade_trace(&thinking::draft(thinking, markers))
+        self.puzzle.grade_trace(&self.in_usual_words(&thinking::draft(thinking, markers)))
     }
 
     /// The answer that would be graded, as a reply in standard form.
     pub fn canonical_answer(&self, reply: &str) -> Option<String> {
-        self.puzzle.canonical_answer(reply)
+        self.puzzle.canonical_answer(&self.in_usual_words(reply))
     }
 
     pub fn start(&self) -> Result<State> {

@@ -104,6 +104,11 @@ pub trait Puzzle: Answers + Send + Sync + 'static {
         None
     }
 
+    /// What the first of those nouns stand for, in order, where a reader makes use of such words.
+    fn disguised_words(&self) -> &'static [&'static str] {
+        &[]
+    }
+
     /// How many solutions there are, up to some limit, where that is what makes an item hard.
     fn solution_count(&self) -> Option<usize> {
         None

@@ -137,6 +137,10 @@ impl Puzzle for Blocks {
         Some(disguise::write(self, nouns))
     }
 
+    fn disguised_words(&self) -> &'static [&'static str] {
+        &["block", "stack"]
+    }
+
     /// Under the best order of the stacks: the start's heights, and where each block ends.
     fn canonical(&self) -> Vec<u8> {
         let encode = |(first, second): Route| {

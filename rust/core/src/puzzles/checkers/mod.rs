@@ -123,6 +123,10 @@ impl Puzzle for Checkers {
         Some(disguise::write(self, nouns))
     }
 
+    fn disguised_words(&self) -> &'static [&'static str] {
+        &["checker", "cell"]
+    }
+
     fn canonical(&self) -> Vec<u8> {
         let rows = [self.start, self.goal];
         let [start, goal] = rows.min(rows.map(Row::mirrored));

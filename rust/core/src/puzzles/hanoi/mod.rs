@@ -123,6 +123,10 @@ impl Puzzle for Hanoi {
         Some(disguise::write(self, nouns))
     }
 
+    fn disguised_words(&self) -> &'static [&'static str] {
+        &["disk", "peg"]
+    }
+
     fn canonical(&self) -> Vec<u8> {
         let mut pegs = [0, 1, 2].map(|peg| [self.start[peg], self.goal[peg]]);
         pegs.sort_unstable();

@@ -231,6 +231,10 @@ impl Puzzle for River {
         Some(disguise::write(self, nouns))
     }
 
+    fn disguised_words(&self) -> &'static [&'static str] {
+        &["actor", "agent", "bank", "boat"]
+    }
+
     /// Whether the prompt warns of impossible items is no part of an item's structure.
     fn canonical(&self) -> Vec<u8> {
         let sizes = [self.pairs as u8, self.capacity as u8];
