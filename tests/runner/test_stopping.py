@@ -11,10 +11,10 @@ import pytest
 from tests.support.evaluating import outcomes
 from tests.support.scripted_model import HANG, ScriptedModel, chat, failure
 from unseen import _core
-from unseen.cli._connect import Connection
 from unseen.client import AsyncEvaluation, Attempt, UnavailableError
 from unseen.runner.driver import FAILURES_IN_A_ROW
 from unseen.runner.journal import Journal
+from unseen.runner.service import Service
 
 KEY = "sk-very-secret-key"
 
@@ -100,7 +100,7 @@ def test_a_resumed_run_is_the_named_entrants(local):
 
 def test_replies_that_come_after_the_close_are_kept_in_a_file(local, monkeypatch, tmp_path):
     def close_first(call):
-        with Connection(local.service[1]).client() as client:
+        with Service(local.service[1]).client() as client:
             next(iter(client.list_evaluations())).finalize()
         return "too late"
 

@@ -11,6 +11,7 @@ import random
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from unseen._catalog import FRESH
 from unseen._core import MAX_INSTANCE_BYTES
 from unseen._core import PLUGIN_LABEL as LABEL
 from unseen._plugins import loading
@@ -28,7 +29,7 @@ class Parts(NamedTuple):
 def open_cell(puzzle: str, variant: str, level: int, parameters: str) -> tuple[int, int]:
     """The plug-in's version and the level, or InputError if it has no such cell."""
     plugin = loading.find(puzzle)
-    if variant != "fresh":
+    if variant != FRESH:
         raise InputError(f"{puzzle} has no {variant:.40} variant, only fresh")
     if level not in plugin.levels:
         low, high = plugin.levels[0], plugin.levels[-1]

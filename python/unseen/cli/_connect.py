@@ -10,8 +10,6 @@ from click.core import ParameterSource
 from unseen import InputError
 from unseen.runner.service import Service
 
-Connection = Service
-
 db_option = partial(
     click.option,
     "--db",
@@ -57,7 +55,7 @@ def options(command: Callable[..., None]) -> Callable[..., None]:
             raise InputError("give --db or --server, not both")
         if server is None and (tls or ca_file):
             raise InputError("--tls and --ca-file need --server")
-        command(connection=Connection(db, server, token, tls, ca_file), **arguments)
+        command(connection=Service(db, server, token, tls, ca_file), **arguments)
 
     decorated: Callable[..., None] = connected
     for option in reversed(_OPTIONS):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from unseen import strategies
+from unseen._catalog import FRESH
 from unseen._files.items import read_fingerprints
 from unseen._types import InputError
 from unseen.cli._eval_options import LATEST
@@ -102,7 +103,7 @@ class EvalFlags:
         recipe = from_fields(plan.Recipe, flags)
         # A classic preset's variant and its one item can't stand for a fresh level.
         if (recipe.gap or recipe.adaptive) and "variant" not in self.typed:
-            recipe = replace(recipe, variant="fresh")
+            recipe = replace(recipe, variant=FRESH)
         if recipe.gap and "items" not in self.typed:
             recipe = replace(recipe, items=DEFAULT_ITEMS)
         cells = recipe.cells(strategy)

@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from unseen._catalog import FRESH, VARIANTS
 from unseen._files import open_text
 from unseen._prices import HIGHEST_PRICE
 from unseen._prompts import STYLES
@@ -134,9 +135,7 @@ ITEMS = (
     count(
         "--samples", f"Replies to each item. By default 1, the set's, or {GAP_SAMPLES} for --gap."
     ),
-    click.option(
-        "--variant", type=click.Choice(["fresh", "classic"]), default="fresh", show_default=True
-    ),
+    click.option("--variant", type=click.Choice(VARIANTS), default=FRESH, show_default=True),
     parameter_option,
     switch("--gap", "Hanoi: run each classic item and fresh ones of its optimal length."),
     click.option("--seed", help="Makes the items reproducible, in place of new."),

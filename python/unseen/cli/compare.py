@@ -5,6 +5,7 @@ import json
 import click
 
 from unseen.cli import _connect, _margin
+from unseen.runner.service import Service
 
 
 @click.command("compare")
@@ -13,9 +14,7 @@ from unseen.cli import _connect, _margin
 @click.option("--json", "as_json", is_flag=True, help="Print the comparison as JSON.")
 @_margin.option
 @_connect.options
-def command(
-    first: str, second: str, as_json: bool, margin: float, connection: _connect.Connection
-) -> None:
+def command(first: str, second: str, as_json: bool, margin: float, connection: Service) -> None:
     """Compare two evaluations on the items they share.
 
     Differences are the first minus the second. To give a model another's items, run `unseen eval`

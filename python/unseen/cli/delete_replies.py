@@ -4,6 +4,7 @@ import click
 
 from unseen import InputError
 from unseen.cli import _connect, _ids
+from unseen.runner.service import Service
 
 
 @click.command("delete-replies")
@@ -16,9 +17,7 @@ from unseen.cli import _connect, _ids
 )
 @click.option("--yes", is_flag=True, help="Don't ask first.")
 @_connect.options
-def command(
-    ids: tuple[str, ...], older_than: int | None, yes: bool, connection: _connect.Connection
-) -> None:
+def command(ids: tuple[str, ...], older_than: int | None, yes: bool, connection: Service) -> None:
     """Delete replies, thinking and search traces to save space. This can't be undone.
 
     Scores, verdicts and hashes remain, but no audit can confirm them afterwards, so export first.

@@ -6,12 +6,13 @@ import click
 from click.core import ParameterSource
 
 from unseen.cli import _connect
+from unseen.runner.service import Service
 
 
 @click.command("demo")
 @click.option("--json", "as_json", is_flag=True, help="Print the summary as JSON.")
 @_connect.options
-def command(connection: _connect.Connection, as_json: bool) -> None:
+def command(connection: Service, as_json: bool) -> None:
     """Watch a simulated player try every puzzle, with no model or key.
 
     Nothing is kept unless --db or --server is given.
@@ -25,7 +26,7 @@ def command(connection: _connect.Connection, as_json: bool) -> None:
         asyncio.run(_show(connection, as_json))
 
 
-async def _show(service: _connect.Connection, as_json: bool) -> None:
+async def _show(service: Service, as_json: bool) -> None:
     from unseen.cli._eval_output import print_result
     from unseen.cli._progress import ProgressBar
     from unseen.runner import demo

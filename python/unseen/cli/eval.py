@@ -5,13 +5,14 @@ from typing import Any
 import click
 
 from unseen.cli import _connect, _eval_options
+from unseen.runner.service import Service
 
 
 @click.command("eval")
 @_eval_options.options
 @_connect.options
 @click.pass_context
-def command(context: click.Context, /, connection: _connect.Connection, **flags: Any) -> None:
+def command(context: click.Context, /, connection: Service, **flags: Any) -> None:
     """Run a model on puzzles, and print its verified scores.
 
     \b

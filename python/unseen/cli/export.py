@@ -9,6 +9,7 @@ import click
 
 from unseen import InputError
 from unseen.cli import _connect, _ids
+from unseen.runner.service import Service
 
 if TYPE_CHECKING:
     from unseen.client import Evaluation
@@ -32,9 +33,7 @@ _TABLES = ("csv", "parquet")
     help="[default: csv or parquet for a FILE that ends so, else bundle]",
 )
 @_connect.options
-def command(
-    evaluation: str, output: str, form: str | None, connection: _connect.Connection
-) -> None:
+def command(evaluation: str, output: str, form: str | None, connection: Service) -> None:
     """Write a finalised evaluation as a bundle that `unseen audit` checks, or as a table.
 
     A retired shared set gives one bundle of all its entries and its ranking.

@@ -8,6 +8,7 @@ import click
 
 import unseen
 from unseen import _core
+from unseen._catalog import FRESH
 from unseen._files.items import read_fingerprints
 from unseen._spec import build_cells, choose_levels
 from unseen.cli._parameters import parameter_option
@@ -24,7 +25,7 @@ from unseen.cli._parameters import parameter_option
     help="Items for each puzzle and level.",
 )
 @click.option("--seed", help="The same seed gives the same items. By default it is random.")
-@click.option("--variant", default="fresh", show_default=True, help="fresh or classic.")
+@click.option("--variant", default=FRESH, show_default=True, help="fresh or classic.")
 @parameter_option
 @click.option(
     "--exclude",

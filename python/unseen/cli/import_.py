@@ -5,7 +5,9 @@ from functools import partial
 
 import click
 
+from unseen._catalog import VARIANTS
 from unseen.cli import _connect, _markers
+from unseen.runner.service import Service
 
 
 @click.command("import")
@@ -14,7 +16,7 @@ from unseen.cli import _connect, _markers
 @click.option("--label", help="Tells apart runs of one model.")
 @click.option(
     "--variant",
-    type=click.Choice(["fresh", "classic"]),
+    type=click.Choice(VARIANTS),
     help="For rows that don't say.  [default: classic for a level's one famous instance]",
 )
 @click.option(
@@ -33,7 +35,7 @@ def command(
     markers: tuple[str, ...],
     skip_bad_rows: bool,
     as_json: bool,
-    connection: _connect.Connection,
+    connection: Service,
 ) -> None:
     """Grade a file of past replies, and store it as an imported evaluation.
 

@@ -5,6 +5,7 @@ import json
 import click
 
 from unseen.cli import _connect
+from unseen.runner.service import Service
 
 _JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
@@ -46,7 +47,7 @@ def create(
     calls_per_minute: int | None,
     daily_bytes: int | None,
     as_json: bool,
-    connection: _connect.Connection,
+    connection: Service,
 ) -> None:
     """Make a key for ENTRANT, and print its token. It can't be shown again.
 
@@ -70,7 +71,7 @@ def create(
 @command.command("list")
 @_JSON
 @_connect.options
-def list_(as_json: bool, connection: _connect.Connection) -> None:
+def list_(as_json: bool, connection: Service) -> None:
     """List the keys, without their tokens."""
     from unseen.cli._tables import print_table, when
 
@@ -107,7 +108,7 @@ def list_(as_json: bool, connection: _connect.Connection) -> None:
 @command.command()
 @click.argument("key_id")
 @_connect.options
-def revoke(key_id: str, connection: _connect.Connection) -> None:
+def revoke(key_id: str, connection: Service) -> None:
     """Stop a key from working, at once and on every replica."""
     with connection.client(create=False) as client:
         click.echo(f"Revoked {client.revoke_key(key_id).id}")

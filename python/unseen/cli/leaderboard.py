@@ -5,6 +5,7 @@ import json
 import click
 
 from unseen.cli import _connect
+from unseen.runner.service import Service
 
 
 @click.command("leaderboard")
@@ -12,9 +13,7 @@ from unseen.cli import _connect
 @click.option("--include-unverified", is_flag=True, help="Rank self-reported evaluations too.")
 @click.option("--json", "as_json", is_flag=True, help="Print the leaderboard as JSON.")
 @_connect.options
-def command(
-    item_set: str, include_unverified: bool, as_json: bool, connection: _connect.Connection
-) -> None:
+def command(item_set: str, include_unverified: bool, as_json: bool, connection: Service) -> None:
     """Rank the evaluations on a shared item set.
 
     `unseen report ITEM_SET` writes the same as a page.

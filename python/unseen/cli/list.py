@@ -11,6 +11,7 @@ from unseen import InputError
 from unseen._results import Cell
 from unseen.cli import _connect
 from unseen.report import wording as say
+from unseen.runner.service import Service
 
 if TYPE_CHECKING:
     from unseen.client import Evaluation, Record
@@ -31,7 +32,7 @@ def command(
     unsolved: bool,
     limit: int | None,
     as_json: bool,
-    connection: _connect.Connection,
+    connection: Service,
 ) -> None:
     """List past evaluations, newest first, or the attempts of one."""
     from unseen.cli._tables import print_line, print_table

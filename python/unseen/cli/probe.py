@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from unseen.cli import _connect, _eval_options
+from unseen.runner.service import Service
 
 _OPTIONS = (
     *_eval_options.MODEL,
@@ -37,7 +38,7 @@ def _options(command: Any) -> Any:
 @click.command("probe")
 @_options
 @_connect.options
-def command(connection: _connect.Connection, **flags: Any) -> None:
+def command(connection: Service, **flags: Any) -> None:
     """Test whether a model's score was trained in.
 
     \b

@@ -5,13 +5,14 @@ import json
 import click
 
 from unseen.cli import _connect
+from unseen.runner.service import Service
 
 
 @click.command("regrade")
 @click.argument("evaluation")
 @click.option("--json", "as_json", is_flag=True, help="Print the new summary as JSON.")
 @_connect.options
-def command(evaluation: str, as_json: bool, connection: _connect.Connection) -> None:
+def command(evaluation: str, as_json: bool, connection: Service) -> None:
     """Grade a finalised evaluation's replies with today's graders, as a new evaluation.
 
     The old one is untouched, and no model is called.

@@ -7,6 +7,7 @@ import click
 from unseen import InputError
 from unseen._extras import require
 from unseen.cli import _connect, _margin
+from unseen.runner.service import Service
 
 _FORMATS = ("svg", "png", "pdf")
 
@@ -65,7 +66,7 @@ def command(
     failures: int,
     include_unverified: bool,
     margin: float,
-    connection: _connect.Connection,
+    connection: Service,
 ) -> None:
     """Write a ranking, findings, figures and failed attempts as one HTML file.
 

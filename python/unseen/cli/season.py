@@ -6,6 +6,7 @@ import click
 
 from unseen._results import Season
 from unseen.cli import _connect
+from unseen.runner.service import Service
 
 
 @click.command("season")
@@ -17,7 +18,7 @@ def command(
     item_sets: tuple[str, ...],
     include_unverified: bool,
     as_json: bool,
-    connection: _connect.Connection,
+    connection: Service,
 ) -> None:
     """Rank models across shared item sets: those named, or all of them."""
     with connection.client(create=False) as client:

@@ -10,6 +10,7 @@ from unseen._catalog import FRESH, VARIANTS
 from unseen._spec import build_cells, choose_levels
 from unseen.cli import _connect
 from unseen.cli._parameters import parameter_option
+from unseen.runner.service import Service
 
 if TYPE_CHECKING:
     from unseen.client import Record
@@ -78,7 +79,7 @@ def create(
     variant: str,
     parameters: dict[str, Any],
     as_json: bool,
-    connection: _connect.Connection,
+    connection: Service,
     **terms: Any,
 ) -> None:
     """Generate a shared set, and print its id and the commitment to publish."""
@@ -90,7 +91,7 @@ def create(
 @command.command("list")
 @_JSON
 @_connect.options
-def list_(as_json: bool, connection: _connect.Connection) -> None:
+def list_(as_json: bool, connection: Service) -> None:
     """List the shared sets, newest first."""
     from unseen.cli._tables import print_table, when
 
@@ -115,7 +116,7 @@ def list_(as_json: bool, connection: _connect.Connection) -> None:
 @click.argument("item_set")
 @_JSON
 @_connect.options
-def show(item_set: str, as_json: bool, connection: _connect.Connection) -> None:
+def show(item_set: str, as_json: bool, connection: Service) -> None:
     """Describe a set, without its items."""
     with connection.client(create=False) as client:
         _print(client.get_item_set(item_set), as_json)
@@ -125,7 +126,7 @@ def show(item_set: str, as_json: bool, connection: _connect.Connection) -> None:
 @click.argument("item_set")
 @_JSON
 @_connect.options
-def fetches(item_set: str, as_json: bool, connection: _connect.Connection) -> None:
+def fetches(item_set: str, as_json: bool, connection: Service) -> None:
     """List who fetched a set's items while it was live, and when."""
     from unseen.cli._tables import print_table, when
 
@@ -152,7 +153,7 @@ def fetches(item_set: str, as_json: bool, connection: _connect.Connection) -> No
 @click.argument("item_set")
 @_JSON
 @_connect.options
-def retire(item_set: str, as_json: bool, connection: _connect.Connection) -> None:
+def retire(item_set: str, as_json: bool, connection: Service) -> None:
     """Finalise a set's open evaluations, and reveal its seed and verdicts. This can't be undone."""
     with connection.client(create=False) as client:
         _print(client.retire_item_set(item_set), as_json)

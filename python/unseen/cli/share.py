@@ -3,6 +3,7 @@
 import click
 
 from unseen.cli import _connect
+from unseen.runner.service import Service
 
 
 @click.command("share")
@@ -10,9 +11,7 @@ from unseen.cli import _connect
 @click.option("--entrant", help="Who may read it.  [default: the entrant that it was run for]")
 @click.option("--revoke", is_flag=True, help="Take the access back.")
 @_connect.options
-def command(
-    evaluation: str, entrant: str | None, revoke: bool, connection: _connect.Connection
-) -> None:
+def command(evaluation: str, entrant: str | None, revoke: bool, connection: Service) -> None:
     """Let an entrant read the run that an operator made of their model.
 
     They can't change it, and its items and attempts wait until its set is retired.

@@ -7,6 +7,7 @@ import click
 
 from unseen import InputError
 from unseen.cli import _connect
+from unseen.runner.service import Service
 
 if TYPE_CHECKING:
     from unseen.client import Record
@@ -23,7 +24,7 @@ def command(
     item: str | None,
     sample: int | None,
     as_json: bool,
-    connection: _connect.Connection,
+    connection: Service,
 ) -> None:
     """Show an evaluation's summary, or an item's attempts in full.
 

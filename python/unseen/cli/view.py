@@ -6,7 +6,8 @@ import click
 
 from unseen import InputError
 from unseen._extras import require
-from unseen.cli._connect import Connection, db_option
+from unseen.cli._connect import db_option
+from unseen.runner.service import Service
 
 
 @click.command()
@@ -29,7 +30,7 @@ def command(db: str, port: int, opens: bool | None) -> None:
     It prints the address to open. The pages follow a run while it goes on.
     """
     require("report", "jinja2", "matplotlib")
-    if not Connection(db).exists:
+    if not Service(db).exists:
         raise InputError(f"there is no database at {db}: name one with --db")
     from unseen.pages import local
 

@@ -3,13 +3,14 @@
 import click
 
 from unseen.cli import _connect
+from unseen.runner.service import Service
 
 
 @click.command("void")
 @click.argument("evaluation")
 @click.option("--reason", required=True, help="Why. Everyone who reads the leaderboard sees it.")
 @_connect.options
-def command(evaluation: str, reason: str, connection: _connect.Connection) -> None:
+def command(evaluation: str, reason: str, connection: Service) -> None:
     """Strike an evaluation off the ranking. This can't be undone.
 
     It stays on the leaderboard and in its bundles, with the reason, and its receipt stays valid.

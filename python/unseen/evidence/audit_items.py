@@ -8,11 +8,11 @@ from itertools import chain, islice, pairwise
 from typing import Any
 
 from unseen import _core
-from unseen._catalog import find_puzzle, is_plugin
+from unseen._catalog import facts, find_puzzle, find_variant, is_plugin
 from unseen._types import InputError, PluginError
 from unseen.evidence import rounds, stats_input
 from unseen.evidence.hashes import Digest
-from unseen.evidence.items import LEXICON, is_reserved, is_solvable, item_record
+from unseen.evidence.items import is_reserved, is_solvable, item_record
 from unseen.evidence.mismatches import AuditError, require_equal
 from unseen.evidence.records import Cell, SetRecord
 from unseen.stats import records
@@ -151,7 +151,8 @@ class Items:
         return sum(map(len, spans)) - sum(map(explained, islice(chain(*spans), _EXPLAINED_DRAWS)))
 
     def _uses_ledger(self, cell: Cell) -> bool:
-        return bool(self._set["origin"] == "secret" and cell["variant"] == "fresh")
+        famous = find_variant(cell["puzzle"], cell["variant"]).famous
+        return self._set["origin"] == "secret" and not famous
 
 
 def _unusable_plugins(item_set: SetRecord) -> dict[str, str]:
@@ -171,14 +172,15 @@ def _unusable_plugins(item_set: SetRecord) -> dict[str, str]:
 
 def _generator(cell: Cell, seed: str, lexicon: list[list[str]] | None) -> _core.Generator:
     parameters = dict(cell["parameters"])
-    if LEXICON in parameters:
+    table = facts(cell["puzzle"]).private_table
+    if table and table in parameters:
         if lexicon is None:
             raise AuditError("the items come from a private lexicon: give it with --lexicon")
-        parameters[LEXICON] = lexicon
+        parameters[table] = lexicon
     place = (cell["puzzle"], cell["variant"], cell["level"])
     generator = _core.Generator(*place, json.dumps(parameters), seed)
     derived = json.loads(generator.parameters)
-    if derived.get(LEXICON) != cell["parameters"].get(LEXICON):
+    if table and derived.get(table) != cell["parameters"].get(table):
         raise AuditError("the lexicon given is not the one that the items came from")
     require_equal("parameters", cell["parameters"], derived)
     return generator

@@ -6,8 +6,6 @@ from typing import NamedTuple
 from unseen import _core
 from unseen.evidence.records import ItemRecord, pick
 
-LEXICON = "lexicon"
-
 
 class Item(NamedTuple):
     position: int

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any, NotRequired, TypedDict, TypeVar, cast
 
+from unseen._catalog import VARIANTS
 from unseen._types import Outcome
 from unseen.evidence.limits import LIMITS
 from unseen.v1.attempt_pb2 import Attempt
@@ -26,7 +27,7 @@ Graders = dict[str, Version]
 
 class Cell(TypedDict):
     puzzle: str
-    variant: Annotated[str, ("fresh", "classic")]
+    variant: Annotated[str, VARIANTS]
     level: Count
     parameters: dict[str, Any]
     items: Annotated[int, range(LIMITS.set_items + 1)]

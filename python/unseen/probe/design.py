@@ -8,7 +8,7 @@ from random import Random
 from typing import Literal
 
 from unseen import _core
-from unseen._catalog import by_name
+from unseen._catalog import CLASSIC, FRESH, by_name
 from unseen._core import Item
 from unseen._library import generate
 from unseen._types import InputError
@@ -43,7 +43,7 @@ class Arm:
 
     name: str
     items: Sequence[Item]
-    variant: str = "fresh"
+    variant: str = FRESH
     samples: int = 1
     disguised: bool = False
     for_baseline: bool = False
@@ -161,7 +161,7 @@ class _Designer:
         notes = [f"No fresh item matches a famous one at {named(unmatched)}."] if unmatched else []
         samples = (SAMPLES_OF_A_SINGLE, SAMPLES_OF_ITS_MATCHES) if single else (1, 1)
         arms = (
-            self._add(Arm(f"{self._puzzle} famous", famous, "classic", samples[0])),
+            self._add(Arm(f"{self._puzzle} famous", famous, CLASSIC, samples[0])),
             self._add(Arm(f"{self._puzzle} matched to famous", matches, samples=samples[1])),
         )
         return Comparison("famous", self._puzzle, arms, single, notes)
@@ -203,7 +203,7 @@ class _Designer:
         return self._arms[name]
 
     def _classic(self, level: int, wanted: int) -> list[Item]:
-        items = generate(self._puzzle, level, wanted, self._seed, "classic")
+        items = generate(self._puzzle, level, wanted, self._seed, CLASSIC)
         return list({item.fingerprint: item for item in items}.values())
 
     def _fresh(self, purpose: str) -> FreshItems:

@@ -7,7 +7,7 @@ from itertools import count
 from typing import NamedTuple
 
 from unseen import _core
-from unseen._catalog import by_name, facts
+from unseen._catalog import CLASSIC, FRESH, by_name, facts
 from unseen._core import Item
 from unseen._types import BudgetError, InputError
 
@@ -104,12 +104,12 @@ class FreshItems:
 
     def _draws(self, level: int, parameters: dict[str, int | None]) -> Iterator[Item]:
         name, text = self._puzzle.name, json.dumps(parameters)
-        generator = _core.Generator(name, "fresh", level, text, self._seed)
+        generator = _core.Generator(name, FRESH, level, text, self._seed)
         return (generator.draw([index])[0] for index in count())
 
     def _famous(self, level: int) -> str | None:
         """A level's one famous item can come up among its fresh ones."""
         if level not in self._puzzle.classic_levels:
             return None
-        generator = _core.Generator(self._puzzle.name, "classic", level, "{}", self._seed)
+        generator = _core.Generator(self._puzzle.name, CLASSIC, level, "{}", self._seed)
         return generator.draw([0])[0].fingerprint

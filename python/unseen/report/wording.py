@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Any
 
+from unseen._catalog import FRESH
 from unseen._results import (
     Cell,
     Collapse,
@@ -70,7 +71,7 @@ def run_names(runs: Sequence[Identity]) -> dict[str, str]:
 
 def curve_name(curve: CurveName) -> str:
     """Such as "name", "name (classic)" or "name (fresh, target=10)"."""
-    details = [curve["variant"]] if curve["variant"] != "fresh" or curve["parameters"] else []
+    details = [curve["variant"]] if curve["variant"] != FRESH or curve["parameters"] else []
     for name, value in (curve["parameters"] or {}).items():
         details.append(
             one_line(f"{name}={value if isinstance(value, str) else json.dumps(value)}", 28)

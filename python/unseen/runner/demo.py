@@ -1,6 +1,6 @@
 """The demo's evaluation: the simulated player on every puzzle in the catalogue."""
 
-from unseen._catalog import by_name
+from unseen._catalog import FRESH, by_name
 from unseen._levels import parse_levels
 from unseen._spec import build_cells
 from unseen.models.settings import Connection, Sampling
@@ -17,6 +17,6 @@ def plan() -> RunPlan:
     levels = {name: parse_levels(text) for name, text in DEMO_LEVELS.items()}
     for name, puzzle in by_name().items():
         levels.setdefault(name, list(puzzle.levels[:_LOWEST_LEVELS]))
-    items = NewItems(build_cells(levels, "fresh", {}, _ITEMS))
+    items = NewItems(build_cells(levels, FRESH, {}, _ITEMS))
     setup, calling = Setup(Sampling(f"simulated:{SLIP}")), Calling(Connection(concurrency=1))
     return RunPlan(setup, items, calling, samples=_SAMPLES, label="demo")

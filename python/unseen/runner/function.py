@@ -17,6 +17,7 @@ from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from unseen import _library
+from unseen._catalog import FRESH
 from unseen._levels import levels_text
 from unseen._results import Summary
 from unseen._types import InputError
@@ -92,7 +93,7 @@ def evaluate(
             raise InputError("same_items_as fixes the items, so give nothing else about them")
         source = StoredItems(same_items_as=str(getattr(same_items_as, "id", same_items_as)))
     elif names:
-        count, kind = items or DEFAULT_ITEMS, variant or "fresh"
+        count, kind = items or DEFAULT_ITEMS, variant or FRESH
         recipe = Recipe(names, levels_text(levels), None, count, kind, parameters or {})
         seed = None if seed is None else _library.seed_text(seed)
         source = NewItems(recipe.cells(setup.strategy), seed)

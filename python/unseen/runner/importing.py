@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from unseen import InputError, UnseenError, _core
-from unseen._catalog import by_name
+from unseen._catalog import CLASSIC, FRESH, VARIANTS, by_name
 from unseen._files import Row
 from unseen._files.replies import past_reply, reply_rows, text_field
 from unseen._spec import levels_of
@@ -77,8 +77,8 @@ def _entry(row: Row, plan: ImportPlan) -> Entry:
         (text_field(fields, name) or "").strip() for name in ("model", "variant", "error")
     )
     famous = _famous(item.puzzle, item.level) == item.fingerprint
-    variant = stated.lower() or plan.variant or ("classic" if famous else "fresh")
-    if variant not in ("fresh", "classic"):
+    variant = stated.lower() or plan.variant or (CLASSIC if famous else FRESH)
+    if variant not in VARIANTS:
         raise InputError(f"variant must be fresh or classic, not {variant!r:.40}")
     levels_of(by_name()[item.puzzle], variant)  # Refuses a variant that the puzzle lacks.
     model = plan.model or limits.name("model", unicodedata.normalize("NFC", text(named)))
@@ -186,5 +186,5 @@ def _famous(puzzle: str, level: int) -> str | None:
     """The fingerprint of a classic level's instance, where it has just one."""
     if level not in by_name()[puzzle].classic_levels:
         return None
-    generator = _core.Generator(puzzle, "classic", level, "{}", "")
+    generator = _core.Generator(puzzle, CLASSIC, level, "{}", "")
     return generator.draw([0])[0].fingerprint if generator.size == (1, True) else None

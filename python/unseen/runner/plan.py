@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Self, TypeVar
 
 from unseen import strategies
-from unseen._catalog import find_variant
+from unseen._catalog import FRESH, find_variant
 from unseen._core import Item, instance_json
 from unseen._prices import PRICE_NAMES, Prices
 from unseen._spec import Cell, build_cells, choose_levels, gap_cells
@@ -84,7 +84,7 @@ class Recipe:
     levels: str | None = None
     preset: str | None = None
     items: int = DEFAULT_ITEMS
-    variant: str = "fresh"
+    variant: str = FRESH
     parameters: Mapping[str, Any] = field(default_factory=dict)
     gap: bool = False
     adaptive: int | None = None

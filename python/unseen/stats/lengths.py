@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from unseen._catalog import FRESH
 from unseen._results import Bounded, Estimate, Gap, LengthBin
 from unseen.stats.intervals import independent_difference, mean, sign
 from unseen.stats.tally import Scores, Tally, classic_tallies, mean_accuracy
@@ -54,7 +55,7 @@ def generalisation(tallies: Sequence[Tally]) -> list[Gap]:
         matches = [
             tally.scores[_stand_ins(tally, classic)]
             for tally in tallies
-            if (tally.cell.puzzle, tally.cell.variant, tally.cell.level) == (puzzle, "fresh", level)
+            if (tally.cell.puzzle, tally.cell.variant, tally.cell.level) == (puzzle, FRESH, level)
         ]
         if any(map(len, matches)):
             pairs[puzzle].append((classic, _pool(matches)))

@@ -7,7 +7,7 @@ from itertools import islice
 
 import unseen
 from unseen import _core
-from unseen._catalog import find_puzzle
+from unseen._catalog import FRESH, find_puzzle
 from unseen._types import InputError
 from unseen.models.base import Message
 from unseen.models.intents import Intent, Review, Solve
@@ -88,7 +88,7 @@ class Framing:
         large = [level for level, size in entry.sizes.items() if size.count >= _LEVEL_SIZE]
         met = set(self._test_items)
         for level in large or entry.levels:
-            generator = _core.Generator(puzzle, "fresh", level, "{}", _SEED)
+            generator = _core.Generator(puzzle, FRESH, level, "{}", _SEED)
             for index in range(_SPARE_DRAWS + (self._options.shots or 0)):
                 (item,) = generator.draw([index])
                 public = _core.public_view(item)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Self
 
 from unseen import _core
-from unseen._catalog import by_name
+from unseen._catalog import CLASSIC, by_name
 from unseen._core import Item
 from unseen._types import InputError
 
@@ -65,6 +65,6 @@ def _chance(model: str, text: str) -> float:
 def _famous(puzzle: str, level: int) -> frozenset[str]:
     if level not in by_name()[puzzle].classic_levels:
         return frozenset()
-    generator = _core.Generator(puzzle, "classic", level, "{}", "")
+    generator = _core.Generator(puzzle, CLASSIC, level, "{}", "")
     count = int(min(generator.size[0], _MOST_FAMOUS)) if generator.size else 1
     return frozenset(item.fingerprint for _, item in generator.batch(count))
