@@ -60,8 +60,9 @@ class Drawn:
     def get(self, data: object, draw: Callable[[], str]) -> str:
         key = hashlib.sha256(repr(data).encode()).digest()
         with self._lock:
-            text = self._kept.get(key)
-        if text is None and len(text := draw()) <= _KEPT_CHARACTERS:
+            if key in self._kept:
+                return self._kept[key]
+        if len(text := draw()) <= _KEPT_CHARACTERS:
             with self._lock:
                 self._kept[key] = text
         return text

@@ -155,7 +155,7 @@ def outcome_counts(
         in_set = items.c.item_set == evaluation.item_set.number
         positions = select(items.c.position).where(in_set, items.c.cell.in_(cells))
         query = query.where(attempts.c.item.in_(positions))
-    return dict(bulk.tuples(connection, query))
+    return {row[0]: row[1] for row in connection.execute(query)}
 
 
 def _of_its_item(evaluation: Evaluation) -> ColumnElement[bool]:
