@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from itertools import chain
 from typing import Any
 
-from sqlalchemy import Connection, CursorResult, Select, Table
+from sqlalchemy import Connection, CursorResult, Executable, Table
 
 _ROWS_A_STATEMENT = 100
 
@@ -39,7 +39,7 @@ def select_among(
     return _fetched(connection.exec_driver_sql(f"{query} {among}", tuple(values)))
 
 
-def tuples(connection: Connection, query: Select[Any]) -> list[tuple[Any, ...]]:
+def tuples(connection: Connection, query: Executable) -> list[tuple[Any, ...]]:
     """The rows as the driver gives them, so not for booleans or JSON, which SQLite lacks."""
     return _fetched(connection.execute(query))
 
