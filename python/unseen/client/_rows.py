@@ -56,13 +56,15 @@ def of(
     blank = dict.fromkeys(columns(reply_as)) | {"evaluation": evaluation.id}
     blank |= _fields(evaluation, _RUN)
     cells, skipped = evaluation.item_set.cells, evaluation.skipped_cells
+    # Nobody knows what an imported reply was asked, unless its row says.
+    imported = evaluation.item_set.origin == "imported"
     starts, unfilled = {}, {}
     for item in items:
         starts[item.id] = {
             "item": item.id,
             **_fields(item, _ITEM),
             "instance": (item.answer_key or item).instance_json,
-            "prompt": item.prompt,
+            "prompt": None if imported else item.prompt,
             "parameters": cells[item.cell].parameters_json,
             "optimal_length": item.answer_key and item.answer_key.optimal_length,
         }
