@@ -37,6 +37,8 @@ FAMILIES = {
     "Seed-OSS": ("<seed:think>", "</seed:think>", "<seed:eos>"),
     "MiniMax M3": ("<mm:think>", "</mm:think>", "[e~["),
     "Hunyuan 3": ("<think:opensource>", "</think:opensource>", ""),
+    "Hunyuan 4": ("<think:6124c78e>", "</think:6124c78e>", "<\uff5chy_eos:6124c78e\uff5c>"),
+    "MedGemma": ("<unused94>thought\n", "<unused95>", "<end_of_turn>"),
     "ERNIE": ("<think>", "</think>\n<response>\n", "\n</response>"),
     "LongCat": ("<longcat_think>", "</longcat_think>", ""),
     "Apertus": ("<|inner_prefix|>", "<|inner_suffix|>", "<|assistant_end|>"),
@@ -59,6 +61,11 @@ FAMILIES = {
     ),
     "HyperCLOVA X": ("/think\n", "<|im_end|>\n<|im_start|>assistant\n", "<|im_end|>"),
 }
+RARER_ENDS = [
+    *("<|calls|>", "<|tool_response>", "<|message_sep|>", "<|turn_end|>", "<sep>", "<用户>"),
+    *("<|ifm|im_end|>", "<|ifm|endoftext|>", "<|maxwell_end|>", "<end_of_sentence>"),
+    *("</assistant>", "</longcat_s>", "<\uff5chy_eos\uff5c>", "<\uff5chy_eos:opensource\uff5c>"),
+]
 OWN = ["thinking=<plan>...</plan>", "end=<|halt|>", "answer=Verdict:", "answer=((...))"]
 
 
@@ -104,7 +111,13 @@ def test_only_its_own_token_closes_thinking(reply):
 
 @pytest.mark.parametrize(
     "lead",
-    ["analysis of the numbers:", "Analysis", "Here's my thought process:", "Try <s>1 + 1</s>, no."],
+    [
+        "analysis of the numbers:",
+        "Analysis",
+        "Here's my thought process:",
+        "Try <s>1 + 1</s>, no.",
+        "<think: which pair?>",
+    ],
 )
 def test_ordinary_words_open_no_thinking(lead):
     assert unseen.verify(ITEM, f"{lead}\nAnswer: {RIGHT}").solved
@@ -112,7 +125,16 @@ def test_ordinary_words_open_no_thinking(lead):
 
 @pytest.mark.parametrize(
     "token",
-    ["<|endoftext|>", "<|im_end|>", "<|eot_id|>", "<|end|>", "</s>", "<eos>", "<end_of_turn>"],
+    [
+        "<|endoftext|>",
+        "<|im_end|>",
+        "<|eot_id|>",
+        "<|end|>",
+        "</s>",
+        "<eos>",
+        "<end_of_turn>",
+        *RARER_ENDS,
+    ],
 )
 def test_text_after_the_end_is_not_read(token):
     assert unseen.verify(ITEM, f"Answer: {RIGHT}{token}\n<think>a</think>Answer: {WRONG}").solved
@@ -124,6 +146,12 @@ def test_text_after_the_end_is_not_read(token):
     [
         '<tool_call>{"name": "calc", "arguments": {"answer": "RIGHT"}}</tool_call>',
         '[TOOL_CALLS]calc[ARGS]{"text": "RIGHT"}',
+        "<tool_calls:6124c78e><tool_call:6124c78e>RIGHT</tool_call:6124c78e></tool_calls:6124c78e>",
+        "<zyphra_tool_call>RIGHT</zyphra_tool_call>",
+        "<longcat_tool_call>RIGHT</longcat_tool_call>",
+        "<\uff5ctool_calls_begin\uff5c>RIGHT<\uff5ctool_calls_end\uff5c>",
+        "<\uff5cGCML\uff5ctool_calls>RIGHT",
+        "<|message_model|>calc<|content_invoke_tool_text|>RIGHT<|end_message|>",
         "<|python_tag|>RIGHT<|eom_id|>",
         "<|channel|>analysis to=python code<|message|>RIGHT<|call|>",
         "analysisLet me run it.assistantanalysis to=python codeRIGHT",

@@ -103,7 +103,9 @@ impl Markers {
             if token == "</s>" && near(reply, at.saturating_sub(400).max(1)..at).contains("<s>") {
                 return None;
             }
-            from = at + token.len();
+            let is_named = token.ends_with(':') && self.0.iter().all(|own| own.0 != token);
+            let end = at + token.len();
+            from = if is_named { end + checkpoint(&reply[end..])? } else { end };
             // A channel's header may go on to name a tool or a format.
             if token.starts_with("<|channel|>") {
                 let header = near(reply, from..from + 80).split_once("<|message|>");
@@ -114,6 +116,14 @@ impl Markers {
             Some((at, from, if is_call { Role::Opens(TOOL) } else { role }))
         })
     }
+}
+
+/// The length of the checkpoint's name that `rest` starts with, and of the token's end after it.
+fn checkpoint(rest: &str) -> Option<usize> {
+    let name = rest.bytes().take_while(|it| it.is_ascii_alphanumeric() || b"_-.".contains(it));
+    let name = name.count();
+    let end = [">", "｜>"].into_iter().find(|end| name > 0 && rest[name..].starts_with(end))?;
+    Some(name + end.len())
 }
 
 #[derive(Default)]
