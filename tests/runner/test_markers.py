@@ -36,6 +36,14 @@ def test_markers_are_kept_for_a_regrade_and_an_audit(tmp_path):
         bundle.write_text(text.replace(honest, forged))
         run("audit", bundle, status=1)
 
+    for hidden in ("found_by", "guesses"):
+        lines = [json.loads(line) for line in text.splitlines()]
+        lines[-1]["summary"].pop("guesses")
+        for line in lines:
+            line.get("verdict", {}).pop(hidden, None)
+        bundle.write_text("".join(json.dumps(line) + "\n" for line in lines))
+        assert f"'{hidden}' is missing" in run("audit", bundle, status=1).output
+
 
 def test_a_run_stores_its_markers(tmp_path):
     words = ["eval", "--model", "simulated:0", "--puzzle", "hanoi:2", "--items", 1, "--json"]

@@ -121,7 +121,9 @@ def check_evaluation(
 
     run = stats_input.assemble(item_set, evaluation, items.records, attempts.stored)
     with at(line):
-        unconfirmed = audit_summary.check(line.fields["summary"], run, attempts.unstated_traces)
+        unconfirmed = audit_summary.check(
+            line.fields["summary"], run, attempts.unstated_traces, header.fields["version"]
+        )
     stored = today = (line.fields["summary"]["overall"] or {}).get("value")
     if attempts.disagreements:
         overall = stats.summarize(replace(run, attempts=attempts.today))["overall"]

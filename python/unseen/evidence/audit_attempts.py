@@ -51,6 +51,7 @@ class Attempts:
         self._changed = changed
         self._deleted = deleted
         self._unstated = _OF_TRACES if version == 1 else frozenset()
+        self._is_first_format = version == 1
         self._last = (-1, -1)
         self.receipt = Digest("receipt", evaluation)
         self.stored: list[records.Attempt] = []
@@ -111,6 +112,8 @@ class Attempts:
             metrics = today["metrics"].items()
             expected["metrics"] = {name: v for name, v in metrics if name in stored["metrics"]}
         optional = _ADDED_LATER | self._unstated
+        if not (other_grader or self._is_first_format):
+            optional -= {"found_by"}
         return next(mismatches.find(stored, expected, "verdict", optional=optional), None)
 
     def _check_place(self, name: str, position: int, sample: int) -> None:

@@ -30,8 +30,10 @@ _RESTS_ON = {
 }
 
 
-def check(stated: Any, run: Run, unstated_traces: Collection[tuple[str, str]]) -> list[str]:
-    """Raises AuditError unless the summary follows from `run`.
+def check(
+    stated: Any, run: Run, unstated_traces: Collection[tuple[str, str]], version: int
+) -> list[str]:
+    """Raises AuditError unless the summary follows from `run`. `version` is the format's.
 
     Format 1 doesn't hold what its grader found in traces, so figures that rest on those can only be
     set against today's. The ones that differ for that reason are returned.
@@ -47,7 +49,9 @@ def check(stated: Any, run: Run, unstated_traces: Collection[tuple[str, str]]) -
         return False
 
     unconfirmed = []
-    for mismatch in mismatches.find(stated, derived, "summary", optional=ADDED_KEYS):
+    # Every later format counts its guesses, so a summary without the count hides them.
+    optional = ADDED_KEYS if version == 1 else ADDED_KEYS - {"guesses"}
+    for mismatch in mismatches.find(stated, derived, "summary", optional=optional):
         if rests_on_unstated(mismatch):
             unconfirmed.append(str(mismatch))
         elif run.statistics_version > STATISTICS_VERSION:
