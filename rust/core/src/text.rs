@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+/// Blanks, quotes and the marks of emphasis, which may stand around any value.
+pub const PADDING: [char; 8] = [' ', '\t', '\n', '*', '`', '$', '"', '\''];
+
 /// Whether `text` has the ASCII `word` at offset `at`, in any case.
 #[inline]
 pub fn has_at(text: &str, at: usize, word: &str) -> bool {

@@ -59,12 +59,9 @@ pub fn goes_on(text: &str) -> bool {
         "next move|next step|next is|one more|extra move|remaining move|remaining step|that remains|\
          what remains|to finish|finish with|finish by",
     );
-    let mut nearest = words_before(
-        text.trim_end_matches([' ', ':', ',']),
-        text.trim_end_matches([' ', ':', ',']).len(),
-    );
-    let last =
-        nearest.find(|word| !is_among(word, &["only", "just", "again", "move"])).unwrap_or("");
+    let lead = text.trim_end_matches([' ', ':', ',']);
+    let is_filler = |word: &&str| is_among(word, &["only", "just", "again", "move"]);
+    let last = words_before(lead, lead.len()).find(|word| !is_filler(word)).unwrap_or("");
     FURTHER.is_in(text)
         || VERBS.has(last)
         || !COMMENTS.has(last) && words(text).take(2).any(|word| OPENERS.has(word))

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::moves::row::is_opener;
 use crate::reading::retraction::{is_conditional, is_denied};
-use crate::text::{has_at, is_among, skip, words_before};
+use crate::text::{PADDING, has_at, is_among, skip, words_before};
 use crate::words::{Words, words};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,7 +26,7 @@ impl Lead {
 
 /// How the text before `at` introduces what starts there. `enclosed` is inside a square bracket.
 pub fn lead<'a>(text: &'a str, at: usize, enclosed: bool) -> Lead {
-    let bare = |text: &'a str| text.trim_end_matches([' ', '\t', '\n', '*', '`', '$', '"', '\'']);
+    let bare = |text: &'a str| text.trim_end_matches(PADDING);
     let before = bare(&text[..at]);
     let before =
         ["```python", "```json"].iter().find_map(|it| before.strip_suffix(it)).map_or(before, bare);

@@ -26,16 +26,8 @@ pub struct Draft<M> {
 impl<M> Draft<M> {
     pub fn new(start: usize, lead: Lead) -> Self {
         let rank = matches!(lead, Lead::Marker | Lead::Extension).then_some(Rank::Marked);
-        Self {
-            start,
-            end: start,
-            rank,
-            moves: Vec::new(),
-            gap: None,
-            fault: None,
-            is_annotated: false,
-            is_cut_off: false,
-        }
+        let (moves, gap, fault, is_annotated, is_cut_off) = Default::default();
+        Self { start, end: start, rank, moves, gap, fault, is_annotated, is_cut_off }
     }
 
     pub fn note_gap(&mut self, is_there: bool) {
@@ -50,10 +42,8 @@ impl<M> Draft<M> {
 
     pub fn note_fragment(&mut self, is_one: bool) {
         if is_one && self.fault.is_none() {
-            self.fault = Some((
-                "part_of_expression",
-                "the moves are only part of a longer list or expression".into(),
-            ));
+            let message = "the moves are only part of a longer list or expression";
+            self.fault = Some(("part_of_expression", message.into()));
         }
     }
 

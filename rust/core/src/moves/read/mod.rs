@@ -16,7 +16,7 @@ use super::wording;
 use crate::reading::markers::{Kind, Marker};
 use crate::reading::markup::{BOX, END_OF_BOX};
 use crate::reading::{Candidate, Rank, impossible};
-use crate::text::{has_at, line_after, occurrences};
+use crate::text::{PADDING, has_at, line_after, occurrences};
 use scan::scan;
 
 pub fn candidates<P: MovePuzzle>(
@@ -58,7 +58,7 @@ pub fn candidates<P: MovePuzzle>(
 pub fn last_assignment(text: &str) -> Option<usize> {
     let may_give_moves = |&at: &usize| {
         let name = &text[at + "moves".len()..];
-        let sign = name.trim_start_matches([' ', '\n', '*', '`', '$', '"', '\'']);
+        let sign = name.trim_start_matches(PADDING);
         let value = line_after(sign, 1).trim_start();
         let is_key = name.starts_with(['"', '\''])
             || text[..at].trim_end().ends_with('{')

@@ -60,13 +60,8 @@ pub struct Runs<'a, M> {
 
 impl<'a, M: PartialEq> Runs<'a, M> {
     pub fn new(text: &'a str) -> Self {
-        Self {
-            text,
-            open: None,
-            interrupted: false,
-            brackets: Brackets::default(),
-            found: Vec::new(),
-        }
+        let (open, interrupted, brackets, found) = Default::default();
+        Self { text, open, interrupted, brackets, found }
     }
 
     pub fn list(&mut self, list: Draft<M>) {
@@ -116,10 +111,8 @@ impl<'a, M: PartialEq> Runs<'a, M> {
                 || self.interrupted
                 || draft.rank.is_some()
                 || RESTARTS.meets(between.rsplit('\n').next().unwrap_or(between));
-            let is_packed = between
-                .split_inclusive('\n')
-                .skip(1)
-                .all(|it| !it.ends_with('\n') || !it.trim().is_empty());
+            let is_blank = |line: &str| line.ends_with('\n') && line.trim().is_empty();
+            let is_packed = !between.split_inclusive('\n').skip(1).any(is_blank);
             // A remark may quote one of the run's own steps: "The key move is [2, 0, 2]."
             let in_remark = |read: &M| {
                 let names_the_end = words(before).any(|word| is_among(word, &["last", "final"]));
@@ -129,12 +122,8 @@ impl<'a, M: PartialEq> Runs<'a, M> {
                     && (!names_the_end || run.draft.moves.last() == Some(read))
             };
             let is_quoted = |read: &M| {
-                let is_remark = if between.contains('\n') {
-                    !is_tidy && in_remark(read)
-                } else {
-                    !run.quoted.is_empty()
-                };
-                is_remark
+                let is_new_line = between.contains('\n');
+                (if is_new_line { !is_tidy && in_remark(read) } else { !run.quoted.is_empty() })
                     && run.tidy
                     && run.quoted.len() < MOST_QUOTED
                     && run.draft.moves.contains(read)

@@ -34,22 +34,20 @@ struct Scanner<'a, P: MovePuzzle> {
 
 /// The lists and the runs of steps, in the order of their ends. Unjoined, each step is its own run.
 pub fn scan<P: MovePuzzle>(puzzle: &P, text: &str, joins_steps: bool) -> Vec<Draft<P::Move>> {
-    let (fields, header, open_brackets, brackets, searched, follows_equation, line) =
-        Default::default();
-    let (runs, mut at) = (Runs::new(text), 0);
     let mut scanner = Scanner {
         puzzle,
         text,
-        runs,
+        runs: Runs::new(text),
         joins_steps,
-        fields,
-        header,
-        open_brackets,
-        brackets,
-        searched,
-        follows_equation,
-        line,
+        fields: Vec::new(),
+        header: None,
+        open_brackets: 0,
+        brackets: Brackets::default(),
+        searched: 0,
+        follows_equation: false,
+        line: Line::default(),
     };
+    let mut at = 0;
     while at < text.len() {
         at = scanner.line(at) + 1;
     }
@@ -82,10 +80,8 @@ impl<P: MovePuzzle> Scanner<'_, P> {
         }
         let mut at = from;
         // Every move has a digit or a bracket. In prose with neither, only the first word can count.
-        if positions(line, |[it, ..]| it.is_ascii_digit() | is_opener(it) | (it == b']'))
-            .next()
-            .is_none()
-        {
+        let may_be_move = |[it, ..]: [u8; 3]| it.is_ascii_digit() | is_opener(it) | (it == b']');
+        if positions(line, may_be_move).next().is_none() {
             self.word(from);
             at = end;
         }
@@ -117,12 +113,9 @@ impl<P: MovePuzzle> Scanner<'_, P> {
     /// Reads a Markdown table's header, or a row by its header, whatever its other columns hold.
     fn markdown_line(&mut self, span: Range<usize>) -> Option<usize> {
         let line = Some(&self.text[span.clone()]).filter(|line| line.starts_with('|'))?;
-        let next = self
-            .text
-            .get(span.end + 1..)
-            .and_then(|it| it.trim_start_matches(' ').strip_prefix('|'));
+        let next = self.text[span.end..].strip_prefix('\n').unwrap_or("").trim_start_matches(' ');
         let has_rule =
-            next.is_some_and(|rest| rest.trim_start_matches([' ', ':']).starts_with('-'));
+            next.starts_with('|') && next[1..].trim_start_matches([' ', ':']).starts_with('-');
         if has_rule && self.read_header(line).is_some() {
             return Some(span.end);
         }
@@ -166,10 +159,9 @@ impl<P: MovePuzzle> Scanner<'_, P> {
             return true;
         }
         // "Left bank: A_1, a_1" is a position, though its words could be the key of a first field.
-        if content
-            .split_once(':')
-            .is_some_and(|(key, rest)| wording::describes_state(key) && wording::slot_of(rest) == 0)
-        {
+        let is_position =
+            |(key, rest)| wording::describes_state(key) && wording::slot_of(rest) == 0;
+        if content.split_once(':').is_some_and(is_position) {
             return false;
         }
         let header = self.header.filter(Header::has_fields);
@@ -254,10 +246,8 @@ impl<P: MovePuzzle> Scanner<'_, P> {
             // Empty brackets are a move only in the wake of another: "moves = []" is no answer.
             let follows_a_row =
                 || square && text[..at].trim_end_matches([' ', '\n', ',']).ends_with(']');
-            let read = self
-                .puzzle
-                .read_move(&self.fields)
-                .filter(|_| !self.fields.is_empty() || follows_a_row());
+            let read = self.puzzle.read_move(&self.fields);
+            let read = read.filter(|_| !self.fields.is_empty() || follows_a_row());
             let before = &text[self.line.from..at];
             if read.is_some()
                 || self.looks_like_a_move()

@@ -50,14 +50,9 @@ impl Header {
             column(&|at| Some(at) != step && words(names[at]).any(|it| is_among(it, &[title])))
         };
         let titles = ["passengers", "people", "who", "crossing", "move", "action", "boat"];
-        let columns = match piece.and(from).and(to) {
-            Some(_) => [piece, from, to],
-            None => [
-                Some(titles.into_iter().take_while(|_| delimiter == '|').find_map(titled)?),
-                None,
-                None,
-            ],
-        };
+        let whole = || titles.into_iter().find_map(titled).filter(|_| delimiter == '|');
+        let has_fields = piece.and(from).and(to).is_some();
+        let columns = if has_fields { [piece, from, to] } else { [Some(whole()?), None, None] };
         Some(Self { delimiter, width: names.len(), columns, step })
     }
 
@@ -103,11 +98,8 @@ pub fn yaml_entry<'a>(text: &'a str, start: usize, fields: &mut Vec<Field<'a>>) 
     let (is_list, mut end) = (has_at(text, start + column, "- "), start);
     let is_field = |line: &str| line.len() > column && skip(line, 0, |byte| byte == b' ') == column;
     // No move has more fields, and the bound keeps the reading linear.
-    let lines = text[start..]
-        .split('\n')
-        .take(64)
-        .zip(0..)
-        .take_while(|&(line, at)| at == 0 || is_field(line));
+    let lines = text[start..].split('\n').zip(0..64);
+    let lines = lines.take_while(|&(line, at)| at == 0 || is_field(line));
     let cells = lines.map(|(line, at)| {
         end = line_end(text, end + at.min(1));
         let line = line[column..].split(" #").next()?;

@@ -6,14 +6,12 @@ use crate::fields::invalid;
 use crate::grade::{self, Claim};
 use crate::moves::Field;
 use crate::puzzle::Answers;
-use crate::text::skip;
+use crate::text::{PADDING, skip};
 
 const MAX_NAME_LENGTH: usize = 32;
 
 /// What a number reads as when it is too long to hold, so that it never wraps into range.
 pub const TOO_LONG: i64 = i64::MAX;
-
-const DECORATION: [char; 7] = [' ', '\t', '*', '`', '$', '"', '\''];
 
 /// Refuses an operator that a reply has no way to name.
 pub fn check_names(puzzle: &Operators) -> Result<()> {
@@ -69,9 +67,9 @@ pub fn row(puzzle: &Operators, fields: &[Field]) -> Option<Move> {
 
 /// A line that opens with "5 Q 8" or "Q(5, 8)", and then ends or goes on to the result.
 pub fn equation(puzzle: &Operators, line: &str) -> Option<Move> {
-    let line = line.trim_matches(DECORATION);
+    let line = line.trim_matches(PADDING);
     let (step, rest) = infix(puzzle, line).or_else(|| call(puzzle, line))?;
-    let rest = rest.trim_start_matches(DECORATION);
+    let rest = rest.trim_start_matches(PADDING);
     let gives_result = ["=", "≡", "->", "gives "].iter().any(|sign| rest.starts_with(sign));
     // Another move, or a list that runs on into the next line, is for the shared reader.
     let mut words = rest.split([' ', ',', '(', '"', '\'']);
@@ -83,7 +81,7 @@ pub fn equation(puzzle: &Operators, line: &str) -> Option<Move> {
 fn infix<'a>(puzzle: &Operators, text: &'a str) -> Option<(Move, &'a str)> {
     let (a, rest) = operand(text)?;
     let (name, rest) = rest.trim_start().split_once(' ')?;
-    let operator = named(puzzle, name.trim_matches(DECORATION))?;
+    let operator = named(puzzle, name.trim_matches(PADDING))?;
     let (b, rest) = operand(rest.trim_start())?;
     Some((operator.on(a, b), rest))
 }

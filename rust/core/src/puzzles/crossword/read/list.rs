@@ -44,11 +44,8 @@ impl List {
             true => Rank::Unmarked,
             false => Rank::Mention,
         };
-        Some(Candidate {
-            end: self.end,
-            rank,
-            reading: Reading::Complete(puzzle.answer_of(&words)),
-        })
+        let reading = Reading::Complete(puzzle.answer_of(&words));
+        Some(Candidate { end: self.end, rank, reading })
     }
 
     fn words(&self, puzzle: &Crossword) -> Vec<Step> {

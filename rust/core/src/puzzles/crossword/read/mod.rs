@@ -26,9 +26,8 @@ const LEAD_LINES: usize = 2;
 pub fn candidates(puzzle: &Crossword, text: &str, markers: &[Marker]) -> Vec<Candidate<Answer>> {
     let (mut found, mut from, mut reach) = (Vec::new(), 0, 0);
     let mut read_to = |end: usize, reach| {
-        let start = from;
-        from = end.max(start);
-        found.extend(read(puzzle, text, start..from, reach));
+        found.extend(read(puzzle, text, from..end.max(from), reach));
+        from = end.max(from);
     };
     for marker in markers.iter().filter(|it| announces(it, text, puzzle.pattern.side())) {
         read_to(marker.content.start, reach);
@@ -76,12 +75,8 @@ fn read(
     part: Range<usize>,
     reach: usize,
 ) -> Vec<Candidate<Answer>> {
-    let mut reader = Reader {
-        puzzle,
-        text,
-        side: puzzle.pattern.side(),
-        seen: Seen { reach, ..Seen::default() },
-    };
+    let seen = Seen { reach, ..Seen::default() };
+    let mut reader = Reader { puzzle, text, side: puzzle.pattern.side(), seen };
     lines::split(text, part, reader.side, |line| match line {
         Line::Words(line) => reader.line(line),
         Line::Blank if !reader.seen.is_continued => reader.end_run(),
@@ -129,14 +124,8 @@ impl Reader<'_> {
         let under = take(&mut self.seen.under).or(entries::heading(rows::lead(line)));
         let steps = entries::steps(self.puzzle, line, self.seen.heading);
         let is_entries = !steps.is_empty() || line[0].numbered(&["h"]).is_some();
-        let run = |(rows, is_loose)| Run {
-            rows,
-            is_marked,
-            under,
-            is_entries,
-            is_loose,
-            ..Run::default()
-        };
+        let place = Run { is_marked, under, is_entries, ..Run::default() };
+        let run = |(rows, is_loose)| Run { rows, is_loose, ..place };
         // "Down" is a heading, but "DOWN" may be a row.
         let is_heading = heading.is_some()
             && matches!(line, [it] if it.has_lower_case && it.text.starts_with(char::is_uppercase));

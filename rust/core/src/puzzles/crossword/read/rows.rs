@@ -122,10 +122,8 @@ fn may_be_cells(word: &Word) -> bool {
 
 /// The words up to the last colon, as in "The grid:".
 pub fn lead<'a>(line: &'a [Word<'a>]) -> &'a [Word<'a>] {
-    &line[..line
-        .iter()
-        .rposition(|it| it.follows(COLON) && !it.follows(IN_ROUND | IN_COMMENT))
-        .unwrap_or(0)]
+    let follows_lead = |it: &Word| it.follows(COLON) && !it.follows(IN_ROUND | IN_COMMENT);
+    &line[..line.iter().rposition(follows_lead).unwrap_or(0)]
 }
 
 /// Whether a remark on the row, or a citation mark, starts at `next`.

@@ -4,7 +4,8 @@
 //! so that a fragment of something illegal is never left standing alone.
 
 use super::super::ratio::Op;
-use super::token::{Bracket, Kind, Token, is_quantity};
+use super::token::{Bracket, Kind, Token};
+use super::words::is_quantity;
 use crate::reading::markup::{BOX, END_OF_BOX, OVER};
 use crate::text::skip;
 
@@ -64,11 +65,8 @@ impl<'a, F: FnMut(Token)> Lexer<'a, F> {
     pub fn operand_at(&self, at: usize) -> bool {
         let at = skip(self.text, at, |byte| b" \t$`\"'~".contains(&byte));
         let at = at + usize::from(self.byte(at) == b'-');
-        match self.byte(at) {
-            b'0'..=b'9' | b'(' | b'[' | b'{' | b'\\' | BOX => true,
-            b'.' => self.byte(at + 1).is_ascii_digit(),
-            _ => false,
-        }
+        matches!(self.byte(at), b'0'..=b'9' | b'(' | b'[' | b'{' | b'\\' | BOX)
+            || self.byte(at) == b'.' && self.byte(at + 1).is_ascii_digit()
     }
 
     /// Whether the `length` bytes here stand between two operands.
@@ -76,10 +74,14 @@ impl<'a, F: FnMut(Token)> Lexer<'a, F> {
         self.after_operand() && self.operand_at(self.at + length)
     }
 
+    /// The last token's text, if it is a word.
+    fn last_word(&self) -> Option<&'a str> {
+        (self.last.kind == Kind::Word).then(|| &self.text[self.last.start..self.last.end])
+    }
+
     /// Like [`Self::is_infix`], but a variable may stand for either operand.
     fn has_terms(&self, length: usize) -> bool {
-        let last = &self.text[self.last.start..self.last.end];
-        (self.after_operand() || (self.last.kind == Kind::Word && is_quantity(last)))
+        (self.after_operand() || self.last_word().is_some_and(is_quantity))
             && (self.operand_at(self.at + length) || self.quantity_at(self.at + length))
     }
 
@@ -96,60 +98,55 @@ impl<'a, F: FnMut(Token)> Lexer<'a, F> {
         (self.sink)(self.last);
     }
 
-    fn foreign_if(&mut self, foreign: bool, otherwise: Kind, length: usize) {
-        self.emit(if foreign { Kind::Foreign } else { otherwise }, length);
-    }
-
     fn advance(&mut self) {
-        let next = self.byte(self.at + 1);
-        match self.byte(self.at) {
-            b' ' | b'\t' | b'$' | b'"' | b'\'' | b'_' | b'~' => self.at += 1,
+        let (before, next) = (self.previous(), self.byte(self.at + 1));
+        let (kind, length) = match self.byte(self.at) {
+            b'&' | b'@' if self.has_terms(1) => (Kind::Foreign, 1),
+            b' ' | b'\t' | b'$' | b'"' | b'\'' | b'_' | b'~' | b'&' => return self.at += 1,
+            b'\n' => return self.line_break(),
+            b'`' => return self.backticks(),
+            b'*' => return self.asterisks(),
+            b'-' | b'=' if next == b'>' => (Kind::Pause, 2),
+            b'-' => return self.dashes(),
             b'0'..=b'9' => self.number(),
             b'a'..=b'z' | b'A'..=b'Z' => self.word(),
-            b'\n' => self.line_break(1),
-            b'\\' => self.emit(Kind::Foreign, self.word_at(self.at + 1).1 - self.at),
-            b'`' => self.backticks(),
-            b'*' => self.asterisks(),
-            b'-' => self.dash(),
-            b'+' => self.emit(Kind::Op(Op::Add), 1),
-            b'/' if next == b'/' => self.foreign_if(self.has_terms(2), Kind::Stop, 2),
-            b'/' if next == b'*' && self.prose_at(self.at + 2) => self.emit(Kind::Stop, 2),
-            b'/' => self.emit(Kind::Op(Op::Divide), 1),
-            b'(' => self.emit(Kind::Open(Bracket::Round), 1),
-            b')' => self.emit(Kind::Close(Bracket::Round), 1),
-            b'[' => self.square_bracket(),
-            b']' => self.emit(Kind::Close(Bracket::Square), 1),
+            b'\\' => (Kind::Foreign, self.word_at(self.at + 1).1 - self.at),
+            b'+' => (Kind::Op(Op::Add), 1),
+            b'/' if next == b'/' && self.has_terms(2) => (Kind::Foreign, 2),
+            b'/' if next == b'/' || next == b'*' && self.prose_at(self.at + 2) => (Kind::Stop, 2),
+            b'/' => (Kind::Op(Op::Divide), 1),
+            b'(' => (Kind::Open(Bracket::Round), 1),
+            b')' => (Kind::Close(Bracket::Round), 1),
+            b'[' => self.citation().unwrap_or((Kind::Open(Bracket::Square), 1)),
+            b']' => (Kind::Close(Bracket::Square), 1),
             // Two boxes side by side are two answers, not a product.
-            BOX if self.after_operand() && !matches!(self.previous(), b'0'..=b'9' | b')') => {
-                self.emit(Kind::Pause, 0)
+            BOX if self.after_operand() && !matches!(before, b'0'..=b'9' | b')') => {
+                (Kind::Pause, 0)
             }
-            b'{' | BOX => self.emit(Kind::Open(Bracket::Curly), 1),
-            b'}' | END_OF_BOX => self.emit(Kind::Close(Bracket::Curly), 1),
-            b'=' if next == b'>' => self.emit(Kind::Pause, 2),
-            b'=' if self.rest().starts_with("=/=") => self.emit(Kind::Differs, 3),
-            b'=' => self.emit(Kind::Equals, if next == b'=' { 2 } else { 1 }),
-            b'!' if next == b'=' => self.emit(Kind::Differs, 2),
-            b'!' if matches!(self.previous(), b'0'..=b'9' | b')' | b']') => {
-                self.emit(Kind::Factorial, 1);
-            }
-            b'!' | b'?' | b'#' => self.emit(Kind::Stop, 1),
-            b'.' => self.dots(),
-            b':' => self.colon(),
+            b'{' | BOX => (Kind::Open(Bracket::Curly), 1),
+            b'}' | END_OF_BOX => (Kind::Close(Bracket::Curly), 1),
+            b'=' if self.rest().starts_with("=/=") => (Kind::Differs, 3),
+            b'=' => (Kind::Equals, if next == b'=' { 2 } else { 1 }),
+            b'!' if next == b'=' => (Kind::Differs, 2),
+            b'!' if matches!(before, b'0'..=b'9' | b')' | b']') => (Kind::Factorial, 1),
+            b'!' | b'?' | b'#' => (Kind::Stop, 1),
+            b'.' if next == b'.' => self.ellipsis(),
+            b'.' => self.dot(),
+            // A JSON key starts afresh.
+            b':' if matches!(before, b'"' | b'\'') => (Kind::Stop, 1),
+            b':' if self.is_ratio() => (Kind::Op(Op::Divide), 1),
+            b':' => (Kind::Colon, if self.rest().starts_with(":- ") { 2 } else { 1 }),
             b'<' | b'>' => self.angle_bracket(),
-            b'^' => self.emit(Kind::Foreign, 1),
-            b'%' if self.previous() == b' ' && self.prose_at(self.at + 1) => {
-                self.emit(Kind::Stop, 1)
-            }
-            b'%' => self.emit(Kind::Foreign, 1),
-            b'&' | b'@' if self.has_terms(1) => self.emit(Kind::Foreign, 1),
-            b'&' => self.at += 1,
-            b'|' => self.foreign_if(!self.in_table, Kind::Pause, 1),
-            byte if byte.is_ascii() => self.emit(Kind::Pause, 1),
+            b'%' if before == b' ' && self.prose_at(self.at + 1) => (Kind::Stop, 1),
+            b'^' | b'%' => (Kind::Foreign, 1),
+            b'|' if !self.in_table => (Kind::Foreign, 1),
+            byte if byte.is_ascii() => (Kind::Pause, 1),
             _ => self.symbol(),
-        }
+        };
+        self.emit(kind, length);
     }
 
-    fn number(&mut self) {
+    fn number(&self) -> (Kind, usize) {
         let (mut end, mut kind) = (self.past_digits(self.at), Kind::Number);
         while matches!(self.byte(end), b'.' | b',') && self.byte(end + 1).is_ascii_digit() {
             let next = self.past_digits(end + 1);
@@ -159,97 +156,73 @@ impl<'a, F: FnMut(Token)> Lexer<'a, F> {
             }
             end = next;
         }
-        self.emit(kind, end - self.at);
+        (kind, end - self.at)
     }
 
-    fn dots(&mut self) {
-        let end = skip(self.text, self.at, |byte| byte == b'.');
-        if end - self.at > 1 {
-            return self.ellipsis(end - self.at);
-        }
-        if self.byte(end).is_ascii_digit() && !self.previous().is_ascii_alphabetic() {
-            return self.emit(Kind::Decimal, self.past_digits(end) - self.at);
+    fn dot(&self) -> (Kind, usize) {
+        let (before, next) = (self.previous(), self.byte(self.at + 1));
+        if next.is_ascii_digit() && !before.is_ascii_alphabetic() {
+            return (Kind::Decimal, self.past_digits(self.at + 1) - self.at);
         }
         // As in `(…).sqrt()` and `4./2`, and in `2.(…)` or `2 . (…)` for a product.
-        let glued = self.byte(end).is_ascii_lowercase() && self.previous() == b')';
-        let multiplies = self.is_infix(1) && (self.byte(end) == b'(' || self.previous() == b' ');
-        let goes_on = b"+*/".contains(&self.byte(end)) && self.is_infix(2);
-        self.foreign_if(glued || multiplies || goes_on, Kind::Stop, 1);
+        let glued = next.is_ascii_lowercase() && before == b')';
+        let multiplies = self.is_infix(1) && (next == b'(' || before == b' ');
+        let goes_on = b"+*/".contains(&next) && self.is_infix(2);
+        (if glued || multiplies || goes_on { Kind::Foreign } else { Kind::Stop }, 1)
     }
 
-    pub fn ellipsis(&mut self, length: usize) {
-        let next = self.byte(self.past_spaces(self.at + length));
-        let is_gap =
-            matches!(self.last.kind, Kind::Op(_) | Kind::Open(_)) || b"+*/)".contains(&next);
-        self.emit(if is_gap { Kind::Gap } else { Kind::Stop }, length);
+    fn ellipsis(&self) -> (Kind, usize) {
+        let end = skip(self.text, self.at, |byte| byte == b'.');
+        let is_gap = matches!(self.last.kind, Kind::Op(_) | Kind::Open(_))
+            || b"+*/)".contains(&self.byte(self.past_spaces(end)));
+        (if is_gap { Kind::Gap } else { Kind::Stop }, end - self.at)
     }
 
-    fn colon(&mut self) {
-        let (before, after) = (self.previous(), self.byte(self.at + 1));
-        if before == b'"' || before == b'\'' {
-            // A JSON key starts afresh.
-            self.emit(Kind::Stop, 1);
-        } else if self.is_infix(1) && (before == b' ' || after.is_ascii_digit()) {
-            self.emit(Kind::Op(Op::Divide), 1);
-        } else {
-            self.emit(Kind::Colon, if self.rest().starts_with(":- ") { 2 } else { 1 });
-        }
+    fn is_ratio(&self) -> bool {
+        self.is_infix(1) && (self.previous() == b' ' || self.byte(self.at + 1).is_ascii_digit())
     }
 
-    fn dash(&mut self) {
-        if self.byte(self.at + 1) == b'>' {
-            return self.emit(Kind::Pause, 2);
-        }
+    fn dashes(&mut self) {
         let end = skip(self.text, self.at, |byte| byte == b'-');
-        let length = end - self.at;
-        let is_detached = self.byte(end).is_ascii_whitespace();
-        let after_word = self.last.kind == Kind::Word;
-        if after_word && self.operand_at(end) {
-            let word = &self.text[self.last.start..self.last.end];
-            if word.is_ascii() && (self.last.end == self.at || is_quantity(word)) {
-                self.emit(Kind::Foreign, 0);
-            }
+        let (length, is_detached) = (end - self.at, self.byte(end).is_ascii_whitespace());
+        let is_term = |it: &str| it.is_ascii() && (self.last.end == self.at || is_quantity(it));
+        if self.last_word().is_some_and(is_term) && self.operand_at(end) {
+            self.emit(Kind::Foreign, 0);
         }
-        let is_prose = self.prose_at(end)
-            || (self.last.kind == Kind::Word && is_detached)
-            || (length > 1 && is_detached && !self.is_infix(length));
-        if is_prose {
+        let is_dash = self.last.kind == Kind::Word || length > 1 && !self.is_infix(length);
+        if self.prose_at(end) || is_detached && is_dash {
             return self.emit(Kind::Pause, length);
         }
         (0..length).for_each(|_| self.emit(Kind::Op(Op::Subtract), 1));
     }
 
     /// A lone number in square brackets, with no operator before it, is a citation or a label.
-    fn square_bracket(&mut self) {
+    fn citation(&self) -> Option<(Kind, usize)> {
         let first = self.at + 1 + usize::from(self.byte(self.at + 1) == b'^');
         let end = self.past_digits(first);
+        (end > first && self.byte(end) == b']').then_some(())?;
         let is_operand = self.last.kind.binds()
             || matches!(self.last.kind, Kind::Open(_))
-            || b"+-*/^([".contains(&self.byte(self.past_spaces((end + 1).min(self.text.len()))));
+            || b"+-*/^([".contains(&self.byte(self.past_spaces(end + 1)));
         let follows_operand = self.after_operand() && self.byte(end + 1) == b'[';
-        if end > first && self.byte(end) == b']' && (!is_operand || follows_operand) {
-            return self.emit(Kind::Pause, end + 1 - self.at);
-        }
-        self.emit(Kind::Open(Bracket::Square), 1);
+        (!is_operand || follows_operand).then_some((Kind::Pause, end + 1 - self.at))
     }
 
-    fn angle_bracket(&mut self) {
-        let name = skip(self.text, self.at + 1, |byte| {
-            byte.is_ascii_alphabetic() || b"/|_".contains(&byte)
-        });
-        if self.byte(self.at) == b'<' && name > self.at + 1 && self.byte(name) == b'>' {
-            return self.emit(Kind::Pause, name + 1 - self.at);
-        }
-        let next = self.byte(self.at + 1);
+    fn angle_bracket(&self) -> (Kind, usize) {
+        let (mark, next) = (self.byte(self.at), self.byte(self.at + 1));
+        let name =
+            skip(self.text, self.at + 1, |it| it.is_ascii_alphabetic() || b"/|_".contains(&it));
         let length = if b"<>=".contains(&next) { 2 } else { 1 };
-        match self.is_infix(length) {
-            true if next == self.byte(self.at) => self.emit(Kind::Foreign, length),
-            true => self.emit(Kind::Differs, length),
-            false => self.emit(Kind::Pause, length),
+        if mark == b'<' && name > self.at + 1 && self.byte(name) == b'>' {
+            (Kind::Pause, name + 1 - self.at)
+        } else if self.is_infix(length) {
+            (if next == mark { Kind::Foreign } else { Kind::Differs }, length)
+        } else {
+            (Kind::Pause, length)
         }
     }
 
-    fn symbol(&mut self) {
+    fn symbol(&self) -> (Kind, usize) {
         let symbol = self.rest().chars().next().unwrap_or_default();
         let kind = match symbol {
             OVER => Kind::Over,
@@ -267,6 +240,6 @@ impl<'a, F: FnMut(Token)> Lexer<'a, F> {
             _ if symbol.is_alphabetic() => Kind::Word,
             _ => Kind::Pause,
         };
-        self.emit(kind, symbol.len_utf8());
+        (kind, symbol.len_utf8())
     }
 }

@@ -4,23 +4,24 @@ use super::super::ratio::Op;
 use super::lex::Lexer;
 use super::token::{Kind, Token};
 use crate::reading::markup::END_OF_BOX;
-use crate::text::skip;
-
-/// How far ahead the end of an emphasis is looked for.
-const REACH: usize = 200;
+use crate::text::{near, skip};
 
 impl<F: FnMut(Token)> Lexer<'_, F> {
-    pub fn line_break(&mut self, length: usize) {
-        let next = self.past_spaces(self.at + length);
-        let is_blank = self.byte(next) == b'\n';
-        if !is_blank && self.goes_on_at(next) {
-            self.at = next;
-            return;
-        }
-        if is_blank {
+    /// As far as the end of an emphasis or of a table's row is looked for.
+    fn ahead(&self, from: usize) -> &str {
+        near(self.text, from..from + 200)
+    }
+
+    pub fn line_break(&mut self) {
+        let next = self.past_spaces(self.at + 1);
+        if self.byte(next) == b'\n' {
             self.depth = 0;
+            self.emit(Kind::Paragraph, 1);
+        } else if self.goes_on_at(next) {
+            return self.at = next;
+        } else {
+            self.emit(Kind::Line, 1);
         }
-        self.emit(if is_blank { Kind::Paragraph } else { Kind::Line }, length);
         self.start_line();
     }
 
@@ -50,7 +51,7 @@ impl<F: FnMut(Token)> Lexer<'_, F> {
         self.at = skip(self.text, self.at, |byte| b" \t>#".contains(&byte));
         self.emphasis = 0;
         // Two bars tight around an expression are its absolute value.
-        let bars = || self.rest().bytes().take(REACH).filter(|&byte| byte == b'|').count();
+        let bars = || self.ahead(self.at).matches('|').count();
         self.in_table =
             self.byte(self.at) == b'|' && (!self.operand_touches(self.at + 1) || bars() > 2);
         self.in_list = b"-*+".contains(&self.byte(self.at)) && self.byte(self.at + 1) == b' ';
@@ -104,7 +105,7 @@ impl<F: FnMut(Token)> Lexer<'_, F> {
             self.after_operand()
                 && self.operand_at(end)
                 && !opens_aside
-                && (count == 1 || !self.has_closer(end))
+                && (count == 1 || !self.ahead(end).lines().take(1).any(|it| it.contains("**")))
         } else if self.after_operand() {
             count == 1 || term_touches || (spaced_before && after != b'\n')
         } else {
@@ -122,11 +123,5 @@ impl<F: FnMut(Token)> Lexer<'_, F> {
             self.emphasis += count;
         }
         self.at = end;
-    }
-
-    fn has_closer(&self, from: usize) -> bool {
-        let ahead = &self.text.as_bytes()[from..];
-        let line = ahead.windows(2).take(REACH).take_while(|pair| pair[0] != b'\n');
-        line.into_iter().any(|pair| pair == b"**")
     }
 }

@@ -58,33 +58,24 @@ struct Reader<'a> {
     shows_working: bool,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
     fn take(&mut self, run: &Run) {
         let Some(side) = Side::of(self.without_leading_result(run.tokens)) else { return };
-        let (reading, end) = (side.read(self.text), side.end());
+        let (mut reading, end) = (side.read(self.text), side.end());
         let full = self.is_full(&side, &reading);
-        let candidate = match self.gap_in_scope(run, &side) {
-            Some(gap) => self.mark(&side, full, gap, reading),
-            None => Err(reading),
-        };
-        let (rank, reading) = match candidate {
-            Ok(reading) => (Rank::Marked, reading),
-            Err(reading @ Reading::Malformed(..)) if full => (Rank::Mention, reading),
-            Err(reading) if full => (Rank::Unmarked, reading),
+        let is_equation = side.relation.is_some();
+        let rank = match self.gap_in_scope(run, &side) {
+            Some(gap) if self.mark(&side, full, gap, &mut reading) => Rank::Marked,
+            _ if full && matches!(reading, Reading::Malformed(..)) => Rank::Mention,
+            _ if full => Rank::Unmarked,
             // One short equation may be meant as the answer, but a series of them is working.
-            Err(_)
-                if side.relation.is_some() && std::mem::replace(&mut self.shows_working, true) =>
-            {
+            _ if is_equation && std::mem::replace(&mut self.shows_working, true) => {
                 self.found.pop_if(|last| last.rank == Rank::Mention);
                 return;
             }
             // A date, a range or a line of code is no attempt at all.
-            Err(reading)
-                if run.in_prose && (side.relation.is_none() || legible(&reading).is_none()) =>
-            {
-                return;
-            }
-            Err(reading) => (Rank::Mention, reading),
+            _ if run.in_prose && !(is_equation && legible(&reading).is_some()) => return,
+            _ => Rank::Mention,
         };
         if self.found.len() > MAX_CANDIDATES {
             let is_alike = |old: &Candidate<Answer>| {
@@ -129,7 +120,7 @@ impl Reader<'_> {
 
     /// The text since the marker or its last expression, if this one is in the marker's scope:
     /// all that it encloses, or else the first sentence after it, or the list under it.
-    fn gap_in_scope(&mut self, run: &Run, side: &Side) -> Option<(usize, usize)> {
+    fn gap_in_scope(&mut self, run: &Run, side: &Side) -> Option<&'a str> {
         let passed = self.markers.iter().take_while(|marker| marker.start < side.end()).count();
         let (behind, ahead) = self.markers.split_at(passed);
         self.markers = ahead;
@@ -152,38 +143,30 @@ impl Reader<'_> {
         let in_scope = side.start() < content.end
             && (claim.marker.closed || run.sentence <= content.start || goes_on_with_list());
         claim.end = in_scope.then(|| run.tokens[run.tokens.len() - 1].end);
-        in_scope.then_some((from, side.start()))
+        in_scope.then_some(gap)
     }
 
-    /// The reading to mark, or as an error the same reading, where it only goes with the answer.
-    fn mark(
-        &mut self,
-        side: &Side,
-        full: bool,
-        gap: (usize, usize),
-        reading: Reading<Answer>,
-    ) -> Result<Reading<Answer>, Reading<Answer>> {
-        let Some(claim) = &mut self.claim else { return Err(reading) };
-        let gap = &self.text[gap.0..gap.1];
+    /// Whether it is the marker's answer, and doesn't only go with it. A second guess spoils it.
+    fn mark(&mut self, side: &Side, full: bool, gap: &str, reading: &mut Reading<Answer>) -> bool {
+        let Some(claim) = &mut self.claim else { return false };
         // Working may come first: steps under the marker, or from one that stops short of the target.
         let worked = if full { None } else { step::step(self.text, side).and_then(|it| it.result) };
         claim.is_block |= worked.is_some_and(|result| result != self.game.target.into());
-        match claim.marked {
-            None if worked.is_some() && claim.is_block => Err(reading),
-            None => Ok(reading),
-            Some(_) if !full => Err(reading),
-            Some((_, false)) => Ok(reading),
-            Some(_) if gap.contains('\n') => Ok(reading),
-            Some(_) if gap.contains(char::is_alphabetic) && !CONNECTIVES.meets(gap) => Err(reading),
-            Some((index, true)) => {
-                let value = |reading| self.game.evaluate(legible(reading)?).ok();
-                let earlier = self.found.get(index).and_then(|earlier| value(&earlier.reading));
-                if earlier.is_some() && earlier == value(&reading) {
-                    return Ok(reading);
-                }
-                Ok(Reading::Malformed("several_answers", "the answer lists several guesses".into()))
-            }
+        let Some((index, was_full)) = claim.marked else {
+            return worked.is_none() || !claim.is_block;
+        };
+        if !full || !was_full || gap.contains('\n') {
+            return full;
+        } else if gap.contains(char::is_alphabetic) && !CONNECTIVES.meets(gap) {
+            return false;
         }
+        let value = |reading: &Reading<Answer>| self.game.evaluate(legible(reading)?).ok();
+        let earlier = self.found.get(index).and_then(|earlier| value(&earlier.reading));
+        if earlier.is_none() || earlier != value(reading) {
+            let message = "the answer lists several guesses";
+            *reading = Reading::Malformed("several_answers", message.into());
+        }
+        true
     }
 }
 

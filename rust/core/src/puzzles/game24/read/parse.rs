@@ -55,13 +55,10 @@ impl<'a> Side<'a> {
     pub fn read(&self, text: &str) -> Reading<Answer> {
         let has = |kind| self.tokens.iter().any(|token| token.kind == kind);
         let stated = self.result.last().map_or(0, |token| token.end).max(self.end());
+        let is_denied = || self.relation == Some(Kind::Differs) || is_denied(text, self.start());
         let fault = match parse(text, self.tokens) {
             _ if is_conditional(text, self.start()..stated) => Fault::Operation,
-            Ok(expression)
-                if self.relation == Some(Kind::Differs) || is_denied(text, self.start()) =>
-            {
-                return Reading::Complete(Answer::Denied(expression));
-            }
+            Ok(expression) if is_denied() => return Reading::Complete(Answer::Denied(expression)),
             Ok(expression) => return Reading::Complete(Answer::Expression(expression)),
             Err(_) if has(Kind::Gap) => return Reading::Shortened(None),
             Err(_) if has(Kind::Foreign) || has(Kind::Factorial) => Fault::Operation,
@@ -73,10 +70,8 @@ impl<'a> Side<'a> {
             Err(Flaw::Unfinished) => return malformed("a bracket or an operator is left open"),
             Err(Flaw::Misplaced(what)) => return malformed(what),
         };
-        Reading::Complete(Answer::Forbidden(
-            fault,
-            text[self.start()..self.end()].replace('\x02', "{").replace('\x03', "}").into(),
-        ))
+        let written = text[self.start()..self.end()].replace('\x02', "{").replace('\x03', "}");
+        Reading::Complete(Answer::Forbidden(fault, written.into()))
     }
 }
 

@@ -14,23 +14,15 @@ pub struct Run<'a> {
     pub in_prose: bool,
 }
 
-pub fn scan(text: &str, sink: impl FnMut(Run)) {
-    let mut grouper = Grouper {
-        held: Vec::with_capacity(32),
-        open: Vec::new(),
-        asides: Vec::new(),
-        last_break: None,
-        sentence: 0,
-        sentence_has_begun: false,
-        line_has_words: false,
-        sink,
-    };
-    lex::scan(text, |token| grouper.push(token));
+pub fn scan(text: &str, mut sink: impl FnMut(Run)) {
+    let mut grouper = Grouper { held: Vec::with_capacity(32), ..Grouper::default() };
+    lex::scan(text, |token| grouper.push(token, &mut sink));
 }
 
 /// Tokens are held while a bracket is open, as only its contents tell what it is: part of an
 /// expression, or an aside in the prose.
-struct Grouper<F> {
+#[derive(Default)]
+struct Grouper {
     held: Vec<Token>,
     /// Indices into `held`, like the two below.
     open: Vec<usize>,
@@ -40,12 +32,11 @@ struct Grouper<F> {
     sentence: usize,
     sentence_has_begun: bool,
     line_has_words: bool,
-    sink: F,
 }
 
-impl<F: FnMut(Run)> Grouper<F> {
+impl Grouper {
     #[inline]
-    fn push(&mut self, token: Token) {
+    fn push(&mut self, token: Token, sink: &mut impl FnMut(Run)) {
         let index = self.held.len();
         if index >= MAX_TOKENS && !token.kind.is_prose() {
             self.held[index - 1] = Token { kind: Kind::Foreign, ..token };
@@ -67,7 +58,7 @@ impl<F: FnMut(Run)> Grouper<F> {
                     self.abandon(|bracket| bracket == Kind::Open(Bracket::Round));
                 }
                 if self.open.is_empty() {
-                    self.flush();
+                    self.flush(sink);
                 }
             }
             _ => {}
@@ -123,14 +114,14 @@ impl<F: FnMut(Run)> Grouper<F> {
         }
     }
 
-    fn flush(&mut self) {
+    fn flush(&mut self, sink: &mut impl FnMut(Run)) {
         self.resolve_asides();
         let mut start = 0;
         for (index, token) in self.held.iter().enumerate().filter(|(_, it)| it.kind.is_prose()) {
             self.line_has_words |= token.kind == Kind::Word;
             if start < index {
                 let tokens = &self.held[start..index];
-                (self.sink)(Run { tokens, sentence: self.sentence, in_prose: self.line_has_words });
+                sink(Run { tokens, sentence: self.sentence, in_prose: self.line_has_words });
                 self.sentence_has_begun = true;
             }
             start = index + 1;

@@ -70,14 +70,10 @@ fn split(tokens: &[Token]) -> Option<(&[Token], Op, &[Token])> {
             _ => {}
         }
     }
+    (depth == 0).then_some(())?;
     let (index, op) = match (&loose[..], &tight[..], tokens) {
-        _ if depth > 0 => return None,
         ([only], ..) | ([], [only] | [_, only] | [_, only, _], _) => *only,
-        (
-            [],
-            [],
-            [Token { kind: Kind::Open(_), .. }, inner @ .., Token { kind: Kind::Close(_), .. }],
-        ) => {
+        ([], [], [open, inner @ .., close]) if is_bracket(open) && is_bracket(close) => {
             return split(inner);
         }
         _ => return None,
@@ -85,9 +81,12 @@ fn split(tokens: &[Token]) -> Option<(&[Token], Op, &[Token])> {
     Some((&tokens[..index], op, &tokens[index + 1..]))
 }
 
+fn is_bracket(token: &Token) -> bool {
+    matches!(token.kind, Kind::Open(_) | Kind::Close(_))
+}
+
 /// A number or a fraction, with any sign and in any brackets.
 fn value(text: &str, tokens: &[Token]) -> Option<Ratio> {
-    let is_bracket = |token: &&Token| matches!(token.kind, Kind::Open(_) | Kind::Close(_));
     let mut tokens = tokens.iter().filter(|token| !is_bracket(token)).peekable();
     let mut sign = 1;
     let mut terms = [(1, 1); 2];
@@ -140,9 +139,6 @@ fn lists_as_equations(text: &str) -> Cow<'_, str> {
             }
         }
     }
-    if rewritten.is_empty() {
-        return text.into();
-    }
-    rewritten.push_str(&text[rewritten.len()..]);
-    rewritten.into()
+    let rest = &text[rewritten.len()..];
+    if rewritten.is_empty() { text.into() } else { (rewritten + rest).into() }
 }

@@ -1,7 +1,6 @@
 //! What the lexer cuts a reply into.
 
 use super::super::ratio::Op;
-use crate::words::Words;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Bracket {
@@ -75,13 +74,4 @@ impl Token {
     pub fn touches(self, next: Self) -> bool {
         self.end == next.start
     }
-}
-
-/// A variable, or a number in words.
-pub fn is_quantity(word: &str) -> bool {
-    static NUMBERS: Words = Words::new(
-        "zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen|twenty|\
-         hundred|thousand|half|pi|sqrt",
-    );
-    word.len() == 1 || NUMBERS.has(word)
 }

@@ -2,16 +2,25 @@
 
 use super::super::ratio::Op;
 use super::lex::Lexer;
-use super::token::{Kind, Token, is_quantity};
+use super::token::{Kind, Token};
 use crate::text::{has_at, skip};
 use crate::words::Words;
 
 /// What follows "is not" or "does not" where it denies an expression's value.
 static DENIED: Words = Words::new("equal|work|make|give|reach|correct|right|valid");
+static NUMBERS: Words = Words::new(
+    "zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen|twenty|hundred|\
+     thousand|half|pi|sqrt",
+);
 static FUNCTIONS: Words = Words::new(
     "sqrt|root|mod|modulo|div|xor|squared|cubed|factorial|half|twice|doubled|halved|pi|log|ln|sin|\
      cos|tan|abs|floor|ceil|raised|rounded|percent",
 );
+
+/// A variable, or a number in words.
+pub fn is_quantity(word: &str) -> bool {
+    word.len() == 1 || NUMBERS.has(word)
+}
 
 impl<'a, F: FnMut(Token)> Lexer<'a, F> {
     /// The next word from `at` on, which may be empty, and its end.
@@ -40,7 +49,7 @@ impl<'a, F: FnMut(Token)> Lexer<'a, F> {
         next.eq_ignore_ascii_case(word).then_some(end)
     }
 
-    pub fn word(&mut self) {
+    pub fn word(&self) -> (Kind, usize) {
         let (word, end) = self.word_at(self.at);
         let mut lower = [0; 10];
         let known = lower.get_mut(..word.len()).and_then(|lower| {
@@ -54,7 +63,7 @@ impl<'a, F: FnMut(Token)> Lexer<'a, F> {
                 || (self.after_operand() && self.last.end == self.at);
             (if glued { Kind::Foreign } else { Kind::Word }, end)
         });
-        self.emit(kind, end - self.at);
+        (kind, end - self.at)
     }
 
     /// The token that a lower-case word starts here, and that token's end.
