@@ -13,8 +13,8 @@ from unseen.models import settings
 from unseen.models.settings import Connection, Sampling
 
 
-def flags(server, more=""):
-    return f"--model m --base-url {server.url} --puzzle hanoi:4 --items 4 {more}"
+def flags(server, more="", model="m"):
+    return f"--model {model} --base-url {server.url} --puzzle hanoi:4 --items 4 {more}"
 
 
 FAULTS = {
@@ -103,6 +103,6 @@ def test_a_resumed_run_keeps_the_default_cap_that_it_began_with(local, monkeypat
     with ScriptedModel(lambda call: message("No.")) as server:
         with monkeypatch.context() as patch:
             patch.setattr(settings, "_ANTHROPIC_CAP", 8192)
-            local.run(flags(server, "--model anthropic:c --max-total-tokens 1 --concurrency 1"))
+            local.run(flags(server, "--max-total-tokens 1 --concurrency 1", "anthropic:c"))
         local.run("--resume")
     assert [call.body["max_tokens"] for call in server.calls] == [8192] * 4

@@ -11,8 +11,8 @@ import unseen
 from tests.support.scripted_model import ScriptedModel, chat, message
 from unseen import _core, strategies
 from unseen.cli import main
+from unseen.runner.framing import Framing
 from unseen.strategies.base import Options
-from unseen.strategies.framing import Framing
 
 
 def export(evals, summary, path):

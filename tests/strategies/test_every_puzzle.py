@@ -97,9 +97,9 @@ WHAT_A_PLAYER_MAY_USE = {
     *("Item", "State", "IMPOSSIBLE_REPLY", "has_goal", "split_thinking", "canonical_answer"),
     *("algorithm_prompt", "answer_format", "step_format", "read_steps", "answer_so_far"),
     *("start", "advance", "steps_taken", "is_final", "parts", "stray_step", "replay"),
-    "move_limit",
+    *("move_limit", "may_be_impossible", "public_view", "disguised_prompt", "in_disguise"),
 }
-MODULES = {"_core", "_catalog", "_search_trace", "_types", "strategies"}
+MODULES = {"_core", "_catalog", "_prompts", "_search_trace", "_types", "strategies"}
 MODEL_MODULES = {"unseen.models.base", "unseen.models.intents", "unseen.models.tokens"}
 
 
@@ -113,7 +113,8 @@ def imported(node):
 
 def test_no_strategy_can_reach_the_solver():
     used = set()
-    for file in Path(strategies.__file__).parent.rglob("*.py"):
+    folder = Path(strategies.__file__).parent
+    for file in [*folder.rglob("*.py"), folder.with_name("_prompts.py")]:
         for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
             for name in imported(node):
                 package, module, *rest = [*name.split("."), None]

@@ -21,7 +21,7 @@ from unseen.client import Attempt
 from unseen.evaluations import serving
 from unseen.server.dispatch import SERVICE
 
-ROLES = ["operator", "owner", "rival", "nobody"]
+ROLES = ["operator", "owner", "rival", "guest", "reader", "nobody"]
 
 
 @pytest.fixture
@@ -74,7 +74,7 @@ def first_steps(item):
     return Trace([Entry(None, None, "expanded"), *(Entry(0, s, "dropped") for s in steps)], 0)
 
 
-def requests(run, spare_set, spare_key):
+def requests(run, spare_set, spare_key, spare_run):
     """For each RPC, the requests that come closest to the plan."""
     item = next(run.items())
     loaded = unseen.load(item.puzzle, item.instance)
@@ -103,7 +103,15 @@ def requests(run, spare_set, spare_key):
         "ListAttempts": [evaluation, evaluation | {"unsolved_only": True}],
         "DrawRound": [evaluation],
         "FinalizeEvaluation": [evaluation | {"skipped_cells": [9]}],
+        "RegradeEvaluation": [evaluation],
         "ExportEvaluation": [evaluation],
+        "VoidEvaluation": [{"evaluation_id": spare_run.id, "reason": "spying"}],
+        "ShareEvaluation": [
+            {"evaluation_id": it.id, "entrant": "guest"} for it in (run, spare_run)
+        ],
+        "DeleteReplies": [{"evaluation_id": spare_run.id}],
+        "GetSeason": [{"include_unverified": True}],
+        "ExportItemSet": [item_set],
         "GetSummary": [evaluation],
         "CompareEvaluations": [{"first_evaluation_id": run.id, "second_evaluation_id": run.id}],
         "GetLeaderboard": [item_set | {"include_unverified": True}],
@@ -122,14 +130,18 @@ def requests(run, spare_set, spare_key):
 @pytest.mark.parametrize("kind", ["own", "own sealed", "shared", "shared sealed"])
 def test_no_rpc_gives_any_role_the_plan_or_the_seed_until_they_are_due(service, puzzle, kind):
     operator, shared = service.operator, kind.startswith("shared")
-    keys = {name: operator.create_key(name) for name in ("owner", "rival", "spare")}
+    keys = {name: operator.create_key(name) for name in ("owner", "rival", "guest", "spare")}
+    keys["reader"] = operator.create_key("reader", role="reader")
     tokens = {"operator": "operator", "nobody": None} | {n: k.token for n, k in keys.items()}
     terms = {"puzzles": puzzle, "levels": TOP[puzzle], "items": 2, "samples": 3}
     terms["sealed"] = kind.endswith("sealed")
     source = {"item_set": operator.create_item_set(**terms)} if shared else terms
     run = service.client(tokens["owner"]).create_evaluation("m", **source)
     seed, items = secrets_of(service, run.item_set)
-    asked = requests(run, operator.create_item_set(puzzles="hanoi", levels=5), keys["spare"])
+    spare_set = operator.create_item_set(puzzles="hanoi", levels=5)
+    spare_run = operator.create_evaluation("spare", item_set=spare_set)
+    spare_run.finalize()
+    asked = requests(run, spare_set, keys["spare"], spare_run)
     assert set(asked) == set(SERVICE.methods_by_name)
     answered = set()
 
@@ -165,7 +177,8 @@ def test_no_rpc_gives_any_role_the_plan_or_the_seed_until_they_are_due(service, 
     assert {("owner", "ListItems"), ("operator", "ExportEvaluation")} <= due
     assert {("rival", "ListItems"), ("nobody", "ListItems")}.isdisjoint(due)
     assert [item.answer_key.planted_plan for item in run.items()] == list(map(_core.planted, items))
-    never = {"FinalizeEvaluation"} | (set() if shared else {"GetLeaderboard"})
+    never = {"FinalizeEvaluation"}
+    never |= set() if shared else {"GetLeaderboard", "ExportItemSet"}
     assert asked.keys() - answered == never
 
 

@@ -16,9 +16,9 @@ from unseen.cli import _markers
 from unseen.cli._parameters import parameter_option
 from unseen.cli._strategy_options import TUNING
 from unseen.models.settings import MIN_THINKING_BUDGET, Connection
+from unseen.runner.framing import MOST_SHOTS
 from unseen.runner.presets import DEFAULT_ITEMS, GAP_SAMPLES, PRESETS
 from unseen.strategies import STRATEGIES
-from unseen.strategies.framing import MOST_SHOTS
 
 LATEST = "latest"
 

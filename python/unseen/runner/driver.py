@@ -16,6 +16,7 @@ from unseen.client import AsyncEvaluation, Attempt, ServiceError
 from unseen.models.base import REFUSED, Model, ModelError
 from unseen.models.simulated import Simulated
 from unseen.runner.budget import Budget
+from unseen.runner.framing import Framing
 from unseen.runner.journal import Journal
 from unseen.runner.outbox import Outbox
 from unseen.runner.plan import OwnItems, Setup
@@ -23,7 +24,6 @@ from unseen.runner.planted_plans import PlantedPlans
 from unseen.runner.slots import Slot, Slots
 from unseen.strategies.base import Answer
 from unseen.strategies.baselines import Verbatim
-from unseen.strategies.framing import Framing
 from unseen.strategies.meter import Caps, Meter, Usage
 from unseen.strategies.rating import Rater
 

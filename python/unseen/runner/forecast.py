@@ -11,10 +11,10 @@ from unseen._spec import Cell
 from unseen.models.base import Message
 from unseen.models.intents import Solve
 from unseen.models.tokens import estimate_tokens
+from unseen.runner.framing import Framing
 from unseen.runner.plan import Setup
 from unseen.stats.records import TOKENS_PER_STEP
 from unseen.strategies.base import Strategy
-from unseen.strategies.framing import Framing
 from unseen.strategies.rating import RATINGS, is_rated
 
 _EXAMPLES = 5

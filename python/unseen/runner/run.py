@@ -15,7 +15,7 @@ from unseen.client import AsyncClient, AsyncEvaluation
 from unseen.models.access import endpoint_url, public_url
 from unseen.models.base import Model
 from unseen.models.settings import Connection, Sampling
-from unseen.runner import adaptive
+from unseen.runner import adaptive, framing
 from unseen.runner.budget import Budget, Spent
 from unseen.runner.driver import Driver, Player, Watcher
 from unseen.runner.forecast import Forecast, cap_warnings, forecast, forecast_remote
@@ -31,7 +31,6 @@ from unseen.runner.plan import (
 )
 from unseen.runner.service import Service
 from unseen.runner.slots import Slots
-from unseen.strategies import framing
 from unseen.strategies.rating import Rater, is_rated
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")

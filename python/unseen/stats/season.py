@@ -182,4 +182,4 @@ def _wilson_at(share: float, n: float, z: Floats) -> Floats:
 
 
 def _expit(odds: Floats) -> Floats:
-    return (1 + np.tanh(odds / 2)) / 2
+    return np.asarray((1 + np.tanh(odds / 2)) / 2)

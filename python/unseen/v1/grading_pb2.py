@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17unseen/v1/grading.proto\x12\tunseen.v1\"\xfe\x01\n\x07Verdict\x12\x0e\n\x06solved\x18\x01 \x01(\x08\x12\x0f\n\x07outcome\x18\x02 \x01(\t\x12\x18\n\x0b\x66irst_error\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x13\n\x0bvalid_steps\x18\x04 \x01(\x05\x12\x0e\n\x06reason\x18\x05 \x01(\t\x12\x0f\n\x07message\x18\x06 \x01(\t\x12\x30\n\x07metrics\x18\x07 \x03(\x0b\x32\x1f.unseen.v1.Verdict.MetricsEntry\x12\x10\n\x08\x66ound_by\x18\x08 \x01(\t\x1a.\n\x0cMetricsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x42\x0e\n\x0c_first_error\"B\n\tCandidate\x12\x10\n\x08position\x18\x01 \x01(\x01\x12#\n\x07verdict\x18\x02 \x01(\x0b\x32\x12.unseen.v1.Verdict\":\n\tViolation\x12\x0c\n\x04step\x18\x01 \x01(\x05\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x0f\n\x07message\x18\x03 \x01(\t\"\x9b\x01\n\rVerifyRequest\x12\x0e\n\x06puzzle\x18\x01 \x01(\t\x12\x15\n\rinstance_json\x18\x02 \x01(\t\x12\r\n\x05reply\x18\x03 \x01(\t\x12\x10\n\x08thinking\x18\x04 \x01(\t\x12\x15\n\rfinish_reason\x18\x05 \x01(\t\x12\x1a\n\x12starts_in_thinking\x18\x06 \x01(\x08\x12\x0f\n\x07markers\x18\x07 \x03(\t\"_\n\x0eVerifyResponse\x12#\n\x07verdict\x18\x01 \x01(\x0b\x32\x12.unseen.v1.Verdict\x12(\n\ncandidates\x18\x02 \x03(\x0b\x32\x14.unseen.v1.Candidate\"G\n\x0fSimulateRequest\x12\x0e\n\x06puzzle\x18\x01 \x01(\t\x12\x15\n\rinstance_json\x18\x02 \x01(\t\x12\r\n\x05steps\x18\x03 \x03(\t\"\xd2\x01\n\x10SimulateResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0b\n\x03key\x18\x02 \x01(\t\x12\x0f\n\x07is_goal\x18\x03 \x01(\x08\x12\'\n\tviolation\x18\x04 \x01(\x0b\x32\x14.unseen.v1.Violation\x12\x39\n\x07metrics\x18\x05 \x03(\x0b\x32(.unseen.v1.SimulateResponse.MetricsEntry\x1a.\n\x0cMetricsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x42?\n\rdev.unseen.v1B\x0cGradingProtoP\x01Z\x12unseen/v1;unseenv1\xaa\x02\tUnseen.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17unseen/v1/grading.proto\x12\tunseen.v1\"\x90\x02\n\x07Verdict\x12\x0e\n\x06solved\x18\x01 \x01(\x08\x12\x0f\n\x07outcome\x18\x02 \x01(\t\x12\x18\n\x0b\x66irst_error\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x13\n\x0bvalid_steps\x18\x04 \x01(\x05\x12\x0e\n\x06reason\x18\x05 \x01(\t\x12\x0f\n\x07message\x18\x06 \x01(\t\x12\x30\n\x07metrics\x18\x07 \x03(\x0b\x32\x1f.unseen.v1.Verdict.MetricsEntry\x12\x15\n\x08\x66ound_by\x18\x08 \x01(\tH\x01\x88\x01\x01\x1a.\n\x0cMetricsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x42\x0e\n\x0c_first_errorB\x0b\n\t_found_by\"B\n\tCandidate\x12\x10\n\x08position\x18\x01 \x01(\x01\x12#\n\x07verdict\x18\x02 \x01(\x0b\x32\x12.unseen.v1.Verdict\":\n\tViolation\x12\x0c\n\x04step\x18\x01 \x01(\x05\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x0f\n\x07message\x18\x03 \x01(\t\"\x9b\x01\n\rVerifyRequest\x12\x0e\n\x06puzzle\x18\x01 \x01(\t\x12\x15\n\rinstance_json\x18\x02 \x01(\t\x12\r\n\x05reply\x18\x03 \x01(\t\x12\x10\n\x08thinking\x18\x04 \x01(\t\x12\x15\n\rfinish_reason\x18\x05 \x01(\t\x12\x1a\n\x12starts_in_thinking\x18\x06 \x01(\x08\x12\x0f\n\x07markers\x18\x07 \x03(\t\"_\n\x0eVerifyResponse\x12#\n\x07verdict\x18\x01 \x01(\x0b\x32\x12.unseen.v1.Verdict\x12(\n\ncandidates\x18\x02 \x03(\x0b\x32\x14.unseen.v1.Candidate\"G\n\x0fSimulateRequest\x12\x0e\n\x06puzzle\x18\x01 \x01(\t\x12\x15\n\rinstance_json\x18\x02 \x01(\t\x12\r\n\x05steps\x18\x03 \x03(\t\"\xd2\x01\n\x10SimulateResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0b\n\x03key\x18\x02 \x01(\t\x12\x0f\n\x07is_goal\x18\x03 \x01(\x08\x12\'\n\tviolation\x18\x04 \x01(\x0b\x32\x14.unseen.v1.Violation\x12\x39\n\x07metrics\x18\x05 \x03(\x0b\x32(.unseen.v1.SimulateResponse.MetricsEntry\x1a.\n\x0cMetricsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x42?\n\rdev.unseen.v1B\x0cGradingProtoP\x01Z\x12unseen/v1;unseenv1\xaa\x02\tUnseen.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,21 +37,21 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SIMULATERESPONSE_METRICSENTRY']._loaded_options = None
   _globals['_SIMULATERESPONSE_METRICSENTRY']._serialized_options = b'8\001'
   _globals['_VERDICT']._serialized_start=39
-  _globals['_VERDICT']._serialized_end=293
-  _globals['_VERDICT_METRICSENTRY']._serialized_start=231
-  _globals['_VERDICT_METRICSENTRY']._serialized_end=277
-  _globals['_CANDIDATE']._serialized_start=295
-  _globals['_CANDIDATE']._serialized_end=361
-  _globals['_VIOLATION']._serialized_start=363
-  _globals['_VIOLATION']._serialized_end=421
-  _globals['_VERIFYREQUEST']._serialized_start=424
-  _globals['_VERIFYREQUEST']._serialized_end=579
-  _globals['_VERIFYRESPONSE']._serialized_start=581
-  _globals['_VERIFYRESPONSE']._serialized_end=676
-  _globals['_SIMULATEREQUEST']._serialized_start=678
-  _globals['_SIMULATEREQUEST']._serialized_end=749
-  _globals['_SIMULATERESPONSE']._serialized_start=752
-  _globals['_SIMULATERESPONSE']._serialized_end=962
-  _globals['_SIMULATERESPONSE_METRICSENTRY']._serialized_start=231
-  _globals['_SIMULATERESPONSE_METRICSENTRY']._serialized_end=277
+  _globals['_VERDICT']._serialized_end=311
+  _globals['_VERDICT_METRICSENTRY']._serialized_start=236
+  _globals['_VERDICT_METRICSENTRY']._serialized_end=282
+  _globals['_CANDIDATE']._serialized_start=313
+  _globals['_CANDIDATE']._serialized_end=379
+  _globals['_VIOLATION']._serialized_start=381
+  _globals['_VIOLATION']._serialized_end=439
+  _globals['_VERIFYREQUEST']._serialized_start=442
+  _globals['_VERIFYREQUEST']._serialized_end=597
+  _globals['_VERIFYRESPONSE']._serialized_start=599
+  _globals['_VERIFYRESPONSE']._serialized_end=694
+  _globals['_SIMULATEREQUEST']._serialized_start=696
+  _globals['_SIMULATEREQUEST']._serialized_end=767
+  _globals['_SIMULATERESPONSE']._serialized_start=770
+  _globals['_SIMULATERESPONSE']._serialized_end=980
+  _globals['_SIMULATERESPONSE_METRICSENTRY']._serialized_start=236
+  _globals['_SIMULATERESPONSE_METRICSENTRY']._serialized_end=282
 # @@protoc_insertion_point(module_scope)

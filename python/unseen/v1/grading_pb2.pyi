@@ -57,7 +57,7 @@ class Verdict(google.protobuf.message.Message):
     message: builtins.str
     """The cause in words."""
     found_by: builtins.str
-    """How the answer was found: "marker", "code_block" or "guess". Empty where none was."""
+    """How the answer was found: "marker", "code_block" or "guess". Absent where none was."""
     @property
     def metrics(self) -> google.protobuf.internal.containers.ScalarMap[builtins.str, builtins.float]:
         """Such as "length" and "optimal_length". The keys depend on the puzzle."""
@@ -72,11 +72,14 @@ class Verdict(google.protobuf.message.Message):
         reason: builtins.str = ...,
         message: builtins.str = ...,
         metrics: collections.abc.Mapping[builtins.str, builtins.float] | None = ...,
-        found_by: builtins.str = ...,
+        found_by: builtins.str | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["_first_error", b"_first_error", "first_error", b"first_error"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_first_error", b"_first_error", "first_error", b"first_error", "found_by", b"found_by", "message", b"message", "metrics", b"metrics", "outcome", b"outcome", "reason", b"reason", "solved", b"solved", "valid_steps", b"valid_steps"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_first_error", b"_first_error", "_found_by", b"_found_by", "first_error", b"first_error", "found_by", b"found_by"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_first_error", b"_first_error", "_found_by", b"_found_by", "first_error", b"first_error", "found_by", b"found_by", "message", b"message", "metrics", b"metrics", "outcome", b"outcome", "reason", b"reason", "solved", b"solved", "valid_steps", b"valid_steps"]) -> None: ...
+    @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_first_error", b"_first_error"]) -> typing.Literal["first_error"] | None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_found_by", b"_found_by"]) -> typing.Literal["found_by"] | None: ...
 
 global___Verdict = Verdict
 

@@ -22,7 +22,7 @@ impl From<&verdict::Verdict> for Verdict {
             valid_steps: verdict.valid_steps.cast_signed(),
             reason: verdict.reason.to_owned(),
             message: verdict.message.to_string(),
-            found_by: verdict.found_by.map_or("", |how| how.name()).to_owned(),
+            found_by: verdict.found_by.map(|how| how.name().to_owned()),
             metrics: verdict.metrics.iter().map(entry).collect(),
         }
     }
