@@ -13,7 +13,7 @@ import click
 import unseen
 import unseen.client
 from unseen.cli import main
-from unseen.integrations import rewards
+from unseen.integrations import curriculum, rewards
 
 
 def members(name, value):
@@ -25,7 +25,7 @@ def members(name, value):
             found |= dict.fromkeys(field.name for field in dataclasses.fields(value))
         for key, member in found.items():
             yield from members(f"{name}.{key}", member)
-        if value in (unseen.Client, unseen.AsyncClient):
+        if value in (unseen.Client, unseen.AsyncClient, curriculum.Curriculum):
             yield from members(name, value.__init__)
     elif inspect.isroutine(value):
         for place, argument in enumerate(inspect.signature(value).parameters.values()):
@@ -49,7 +49,7 @@ def flags(name, command):
 
 def test_the_surface_is_as_recorded():
     lines = set(flags("$ unseen", main))
-    for module in (unseen, unseen.client, rewards):
+    for module in (unseen, unseen.client, curriculum, rewards):
         for name in module.__all__:
             if not (module is unseen.client and name in unseen.__all__):
                 lines.update(members(f"{module.__name__}.{name}", getattr(module, name)))

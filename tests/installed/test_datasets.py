@@ -44,3 +44,17 @@ assert set(rows["puzzle"]) == set({names})
 """
     (tmp_path / "load.py").write_text(CHECK_REWARDS + checks)
     assert json.loads(run("python load.py")) == [1] * 5 * len(names)
+
+
+def test_parquet_shards_of_every_puzzle_load_together(inside, tmp_path):
+    run = inside(".tools/lm-eval")
+    names = [puzzle.name for puzzle in unseen.catalog()]
+    command = f"unseen generate {' '.join(names)} --level 4 --count 3 --seed 1 --solutions"
+    run(f"for i in 0 1; do {command} --shard $i/2 -o part-$i.parquet; done")
+    checks = f"""
+rows = datasets.load_dataset("parquet", data_files="part-*.parquet")["train"][:]
+print(trl_reward(rows["prompt"], rows["solution"], include_unrankable=True, **rows))
+assert set(rows["puzzle"]) == set({names})
+"""
+    (tmp_path / "load.py").write_text(CHECK_REWARDS + checks)
+    assert json.loads(run("python load.py")) == [1] * 3 * len(names)

@@ -9,7 +9,8 @@ from functools import lru_cache, partial
 from typing import Any, TypeVar
 
 from unseen._core import Item
-from unseen._files.rows import read_rows
+from unseen._files.parquet import is_parquet, read_parquet
+from unseen._files.rows import Row, read_rows
 from unseen._library import load
 from unseen._types import InputError
 
@@ -45,13 +46,16 @@ def _load_text(puzzle: str, text: str) -> Item:
 
 def read_each(path: str, convert: Callable[[Fields], T]) -> Iterator[T]:
     """What `convert` makes of each row. A bad row stops it, as a gap would go unnoticed."""
-    for row in read_rows(path):
+    unit, rows = "line", read_rows(path)
+    if is_parquet(path):
+        unit, rows = "row", (Row(*numbered) for numbered in enumerate(read_parquet(path), 1))
+    for row in rows:
         try:
             if row.fields is None:
                 raise InputError(row.problem)
             yield convert(row.fields)
         except InputError as error:
-            raise InputError(f"{path}, line {row.line}: {error}") from error
+            raise InputError(f"{path}, {unit} {row.line}: {error}") from error
 
 
 def _to_standard_error(news: str) -> None:

@@ -1,1 +1,1 @@
-"""Adapters for other tools: `rewards` (TRL, verl), `inspect_ai` and `lm_eval`."""
+"""Adapters for other tools: `rewards` (TRL, verl), `curriculum`, `inspect_ai` and `lm_eval`."""
