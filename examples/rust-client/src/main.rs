@@ -94,7 +94,7 @@ async fn main() -> Result<(), Box<dyn Error>> {
         ..Default::default()
     };
     client.finalize_evaluation(request).await?;
-    let request = v1::GetSummaryRequest { evaluation_id };
+    let request = v1::GetSummaryRequest { evaluation_id, ..Default::default() };
     for point in client.get_summary(request).await?.into_inner().points {
         println!(
             "{} {} {}: {:.2} ({:.2} to {:.2})",
