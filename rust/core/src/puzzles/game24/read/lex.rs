@@ -4,8 +4,7 @@
 //! so that a fragment of something illegal is never left standing alone.
 
 use super::super::ratio::Op;
-use super::token::{Bracket, Kind, Token};
-use super::words::is_quantity;
+use super::token::{Bracket, Kind, Token, is_quantity};
 use crate::reading::markup::{BOX, END_OF_BOX, OVER};
 use crate::text::skip;
 

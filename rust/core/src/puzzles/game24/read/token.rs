@@ -1,6 +1,12 @@
 //! What the lexer cuts a reply into.
 
 use super::super::ratio::Op;
+use crate::words::Words;
+
+static NUMBERS: Words = Words::new(
+    "zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen|twenty|hundred|\
+     thousand|half|pi|sqrt",
+);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Bracket {
@@ -74,4 +80,9 @@ impl Token {
     pub fn touches(self, next: Self) -> bool {
         self.end == next.start
     }
+}
+
+/// A variable, or a number in words.
+pub fn is_quantity(word: &str) -> bool {
+    word.len() == 1 || NUMBERS.has(word)
 }

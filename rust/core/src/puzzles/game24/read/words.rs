@@ -2,25 +2,16 @@
 
 use super::super::ratio::Op;
 use super::lex::Lexer;
-use super::token::{Kind, Token};
+use super::token::{Kind, Token, is_quantity};
 use crate::text::{has_at, skip};
 use crate::words::Words;
 
 /// What follows "is not" or "does not" where it denies an expression's value.
 static DENIED: Words = Words::new("equal|work|make|give|reach|correct|right|valid");
-static NUMBERS: Words = Words::new(
-    "zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen|twenty|hundred|\
-     thousand|half|pi|sqrt",
-);
 static FUNCTIONS: Words = Words::new(
     "sqrt|root|mod|modulo|div|xor|squared|cubed|factorial|half|twice|doubled|halved|pi|log|ln|sin|\
      cos|tan|abs|floor|ceil|raised|rounded|percent",
 );
-
-/// A variable, or a number in words.
-pub fn is_quantity(word: &str) -> bool {
-    word.len() == 1 || NUMBERS.has(word)
-}
 
 impl<'a, F: FnMut(Token)> Lexer<'a, F> {
     /// The next word from `at` on, which may be empty, and its end.
