@@ -7,13 +7,18 @@ from pathlib import Path
 ROOT = Path(__file__).parents[2]
 
 
-def blocks(page, language, replace=None):
-    """The fenced blocks of one language in a page, with `replace`'s keys swapped for its values."""
+def read(page, replace=None):
+    """A page's text, with `replace`'s keys swapped for its values."""
     text = (ROOT / "docs" / page).read_text(encoding="utf-8")
     for example, real in (replace or {}).items():
         assert example in text, f"{page} no longer holds {example}"
         text = text.replace(example, str(real))
-    return re.findall(rf"^```{language}\n(.*?)^```$", text, re.MULTILINE | re.DOTALL)
+    return text
+
+
+def blocks(page, language, replace=None):
+    """The fenced blocks of one language in a page."""
+    return re.findall(rf"^```{language}\n(.*?)^```$", read(page, replace), re.MULTILINE | re.DOTALL)
 
 
 def shell(script, cwd, env=None):
