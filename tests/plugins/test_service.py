@@ -10,6 +10,7 @@ from tests.support.evaluating import Evals, outcomes
 from tests.support.plugins import SECRET, Sums, installed, raising, right_reply
 from tests.support.scripted_model import ScriptedModel
 from tests.support.service import cli, refused, solution
+from tests.support.upgrades import ONLY_LATER, later_grader
 
 CELL = {"puzzles": "sums", "levels": 3, "items": 4}
 
@@ -160,6 +161,30 @@ def test_audit_with_the_plug_in(sums, finished):
     assert "36 attempts regraded" in output
 
 
+def test_a_grader_that_differs_is_told_before_a_plug_in_that_is_missing(operator, tmp_path):
+    with installed(sums=Sums()):
+        run = operator.create_evaluation("m", puzzles=["hanoi", "sums"], levels=3, items=1)
+        hanoi, _ = run.items()
+        run.submit(hanoi.id, 0, ONLY_LATER + solution(hanoi))
+        run.finalize()
+        run.export(bundle := tmp_path / "bundle.jsonl")
+    with later_grader():
+        output = cli("audit", bundle, status=3).stdout
+    assert "Could not check sums" in output
+
+
+def test_a_whole_set_is_not_confirmed_without_its_plug_in(operator, tmp_path):
+    with installed(sums=Sums()):
+        item_set = operator.create_item_set(**CELL)
+        run = operator.create_evaluation("m", item_set=item_set)
+        run.submit_many((item.id, 0, right_reply(item.prompt)) for item in run.items())
+        run.finalize()
+        operator.retire_item_set(item_set)
+        operator.export_item_set(item_set, bundle := tmp_path / "set.jsonl")
+        cli("audit", bundle)
+    assert cli("audit", bundle, status=4).stdout.startswith("Not confirmed")
+
+
 def test_audit_regrades(finished):
     with installed(sums=Sums(check=lambda *_: False)):
         assert "under the same grader version" in cli("audit", finished[2], status=1).output
@@ -177,8 +202,8 @@ def test_audit_regrades(finished):
 )
 def test_audit_says_what_it_could_not_check(finished, puzzles, why):
     with installed(**puzzles):
-        output = cli("audit", finished[2]).stdout
-    for words in ("Intact, but not fully checked", "Could not check sums", why, "12 items"):
+        output = cli("audit", finished[2], status=4).stdout
+    for words in ("Not confirmed", "Could not check sums", why, "12 items"):
         assert words in output
 
 

@@ -1,6 +1,7 @@
 """What `unseen audit` prints."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from unseen.evidence.audit import Findings
 from unseen.evidence.audit_items import Skipped
@@ -19,17 +20,23 @@ _HELD = {
 }
 
 
-def _result(findings: Findings | SetFindings) -> str:
-    if not findings.confirmable:
-        return "Not confirmed"
-    if not findings.agrees:
-        return "Intact, but today's grader differs"
-    return "Intact, but not fully checked" if findings.unchecked else "Audit passed"
+class Result(NamedTuple):
+    heading: str
+    exit_status: int
+
+
+def result(findings: Findings | SetFindings) -> Result:
+    """The audit passes only if today's grader has read every reply."""
+    if findings.confirmable and not findings.agrees:
+        return Result("Intact, but today's grader differs", 3)
+    if findings.confirmable and not findings.unchecked:
+        return Result("Audit passed", 0)
+    return Result("Not confirmed", 4)
 
 
 def of_set(findings: SetFindings, held_commitment: bool, held_closing: bool) -> Iterator[str]:
     item_set, retirement = findings.item_set, findings.retirement
-    yield f"{_result(findings)}: item set {item_set['id']} {item_set['title']}".rstrip()
+    yield f"{result(findings).heading}: item set {item_set['id']} {item_set['title']}".rstrip()
     derived = sum(c["items"] for c in item_set["cells"] if c["puzzle"] not in findings.unchecked)
     yield f"{derived:,} items {_ORIGIN[item_set['origin']]}"
     yield f"Commitment {retirement['commitment']} {_HELD[held_commitment]}"
@@ -78,8 +85,9 @@ def of_evaluation(findings: Findings, held_commitment: bool, held_receipt: bool)
     derived = sum(c["items"] for c in item_set["cells"] if c["puzzle"] not in findings.unchecked)
     regraded = findings.attempts - findings.unchecked_attempts
     receipt = _HELD[held_receipt] if findings.confirmable else "can't be checked"
+    heading = result(findings).heading
     lines = [
-        f"{_result(findings)}: evaluation {evaluation['id']} of {evaluation['model']}{simulated}",
+        f"{heading}: evaluation {evaluation['id']} of {evaluation['model']}{simulated}",
         f"{derived:,} items {_ORIGIN[item_set['origin']]}",
         f"{regraded:,} attempts regraded, and the summary checked against its verdicts",
         f"Commitment {evaluation['commitment']} {_HELD[held_commitment]}",

@@ -6,9 +6,6 @@ import click
 
 from unseen import InputError
 
-_GRADER_DIFFERS = 3
-_NOT_CONFIRMED = 4
-
 
 @click.command()
 @click.argument("bundle")
@@ -27,9 +24,8 @@ def command(
 
     The exit status is 0 if it is intact and today's grader agrees, and 1 if it is altered or
     unreadable. It is 3 if the replies are intact, but another grader version scored them, and
-    today's differs. It is 4 if no fault was found, but replies were deleted, or a void is later
-    than the --closing given. Without a plug-in that the bundle needs, it checks the hashes and the
-    summary, and says what it could not check.
+    today's differs. It is 4 if no fault was found, but the bundle is not confirmed: replies were
+    deleted, a plug-in that it needs can't be used here, or a void is later than --closing.
     """
     from unseen._files import open_text, read_table
     from unseen.cli import _audit_report
@@ -60,7 +56,4 @@ def command(
             )
     for line in report:
         print_line(line.replace("\n", " "))
-    if not findings.confirmable:
-        click.get_current_context().exit(_NOT_CONFIRMED)
-    if not findings.agrees:
-        click.get_current_context().exit(_GRADER_DIFFERS)
+    click.get_current_context().exit(_audit_report.result(findings).exit_status)
