@@ -46,7 +46,7 @@ def charts_of(table):
 def test_models_share_a_rank_unless_one_is_clearly_behind():
     table = table_of(run("c", 20, 2), run("b", 39, 20), run("a", 40, 21))
     assert places(table) == [[["=1", "a"], ["=1", "b"], ["3", "c"]]]
-    assert table.numbers()[2]["to_first"] == -39 / 80
+    assert table.numbers()[2]["difference"] == -39 / 80
 
 
 def test_only_runs_of_the_same_items_are_ranked_together():
@@ -89,7 +89,7 @@ def test_a_model_whose_place_the_setup_could_explain_has_no_rank(rest, solved):
 def test_names_stay_text_in_both_files():
     table = table_of(run("=1+1", 40), run(r"\input{x}_&%$#^~ <a>--b", 9))
     rows = list(csv.DictReader(io.StringIO(table_files.as_csv(table.numbers())[1:])))
-    assert (rows[0]["model"], float(rows[1]["to_first"])) == ("'=1+1", -31 / 40)
+    assert (rows[0]["model"], float(rows[1]["difference"])) == ("'=1+1", -31 / 40)
     assert (
         r"2 & \textbackslash{}input\{x\}\_\&\%\$\#\textasciicircum{}\textasciitilde{} "
         r"\textless{}a\textgreater{}-{}-{}b & 22\% (12-38\%)"
@@ -114,7 +114,7 @@ def test_two_outputs_cannot_share_a_file(world, tmp_path):
 
 def test_cost_is_in_dollars_where_there_are_prices():
     priced = [run(name, 30, input_price=2, output_price=10) for name in "ab"]
-    assert table_of(*priced).numbers()[0]["dollars_a_sample"] == pytest.approx(0.0042)
+    assert table_of(*priced).numbers()[0]["dollars_per_sample"] == pytest.approx(0.0042)
     for runs, titles in [
         (priced, ["in dollars"]),
         ([*priced, run("c", 9)], ["in dollars", "in tokens"]),

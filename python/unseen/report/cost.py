@@ -25,15 +25,15 @@ _COSTS: dict[str, tuple[str, Cost]] = {
 }
 
 
-def tokens_a_sample(summary: Summary) -> float | None:
+def tokens_per_sample(summary: Summary) -> float | None:
     usage = summary["usage"]
     total = (usage["input_tokens"] or 0) + (usage["output_tokens"] or 0)
     return total / usage["replies"] if total and usage["replies"] else None
 
 
-def dollars_a_sample(summary: Summary) -> float | None:
+def dollars_per_sample(summary: Summary) -> float | None:
     usage, prices = summary["usage"], Prices.among(summary["settings"])
-    if not (prices and tokens_a_sample(summary)):
+    if not (prices and tokens_per_sample(summary)):
         return None
     return (
         prices.dollars(usage["input_tokens"] or 0, usage["output_tokens"] or 0) / usage["replies"]
@@ -49,7 +49,7 @@ def of_models(summaries: Sequence[Summary], groups: Sequence[Group]) -> Iterator
     }
     panels, drawn = [], set[str]()
     for number, group in enumerate((each for each in groups if each.same_items), 1):
-        for unit, cost in (("dollars", dollars_a_sample), ("tokens", tokens_a_sample)):
+        for unit, cost in (("dollars", dollars_per_sample), ("tokens", tokens_per_sample)):
             # A free model has no place on a log scale of dollars.
             known = [(row, spent) for row in group.rows if (spent := cost(row.summary))]
             if len(known) > 1:

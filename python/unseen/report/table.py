@@ -89,7 +89,7 @@ class Table:
     def _words(self, group: Group, row: Row, curves: Sequence[str]) -> list[str]:
         shared = sum(other.rank == row.rank for other in group.rows) > 1
         behind, collapses = row.to_first, _collapses(row.summary)
-        tokens, dollars = cost.tokens_a_sample(row.summary), cost.dollars_a_sample(row.summary)
+        tokens, dollars = cost.tokens_per_sample(row.summary), cost.dollars_per_sample(row.summary)
         return [
             f"{'=' * shared}{row.rank}" if row.rank else "?" * group.same_items,
             self._name(row),
@@ -120,12 +120,12 @@ class Table:
             "accuracy": mean["value"] if mean else None,
             "accuracy_low": mean["low"] if mean else None,
             "accuracy_high": mean["high"] if mean else None,
-            "to_first": behind["difference"] if behind else None,
-            "to_first_low": behind["low"] if behind else None,
-            "to_first_high": behind["high"] if behind else None,
-            "no_full_answer": row.unanswered,
-            "tokens_a_sample": cost.tokens_a_sample(summary),
-            "dollars_a_sample": cost.dollars_a_sample(summary),
+            "difference": behind["difference"] if behind else None,
+            "difference_low": behind["low"] if behind else None,
+            "difference_high": behind["high"] if behind else None,
+            "unanswered": row.unanswered,
+            "tokens_per_sample": cost.tokens_per_sample(summary),
+            "dollars_per_sample": cost.dollars_per_sample(summary),
             "note": _note(row),
         }
         for curve, found in _collapses(summary).items():
@@ -134,7 +134,7 @@ class Table:
                 f"{curve} collapse": found["level"],
                 f"{curve} collapse_low": found["low"],
                 f"{curve} collapse_high": found["high"],
-                f"{curve} about_zero": found["zero_level"],
+                f"{curve} zero_level": found["zero_level"],
             }
         return numbers
 
@@ -149,7 +149,7 @@ class Table:
             yield "The CSV has the collapse levels."
         if any(row.unanswered for row in self.rows):
             yield "Samples with no full answer were cut off, errored, refused or missing."
-        if any(cost.tokens_a_sample(row.summary) for row in self.rows):
+        if any(cost.tokens_per_sample(row.summary) for row in self.rows):
             yield "Tokens and cost are for one sample."
         if any(row.summary["simulated"] for row in self.rows):
             yield "Simulated results come from a built-in player, not a language model."
