@@ -37,7 +37,8 @@ dist: .venv/.made .tools/build/.made
 	.tools/build/bin/maturin sdist --out dist
 	.tools/build/bin/maturin build --release --locked --interpreter $(PYO3_PYTHON) --out dist
 
-# This also needs buf on the PATH.
+# This also needs buf on the PATH. At each release, once it passes, record that release's protos:
+#   buf build --exclude-source-info -o tests/data/released-protos.binpb
 lint: .venv/.lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check

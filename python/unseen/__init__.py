@@ -1,6 +1,7 @@
 """Reasoning evaluation on puzzles that nobody has seen.
 
-The names in `__all__` and the modules under `unseen.integrations` are public. All else is private.
+The names in `__all__` are public: here, in `unseen.client`, and in the modules under
+`unseen.integrations`. So are the gRPC stubs in `unseen.v1`. All else is private.
 """
 
 from typing import TYPE_CHECKING

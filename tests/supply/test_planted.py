@@ -80,6 +80,7 @@ def requests(run, spare_set, spare_key, spare_run):
     loaded = unseen.load(item.puzzle, item.instance)
     instance = {"puzzle": item.puzzle, "instance_json": item.instance_json}
     evaluation, item_set = {"evaluation_id": run.id}, {"item_set_id": run.item_set.id}
+    with_plans = evaluation | {"with_plans": True}
     spec = {"cells": [{"puzzle": item.puzzle, "level": item.level, "items": 1}]}
     step = _core.legal_steps(_core.start(loaded))[0]
     replies = ["", "Answer: impossible", _core.answer(loaded, [step])]
@@ -98,7 +99,7 @@ def requests(run, spare_set, spare_key, spare_run):
         "CreateEvaluation": [{"model": "spy"} | it for it in (*sources, item_set | algorithm)],
         "GetEvaluation": [evaluation],
         "ListEvaluations": [{}, item_set],
-        "ListItems": [evaluation, evaluation | {"item_id": item.id}],
+        "ListItems": [with_plans, with_plans | {"item_id": item.id}],
         "SubmitAttempts": [evaluation | {"attempts": attempts}],
         "ListAttempts": [evaluation, evaluation | {"unsolved_only": True}],
         "DrawRound": [evaluation],
@@ -158,7 +159,8 @@ def test_no_rpc_gives_any_role_the_plan_or_the_seed_until_they_are_due(service, 
             if spy.finalize_time is None:
                 spy.finalize()
                 for name in ("GetEvaluation", "ListItems", "ExportEvaluation"):
-                    _, text = send(service, "operator", name, {"evaluation_id": spy.id})
+                    fields = asked[name][0] | {"evaluation_id": spy.id}
+                    _, text = send(service, "operator", name, fields)
                     found.update([("spy", name)] * bool(leaks(text, seed, items)))
         return found
 
@@ -176,7 +178,9 @@ def test_no_rpc_gives_any_role_the_plan_or_the_seed_until_they_are_due(service, 
     due = leaking_calls()
     assert {("owner", "ListItems"), ("operator", "ExportEvaluation")} <= due
     assert {("rival", "ListItems"), ("nobody", "ListItems")}.isdisjoint(due)
-    assert [item.answer_key.planted_plan for item in run.items()] == list(map(_core.planted, items))
+    assert [item.answer_key.planted_plan for item in run.items(with_plans=True)] == list(
+        map(_core.planted, items)
+    )
     never = {"FinalizeEvaluation"}
     never |= set() if shared else {"GetLeaderboard", "ExportItemSet"}
     assert asked.keys() - answered == never
@@ -220,7 +224,7 @@ def test_planted_levels_are_graded_and_audited_made_or_imported(service, tmp_pat
         run.export(tmp_path / "bundle.jsonl")
         assert "Audit passed" in cli("audit", tmp_path / "bundle.jsonl").output
         assert run.summary().points[0].accuracy == 0.5
-        plans = [item.answer_key.planted_plan for item in run.items()]
+        plans = [item.answer_key.planted_plan for item in run.items(with_plans=True)]
         assert plans == [_core.planted(item) if source is made else None for item in items]
         shown = cli("show", run.id, served.id, "--db", service.db).output
         assert ("The planted plan" in shown) == (source is made)
@@ -230,12 +234,12 @@ def test_plans_come_a_few_to_a_page_and_only_if_wanted(service, monkeypatch):
     monkeypatch.setattr(serving, "_PLANS_A_PAGE", 2)
     run = service.operator.create_evaluation("m", puzzles=["hanoi", "operators"], levels=4, items=5)
     run.finalize()
-    _, text = send(service, "operator", "ListItems", {"evaluation_id": run.id})
+    _, text = send(service, "operator", "ListItems", {"evaluation_id": run.id, "with_plans": True})
     assert [item["puzzle"] for item in json.loads(text)[0]["items"]].count("operators") == 2
-    items = list(run.items())
+    items = list(run.items(with_plans=True))
     assert [bool(item.answer_key.planted_plan) for item in items] == [False] * 5 + [True] * 5
     assert all(first.id < second.id for first, second in pairwise(items))
-    assert {item.answer_key.planted_plan for item in run.items(omit_plans=True)} == {None}
+    assert {item.answer_key.planted_plan for item in run.items()} == {None}
 
 
 def test_another_generator_s_item_gets_no_plan(db):
@@ -245,7 +249,7 @@ def test_another_generator_s_item_gets_no_plan(db):
         with connected(db) as connection:
             connection.exec_driver_sql("UPDATE items SET draw = draw + 1")
             connection.commit()
-        assert [item.answer_key.planted_plan for item in run.items()] == [None]
+        assert [item.answer_key.planted_plan for item in run.items(with_plans=True)] == [None]
 
 
 def test_the_catalogue_says_what_is_new_in_each_puzzle(operator):

@@ -41,7 +41,7 @@ def command(
             summary = run.summary().to_dict()
             return click.echo(json.dumps(summary)) if as_json else print_summary(summary)
         item = _whole_id(item, run.item_set.id)
-        served = next(run.items(item_id=item), None) if item else None
+        served = next(run.items(item_id=item, with_plans=True), None) if item else None
         if served is None:
             raise InputError(f"evaluation {evaluation} has no item {item!r}")
         attempts = [

@@ -193,7 +193,7 @@ class _Client(Generic[Mode, Run]):
     async def void(self, evaluation: Reference, reason: str) -> Run:
         """Strike an evaluation off the ranking for good. It stays listed, with the reason."""
         request = build(
-            season_pb2.VoidEvaluationRequest, evaluation_id=id_of(evaluation), reason=reason
+            evaluation_pb2.VoidEvaluationRequest, evaluation_id=id_of(evaluation), reason=reason
         )
         return self._evaluation(await self._transport.call("VoidEvaluation", request))
 
@@ -203,7 +203,7 @@ class _Client(Generic[Mode, Run]):
     ) -> Run:
         """Let an entrant read an operator's run: by default, the one for whom it was made."""
         request = build(
-            season_pb2.ShareEvaluationRequest,
+            evaluation_pb2.ShareEvaluationRequest,
             evaluation_id=id_of(evaluation),
             entrant=entrant,
             revoke=revoke,
@@ -213,7 +213,7 @@ class _Client(Generic[Mode, Run]):
     @call
     async def delete_replies(self, evaluation: Reference) -> Run:
         """Delete an evaluation's replies for good. No audit can confirm its score afterwards."""
-        request = build(season_pb2.DeleteRepliesRequest, evaluation_id=id_of(evaluation))
+        request = build(evaluation_pb2.DeleteRepliesRequest, evaluation_id=id_of(evaluation))
         return self._evaluation(await self._transport.call("DeleteReplies", request))
 
     @listing
@@ -319,7 +319,7 @@ class _Client(Generic[Mode, Run]):
     @call
     async def export_item_set(self, item_set: Reference, path: str | os.PathLike[str]) -> None:
         """Write a retired set, its entries and its ranking as one bundle for `unseen audit`."""
-        request = build(season_pb2.ExportItemSetRequest, item_set_id=id_of(item_set))
+        request = build(item_set_pb2.ExportItemSetRequest, item_set_id=id_of(item_set))
         await download(self._transport, "ExportItemSet", request, path)
 
     @listing

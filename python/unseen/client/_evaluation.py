@@ -26,16 +26,16 @@ class _Evaluation(Record, Generic[Mode]):
         self._transport = transport
 
     @listing
-    def items(self, *, item_id: str | None = None, omit_plans: bool = False) -> Listing[Record]:
+    def items(self, *, item_id: str | None = None, with_plans: bool = False) -> Listing[Record]:
         """The items, each with `id`, `puzzle`, `level`, `prompt`, `instance` and `fingerprint`.
 
-        `omit_plans` spares the server deriving the planted plans, once solutions are due.
+        Once solutions are due, `with_plans` adds the planted plans, which the server derives again.
         """
         request = build(
             evaluation_pb2.ListItemsRequest,
             evaluation_id=self.id,
             item_id=item_id,
-            omit_plans=omit_plans,
+            with_plans=with_plans,
         )
         return Listing("ListItems", request, "items", Record)
 

@@ -14,14 +14,13 @@ from unseen.store import Conflict, attempts, evaluations, item_sets
 from unseen.store.evaluations import Evaluation
 from unseen.store.item_sets import ItemSet
 from unseen.supply.context import Call, now, until_no_conflict
-from unseen.v1 import season_pb2 as pb
+from unseen.v1 import evaluation_pb2 as pb
 from unseen.v1.attempt_pb2 import Attempt, Grading
-from unseen.v1.evaluation_pb2 import Evaluation as EvaluationMessage
 
 _REASON_LENGTH = 1000
 
 
-def void_evaluation(call: Call, request: pb.VoidEvaluationRequest) -> EvaluationMessage:
+def void_evaluation(call: Call, request: pb.VoidEvaluationRequest) -> pb.Evaluation:
     reason = " ".join(request.reason.split())
     limits.at_most("reason", len(reason), _REASON_LENGTH, "characters")
     if not reason or any(unicodedata.category(each) == "Cc" for each in reason):
@@ -68,7 +67,7 @@ def _amend(connection: Connection, item_set: ItemSet, voided: Evaluation) -> Non
     item_sets.update(connection, item_set, amended_closing=amended)
 
 
-def share_evaluation(call: Call, request: pb.ShareEvaluationRequest) -> EvaluationMessage:
+def share_evaluation(call: Call, request: pb.ShareEvaluationRequest) -> pb.Evaluation:
     evaluation = lifecycle.find_evaluation(call, request.evaluation_id)
     entrant = limits.name("entrant", request.entrant) or evaluation.entrant
     if evaluation.owner:
@@ -80,7 +79,7 @@ def share_evaluation(call: Call, request: pb.ShareEvaluationRequest) -> Evaluati
     return _latest(call, evaluation.id)
 
 
-def delete_replies(call: Call, request: pb.DeleteRepliesRequest) -> EvaluationMessage:
+def delete_replies(call: Call, request: pb.DeleteRepliesRequest) -> pb.Evaluation:
     """The mark goes first, so that nothing grades or hashes a half-deleted evaluation."""
     evaluation = lifecycle.find_evaluation(call, request.evaluation_id)
     if evaluation.replies_delete_time is None:
@@ -129,5 +128,5 @@ def _bare(payload: bytes, grading: bytes) -> dict[str, bytes]:
     }
 
 
-def _latest(call: Call, evaluation_id: str) -> EvaluationMessage:
+def _latest(call: Call, evaluation_id: str) -> pb.Evaluation:
     return serving.message(call, lifecycle.find_evaluation(call, evaluation_id))

@@ -103,7 +103,7 @@ def list_items(call: Call, request: pb.ListItemsRequest) -> pb.ListItemsResponse
         stop = start + pagination.size(request) + 1
     with call.database.read() as connection:
         stored = stored_sets.items_between(connection, item_set, start, stop)
-    with_plans = sealing.answers_are_out(evaluation) and not request.omit_plans
+    with_plans = sealing.answers_are_out(evaluation) and request.with_plans
     derived = [i.position for i in stored if with_plans and planted_plans.is_derivable(item_set, i)]
     if len(derived) > _PLANS_A_PAGE:
         request.page_size = derived[_PLANS_A_PAGE] - start

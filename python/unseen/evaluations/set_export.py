@@ -13,7 +13,7 @@ from unseen.store import verdicts
 from unseen.store.evaluations import Evaluation
 from unseen.store.item_sets import ItemSet
 from unseen.supply.context import Call
-from unseen.v1.season_pb2 import ExportItemSetRequest, ExportItemSetResponse
+from unseen.v1.item_set_pb2 import ExportItemSetRequest, ExportItemSetResponse
 
 
 def export_item_set(call: Call, request: ExportItemSetRequest) -> Iterator[ExportItemSetResponse]:

@@ -46,7 +46,7 @@ def page(visit: Visit) -> str:
     @cache
     def item(item_id: str) -> Record | None:
         with suppress(AccessError, StateError):
-            return next(run.items(item_id=item_id, omit_plans=True))
+            return next(run.items(item_id=item_id))
         return None
 
     markers = run.method.markers

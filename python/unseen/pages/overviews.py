@@ -28,15 +28,7 @@ def board(visit: Visit) -> str:
     unverified = "unverified" in visit.query
     found = page.of_item_set(visit.client, visit.id, unverified)
     runs, older = _runs(visit, item_set_id=visit.id)
-    shown = (
-        found.leaderboard,
-        found.season,
-        found.season,
-        found.summaries,
-        runs,
-        older,
-        unverified,
-    )
+    shown = (found.leaderboard, found.season, found.summaries, runs, older, unverified)
     frame = visit.following(shown)
     values = {"runs": runs, "older": older, "unverified": unverified}
     return visit.kept(frame, lambda: rendering.report(found, frame, "board.html", **values))

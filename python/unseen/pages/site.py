@@ -32,6 +32,8 @@ PAGES: dict[str, Callable[[Visit], str]] = {
     "/runs/{id}/attempts": attempts.page,
     "/runs/{id}/report": overviews.report,
 }
+QUERY_KEYS = ("after", "level", "name", "outcome", "puzzle", "unverified")
+"""All that a page may read from its address. People keep links, so these are promised."""
 _BUNDLES = {
     "/boards/{id}/bundle.jsonl": "ExportItemSet",
     "/runs/{id}/bundle.jsonl": "ExportEvaluation",
@@ -83,7 +85,8 @@ class Pages:
         )
         request.state.frame = frame
         stamp = request.headers.get("if-none-match", "").strip('"')
-        id_, query = request.path_params.get("id", ""), request.query_params
+        id_ = request.path_params.get("id", "")
+        query = {key: value for key, value in request.query_params.items() if key in QUERY_KEYS}
         visit = Visit(viewer, viewer.client(), id_, query, frame, self._drawn, stamp)
         # All visitors together have one viewer's share, which leaves room for those with keys.
         party = self._parties.setdefault(caller.key and caller.key.id, Party())

@@ -66,7 +66,7 @@ def failures(evaluation: Evaluation, limit: int) -> list[Shown] | None:
 
 
 def _shown(evaluation: Evaluation, graded: Record) -> Shown:
-    (item,) = evaluation.items(item_id=graded.attempt.item_id, omit_plans=True)
+    (item,) = evaluation.items(item_id=graded.attempt.item_id)
     return Shown(item, graded, boards(item, graded, evaluation.method.markers))
 
 

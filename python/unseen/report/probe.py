@@ -55,8 +55,7 @@ def gather(client: Client, probe_id: str) -> ProbeReport | None:
         if (run.entrant, run.operator_run) == (first[1].entrant, first[1].operator_run):
             runs.setdefault(member.arm, run)
     scores = {
-        arm: stored.scores(run.items(omit_plans=True), run.attempts(omit_text=True))
-        for arm, run in runs.items()
+        arm: stored.scores(run.items(), run.attempts(omit_text=True)) for arm, run in runs.items()
     }
     return ProbeReport(first[0], runs, find(first[0].comparisons, scores))
 

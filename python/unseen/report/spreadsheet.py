@@ -27,7 +27,7 @@ def write_parquet(evaluation: Evaluation, file: BinaryIO) -> None:
 
 
 def _each_row(evaluation: Evaluation) -> Iterator[dict[str, Any]]:
-    return _rows.of(evaluation, evaluation.items(omit_plans=True), evaluation.attempts(), _REPLY)
+    return _rows.of(evaluation, evaluation.items(), evaluation.attempts(), _REPLY)
 
 
 def _inert(value: Any) -> Any:

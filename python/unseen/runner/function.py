@@ -113,7 +113,7 @@ async def _play(plan: RunPlan, function: "_Function", service: Service) -> Run:
         if await driver.play() is not Ending.FINALISED:
             await driver.finalize()
         run = driver.run
-        rows = _rows.of(run, await run.items(omit_plans=True), await run.attempts())
+        rows = _rows.of(run, await run.items(), await run.attempts())
         return Run(run.id, await run.summary(), list(rows))
 
 

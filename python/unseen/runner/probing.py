@@ -126,7 +126,7 @@ class Probe:
 
     async def findings(self) -> list[Finding]:
         scores = {
-            arm: stored.scores(await run.items(omit_plans=True), await run.attempts(omit_text=True))
+            arm: stored.scores(await run.items(), await run.attempts(omit_text=True))
             for arm, run in self.runs.items()
         }
         return find(self.membership.comparisons, scores)

@@ -86,7 +86,7 @@ async def _places(run: AsyncEvaluation) -> dict[str, _Place]:
     cells = [_key(cell, cell.parameters or {}) for cell in run.item_set.cells]
     turns: Counter[tuple[int, str]] = Counter()
     places = {}
-    async for item in run.items(omit_plans=True):
+    async for item in run.items():
         instance = item.instance_json
         places[item.id] = _Place(cells[item.cell], instance, turns[item.cell, instance])
         turns[item.cell, instance] += 1

@@ -39,7 +39,7 @@ class Slots:
 
     @classmethod
     async def read(cls, run: AsyncEvaluation) -> "Slots":
-        slots = cls(run.item_set.cells, await run.items(omit_plans=True))
+        slots = cls(run.item_set.cells, await run.items())
         slots.total = run.slot_count
         async for stored in run.attempts(omit_text=True):
             attempt, verdict = stored.attempt, stored.grading and stored.grading.verdict

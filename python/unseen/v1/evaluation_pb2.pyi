@@ -467,7 +467,7 @@ class ListItemsRequest(google.protobuf.message.Message):
     PAGE_SIZE_FIELD_NUMBER: builtins.int
     PAGE_TOKEN_FIELD_NUMBER: builtins.int
     ITEM_ID_FIELD_NUMBER: builtins.int
-    OMIT_PLANS_FIELD_NUMBER: builtins.int
+    WITH_PLANS_FIELD_NUMBER: builtins.int
     evaluation_id: builtins.str
     """The evaluation whose items to list."""
     page_size: builtins.int
@@ -476,9 +476,9 @@ class ListItemsRequest(google.protobuf.message.Message):
     """`next_page_token` of the page before."""
     item_id: builtins.str
     """Only this item, if given."""
-    omit_plans: builtins.bool
-    """Leave planted plans out of the answer keys. Each is derived again, which takes as long as
-    making its item did, so a page holds at most 50 of them.
+    with_plans: builtins.bool
+    """Put planted plans in the answer keys. Each is derived again, which takes as long as making its
+    item did, so a page holds at most 50 of them.
     """
     def __init__(
         self,
@@ -487,9 +487,9 @@ class ListItemsRequest(google.protobuf.message.Message):
         page_size: builtins.int = ...,
         page_token: builtins.str = ...,
         item_id: builtins.str = ...,
-        omit_plans: builtins.bool = ...,
+        with_plans: builtins.bool = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["evaluation_id", b"evaluation_id", "item_id", b"item_id", "omit_plans", b"omit_plans", "page_size", b"page_size", "page_token", b"page_token"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["evaluation_id", b"evaluation_id", "item_id", b"item_id", "page_size", b"page_size", "page_token", b"page_token", "with_plans", b"with_plans"]) -> None: ...
 
 global___ListItemsRequest = ListItemsRequest
 
@@ -578,6 +578,72 @@ class RegradeEvaluationRequest(google.protobuf.message.Message):
     def ClearField(self, field_name: typing.Literal["evaluation_id", b"evaluation_id"]) -> None: ...
 
 global___RegradeEvaluationRequest = RegradeEvaluationRequest
+
+@typing.final
+class VoidEvaluationRequest(google.protobuf.message.Message):
+    """The request of VoidEvaluation."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    EVALUATION_ID_FIELD_NUMBER: builtins.int
+    REASON_FIELD_NUMBER: builtins.int
+    evaluation_id: builtins.str
+    """The evaluation."""
+    reason: builtins.str
+    """Why, for everyone who reads the leaderboard. Required: one line of up to 1,000 characters."""
+    def __init__(
+        self,
+        *,
+        evaluation_id: builtins.str = ...,
+        reason: builtins.str = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["evaluation_id", b"evaluation_id", "reason", b"reason"]) -> None: ...
+
+global___VoidEvaluationRequest = VoidEvaluationRequest
+
+@typing.final
+class ShareEvaluationRequest(google.protobuf.message.Message):
+    """The request of ShareEvaluation."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    EVALUATION_ID_FIELD_NUMBER: builtins.int
+    ENTRANT_FIELD_NUMBER: builtins.int
+    REVOKE_FIELD_NUMBER: builtins.int
+    evaluation_id: builtins.str
+    """An evaluation that an operator ran."""
+    entrant: builtins.str
+    """Who may read it, in place of whoever could before. Empty means the evaluation's own entrant."""
+    revoke: builtins.bool
+    """Take the access back instead."""
+    def __init__(
+        self,
+        *,
+        evaluation_id: builtins.str = ...,
+        entrant: builtins.str = ...,
+        revoke: builtins.bool = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["entrant", b"entrant", "evaluation_id", b"evaluation_id", "revoke", b"revoke"]) -> None: ...
+
+global___ShareEvaluationRequest = ShareEvaluationRequest
+
+@typing.final
+class DeleteRepliesRequest(google.protobuf.message.Message):
+    """The request of DeleteReplies."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    EVALUATION_ID_FIELD_NUMBER: builtins.int
+    evaluation_id: builtins.str
+    """A finalised evaluation whose set is retired."""
+    def __init__(
+        self,
+        *,
+        evaluation_id: builtins.str = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["evaluation_id", b"evaluation_id"]) -> None: ...
+
+global___DeleteRepliesRequest = DeleteRepliesRequest
 
 @typing.final
 class ExportEvaluationRequest(google.protobuf.message.Message):

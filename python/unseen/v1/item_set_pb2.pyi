@@ -381,7 +381,7 @@ class AnswerKey(google.protobuf.message.Message):
     planted_plan: builtins.str
     """The plan that the item was made with, as a reply that passes. It is derived again from the
     seed, so it is absent for an imported item, and for one from another version of the generator.
-    Only puzzles whose rules are drawn have one.
+    Only puzzles whose rules are drawn have one, and ListItems gives it only `with_plans`.
     """
     def __init__(
         self,
@@ -580,6 +580,42 @@ class RetireItemSetRequest(google.protobuf.message.Message):
     def ClearField(self, field_name: typing.Literal["item_set_id", b"item_set_id"]) -> None: ...
 
 global___RetireItemSetRequest = RetireItemSetRequest
+
+@typing.final
+class ExportItemSetRequest(google.protobuf.message.Message):
+    """The request of ExportItemSet."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    ITEM_SET_ID_FIELD_NUMBER: builtins.int
+    item_set_id: builtins.str
+    """A retired shared set."""
+    def __init__(
+        self,
+        *,
+        item_set_id: builtins.str = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["item_set_id", b"item_set_id"]) -> None: ...
+
+global___ExportItemSetRequest = ExportItemSetRequest
+
+@typing.final
+class ExportItemSetResponse(google.protobuf.message.Message):
+    """A piece of a set's bundle."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    TEXT_FIELD_NUMBER: builtins.int
+    text: builtins.str
+    """The pieces, joined in order, are the bundle's JSON Lines."""
+    def __init__(
+        self,
+        *,
+        text: builtins.str = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["text", b"text"]) -> None: ...
+
+global___ExportItemSetResponse = ExportItemSetResponse
 
 @typing.final
 class ListFetchesRequest(google.protobuf.message.Message):

@@ -26,7 +26,7 @@ from unseen.v1 import item_set_pb2 as unseen_dot_v1_dot_item__set__pb2
 from unseen.v1 import results_pb2 as unseen_dot_v1_dot_results__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16unseen/v1/season.proto\x12\tunseen.v1\x1a\x18unseen/v1/item_set.proto\x1a\x17unseen/v1/results.proto\"D\n\x10GetSeasonRequest\x12\x14\n\x0citem_set_ids\x18\x01 \x03(\t\x12\x1a\n\x12include_unverified\x18\x02 \x01(\x08\"W\n\x06Season\x12%\n\titem_sets\x18\x01 \x03(\x0b\x32\x12.unseen.v1.ItemSet\x12&\n\x06groups\x18\x02 \x03(\x0b\x32\x16.unseen.v1.SeasonGroup\"x\n\x0bSeasonGroup\x12%\n\x08\x64ivision\x18\x01 \x01(\x0b\x32\x13.unseen.v1.Division\x12\x14\n\x0citem_set_ids\x18\x02 \x03(\t\x12,\n\tstandings\x18\x03 \x03(\x0b\x32\x19.unseen.v1.SeasonStanding\"\xc2\x02\n\x0eSeasonStanding\x12\x0f\n\x07\x65ntrant\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\r\n\x05label\x18\x03 \x01(\t\x12\x14\n\x0coperator_run\x18\x04 \x01(\x08\x12\x11\n\tsimulated\x18\x05 \x01(\x08\x12\x0c\n\x04rank\x18\x06 \x01(\x05\x12\x10\n\x08rank_low\x18\x07 \x01(\x05\x12\x11\n\trank_high\x18\x08 \x01(\x05\x12\x10\n\x08\x61\x63\x63uracy\x18\t \x01(\x01\x12\x0b\n\x03low\x18\n \x01(\x01\x12\x0c\n\x04high\x18\x0b \x01(\x01\x12\x30\n\x06played\x18\x0c \x03(\x0b\x32 .unseen.v1.SeasonStanding.Played\x1a\x46\n\x06Played\x12\x13\n\x0bitem_set_id\x18\x01 \x01(\t\x12\x15\n\revaluation_id\x18\x02 \x01(\t\x12\x10\n\x08\x61\x63\x63uracy\x18\x03 \x01(\x01\">\n\x15VoidEvaluationRequest\x12\x15\n\revaluation_id\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"P\n\x16ShareEvaluationRequest\x12\x15\n\revaluation_id\x18\x01 \x01(\t\x12\x0f\n\x07\x65ntrant\x18\x02 \x01(\t\x12\x0e\n\x06revoke\x18\x03 \x01(\x08\"-\n\x14\x44\x65leteRepliesRequest\x12\x15\n\revaluation_id\x18\x01 \x01(\t\"+\n\x14\x45xportItemSetRequest\x12\x13\n\x0bitem_set_id\x18\x01 \x01(\t\"%\n\x15\x45xportItemSetResponse\x12\x0c\n\x04text\x18\x01 \x01(\tB>\n\rdev.unseen.v1B\x0bSeasonProtoP\x01Z\x12unseen/v1;unseenv1\xaa\x02\tUnseen.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16unseen/v1/season.proto\x12\tunseen.v1\x1a\x18unseen/v1/item_set.proto\x1a\x17unseen/v1/results.proto\"D\n\x10GetSeasonRequest\x12\x14\n\x0citem_set_ids\x18\x01 \x03(\t\x12\x1a\n\x12include_unverified\x18\x02 \x01(\x08\"W\n\x06Season\x12%\n\titem_sets\x18\x01 \x03(\x0b\x32\x12.unseen.v1.ItemSet\x12&\n\x06groups\x18\x02 \x03(\x0b\x32\x16.unseen.v1.SeasonGroup\"x\n\x0bSeasonGroup\x12%\n\x08\x64ivision\x18\x01 \x01(\x0b\x32\x13.unseen.v1.Division\x12\x14\n\x0citem_set_ids\x18\x02 \x03(\t\x12,\n\tstandings\x18\x03 \x03(\x0b\x32\x19.unseen.v1.SeasonStanding\"\xc2\x02\n\x0eSeasonStanding\x12\x0f\n\x07\x65ntrant\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\r\n\x05label\x18\x03 \x01(\t\x12\x14\n\x0coperator_run\x18\x04 \x01(\x08\x12\x11\n\tsimulated\x18\x05 \x01(\x08\x12\x0c\n\x04rank\x18\x06 \x01(\x05\x12\x10\n\x08rank_low\x18\x07 \x01(\x05\x12\x11\n\trank_high\x18\x08 \x01(\x05\x12\x10\n\x08\x61\x63\x63uracy\x18\t \x01(\x01\x12\x0b\n\x03low\x18\n \x01(\x01\x12\x0c\n\x04high\x18\x0b \x01(\x01\x12\x30\n\x06played\x18\x0c \x03(\x0b\x32 .unseen.v1.SeasonStanding.Played\x1a\x46\n\x06Played\x12\x13\n\x0bitem_set_id\x18\x01 \x01(\t\x12\x15\n\revaluation_id\x18\x02 \x01(\t\x12\x10\n\x08\x61\x63\x63uracy\x18\x03 \x01(\x01\x42>\n\rdev.unseen.v1B\x0bSeasonProtoP\x01Z\x12unseen/v1;unseenv1\xaa\x02\tUnseen.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -44,14 +44,4 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SEASONSTANDING']._serialized_end=692
   _globals['_SEASONSTANDING_PLAYED']._serialized_start=622
   _globals['_SEASONSTANDING_PLAYED']._serialized_end=692
-  _globals['_VOIDEVALUATIONREQUEST']._serialized_start=694
-  _globals['_VOIDEVALUATIONREQUEST']._serialized_end=756
-  _globals['_SHAREEVALUATIONREQUEST']._serialized_start=758
-  _globals['_SHAREEVALUATIONREQUEST']._serialized_end=838
-  _globals['_DELETEREPLIESREQUEST']._serialized_start=840
-  _globals['_DELETEREPLIESREQUEST']._serialized_end=885
-  _globals['_EXPORTITEMSETREQUEST']._serialized_start=887
-  _globals['_EXPORTITEMSETREQUEST']._serialized_end=930
-  _globals['_EXPORTITEMSETRESPONSE']._serialized_start=932
-  _globals['_EXPORTITEMSETRESPONSE']._serialized_end=969
 # @@protoc_insertion_point(module_scope)

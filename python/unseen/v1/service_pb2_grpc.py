@@ -120,17 +120,17 @@ class UnseenServiceStub(object):
                 _registered_method=True)
         self.VoidEvaluation = channel.unary_unary(
                 '/unseen.v1.UnseenService/VoidEvaluation',
-                request_serializer=unseen_dot_v1_dot_season__pb2.VoidEvaluationRequest.SerializeToString,
+                request_serializer=unseen_dot_v1_dot_evaluation__pb2.VoidEvaluationRequest.SerializeToString,
                 response_deserializer=unseen_dot_v1_dot_evaluation__pb2.Evaluation.FromString,
                 _registered_method=True)
         self.ShareEvaluation = channel.unary_unary(
                 '/unseen.v1.UnseenService/ShareEvaluation',
-                request_serializer=unseen_dot_v1_dot_season__pb2.ShareEvaluationRequest.SerializeToString,
+                request_serializer=unseen_dot_v1_dot_evaluation__pb2.ShareEvaluationRequest.SerializeToString,
                 response_deserializer=unseen_dot_v1_dot_evaluation__pb2.Evaluation.FromString,
                 _registered_method=True)
         self.DeleteReplies = channel.unary_unary(
                 '/unseen.v1.UnseenService/DeleteReplies',
-                request_serializer=unseen_dot_v1_dot_season__pb2.DeleteRepliesRequest.SerializeToString,
+                request_serializer=unseen_dot_v1_dot_evaluation__pb2.DeleteRepliesRequest.SerializeToString,
                 response_deserializer=unseen_dot_v1_dot_evaluation__pb2.Evaluation.FromString,
                 _registered_method=True)
         self.GetSummary = channel.unary_unary(
@@ -175,8 +175,8 @@ class UnseenServiceStub(object):
                 _registered_method=True)
         self.ExportItemSet = channel.unary_stream(
                 '/unseen.v1.UnseenService/ExportItemSet',
-                request_serializer=unseen_dot_v1_dot_season__pb2.ExportItemSetRequest.SerializeToString,
-                response_deserializer=unseen_dot_v1_dot_season__pb2.ExportItemSetResponse.FromString,
+                request_serializer=unseen_dot_v1_dot_item__set__pb2.ExportItemSetRequest.SerializeToString,
+                response_deserializer=unseen_dot_v1_dot_item__set__pb2.ExportItemSetResponse.FromString,
                 _registered_method=True)
         self.ListFetches = channel.unary_unary(
                 '/unseen.v1.UnseenService/ListFetches',
@@ -501,17 +501,17 @@ def add_UnseenServiceServicer_to_server(servicer, server):
             ),
             'VoidEvaluation': grpc.unary_unary_rpc_method_handler(
                     servicer.VoidEvaluation,
-                    request_deserializer=unseen_dot_v1_dot_season__pb2.VoidEvaluationRequest.FromString,
+                    request_deserializer=unseen_dot_v1_dot_evaluation__pb2.VoidEvaluationRequest.FromString,
                     response_serializer=unseen_dot_v1_dot_evaluation__pb2.Evaluation.SerializeToString,
             ),
             'ShareEvaluation': grpc.unary_unary_rpc_method_handler(
                     servicer.ShareEvaluation,
-                    request_deserializer=unseen_dot_v1_dot_season__pb2.ShareEvaluationRequest.FromString,
+                    request_deserializer=unseen_dot_v1_dot_evaluation__pb2.ShareEvaluationRequest.FromString,
                     response_serializer=unseen_dot_v1_dot_evaluation__pb2.Evaluation.SerializeToString,
             ),
             'DeleteReplies': grpc.unary_unary_rpc_method_handler(
                     servicer.DeleteReplies,
-                    request_deserializer=unseen_dot_v1_dot_season__pb2.DeleteRepliesRequest.FromString,
+                    request_deserializer=unseen_dot_v1_dot_evaluation__pb2.DeleteRepliesRequest.FromString,
                     response_serializer=unseen_dot_v1_dot_evaluation__pb2.Evaluation.SerializeToString,
             ),
             'GetSummary': grpc.unary_unary_rpc_method_handler(
@@ -556,8 +556,8 @@ def add_UnseenServiceServicer_to_server(servicer, server):
             ),
             'ExportItemSet': grpc.unary_stream_rpc_method_handler(
                     servicer.ExportItemSet,
-                    request_deserializer=unseen_dot_v1_dot_season__pb2.ExportItemSetRequest.FromString,
-                    response_serializer=unseen_dot_v1_dot_season__pb2.ExportItemSetResponse.SerializeToString,
+                    request_deserializer=unseen_dot_v1_dot_item__set__pb2.ExportItemSetRequest.FromString,
+                    response_serializer=unseen_dot_v1_dot_item__set__pb2.ExportItemSetResponse.SerializeToString,
             ),
             'ListFetches': grpc.unary_unary_rpc_method_handler(
                     servicer.ListFetches,
@@ -989,7 +989,7 @@ class UnseenService(object):
             request,
             target,
             '/unseen.v1.UnseenService/VoidEvaluation',
-            unseen_dot_v1_dot_season__pb2.VoidEvaluationRequest.SerializeToString,
+            unseen_dot_v1_dot_evaluation__pb2.VoidEvaluationRequest.SerializeToString,
             unseen_dot_v1_dot_evaluation__pb2.Evaluation.FromString,
             options,
             channel_credentials,
@@ -1016,7 +1016,7 @@ class UnseenService(object):
             request,
             target,
             '/unseen.v1.UnseenService/ShareEvaluation',
-            unseen_dot_v1_dot_season__pb2.ShareEvaluationRequest.SerializeToString,
+            unseen_dot_v1_dot_evaluation__pb2.ShareEvaluationRequest.SerializeToString,
             unseen_dot_v1_dot_evaluation__pb2.Evaluation.FromString,
             options,
             channel_credentials,
@@ -1043,7 +1043,7 @@ class UnseenService(object):
             request,
             target,
             '/unseen.v1.UnseenService/DeleteReplies',
-            unseen_dot_v1_dot_season__pb2.DeleteRepliesRequest.SerializeToString,
+            unseen_dot_v1_dot_evaluation__pb2.DeleteRepliesRequest.SerializeToString,
             unseen_dot_v1_dot_evaluation__pb2.Evaluation.FromString,
             options,
             channel_credentials,
@@ -1286,8 +1286,8 @@ class UnseenService(object):
             request,
             target,
             '/unseen.v1.UnseenService/ExportItemSet',
-            unseen_dot_v1_dot_season__pb2.ExportItemSetRequest.SerializeToString,
-            unseen_dot_v1_dot_season__pb2.ExportItemSetResponse.FromString,
+            unseen_dot_v1_dot_item__set__pb2.ExportItemSetRequest.SerializeToString,
+            unseen_dot_v1_dot_item__set__pb2.ExportItemSetResponse.FromString,
             options,
             channel_credentials,
             insecure,

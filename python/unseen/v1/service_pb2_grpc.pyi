@@ -126,7 +126,7 @@ class UnseenServiceStub:
     """Streams a bundle that `unseen audit` can check offline."""
 
     VoidEvaluation: grpc.UnaryUnaryMultiCallable[
-        unseen.v1.season_pb2.VoidEvaluationRequest,
+        unseen.v1.evaluation_pb2.VoidEvaluationRequest,
         unseen.v1.evaluation_pb2.Evaluation,
     ]
     """Strikes an evaluation off the ranking for good. It stays listed, with the reason, and its
@@ -134,7 +134,7 @@ class UnseenServiceStub:
     """
 
     ShareEvaluation: grpc.UnaryUnaryMultiCallable[
-        unseen.v1.season_pb2.ShareEvaluationRequest,
+        unseen.v1.evaluation_pb2.ShareEvaluationRequest,
         unseen.v1.evaluation_pb2.Evaluation,
     ]
     """Lets an entrant read an evaluation that an operator ran. Its items and attempts wait until its
@@ -142,7 +142,7 @@ class UnseenServiceStub:
     """
 
     DeleteReplies: grpc.UnaryUnaryMultiCallable[
-        unseen.v1.season_pb2.DeleteRepliesRequest,
+        unseen.v1.evaluation_pb2.DeleteRepliesRequest,
         unseen.v1.evaluation_pb2.Evaluation,
     ]
     """Deletes an evaluation's replies for good, and keeps its verdicts and hashes. Operators only."""
@@ -198,8 +198,8 @@ class UnseenServiceStub:
     """Finalises a shared set's open evaluations, and reveals its seed and verdicts. Operators only."""
 
     ExportItemSet: grpc.UnaryStreamMultiCallable[
-        unseen.v1.season_pb2.ExportItemSetRequest,
-        unseen.v1.season_pb2.ExportItemSetResponse,
+        unseen.v1.item_set_pb2.ExportItemSetRequest,
+        unseen.v1.item_set_pb2.ExportItemSetResponse,
     ]
     """Streams a retired set with all its entries and its ranking, as one bundle that `unseen audit`
     can check offline. Operators and readers only.
@@ -329,7 +329,7 @@ class UnseenServiceAsyncStub:
     """Streams a bundle that `unseen audit` can check offline."""
 
     VoidEvaluation: grpc.aio.UnaryUnaryMultiCallable[
-        unseen.v1.season_pb2.VoidEvaluationRequest,
+        unseen.v1.evaluation_pb2.VoidEvaluationRequest,
         unseen.v1.evaluation_pb2.Evaluation,
     ]
     """Strikes an evaluation off the ranking for good. It stays listed, with the reason, and its
@@ -337,7 +337,7 @@ class UnseenServiceAsyncStub:
     """
 
     ShareEvaluation: grpc.aio.UnaryUnaryMultiCallable[
-        unseen.v1.season_pb2.ShareEvaluationRequest,
+        unseen.v1.evaluation_pb2.ShareEvaluationRequest,
         unseen.v1.evaluation_pb2.Evaluation,
     ]
     """Lets an entrant read an evaluation that an operator ran. Its items and attempts wait until its
@@ -345,7 +345,7 @@ class UnseenServiceAsyncStub:
     """
 
     DeleteReplies: grpc.aio.UnaryUnaryMultiCallable[
-        unseen.v1.season_pb2.DeleteRepliesRequest,
+        unseen.v1.evaluation_pb2.DeleteRepliesRequest,
         unseen.v1.evaluation_pb2.Evaluation,
     ]
     """Deletes an evaluation's replies for good, and keeps its verdicts and hashes. Operators only."""
@@ -401,8 +401,8 @@ class UnseenServiceAsyncStub:
     """Finalises a shared set's open evaluations, and reveals its seed and verdicts. Operators only."""
 
     ExportItemSet: grpc.aio.UnaryStreamMultiCallable[
-        unseen.v1.season_pb2.ExportItemSetRequest,
-        unseen.v1.season_pb2.ExportItemSetResponse,
+        unseen.v1.item_set_pb2.ExportItemSetRequest,
+        unseen.v1.item_set_pb2.ExportItemSetResponse,
     ]
     """Streams a retired set with all its entries and its ranking, as one bundle that `unseen audit`
     can check offline. Operators and readers only.
@@ -562,7 +562,7 @@ class UnseenServiceServicer(metaclass=abc.ABCMeta):
     @abc.abstractmethod
     def VoidEvaluation(
         self,
-        request: unseen.v1.season_pb2.VoidEvaluationRequest,
+        request: unseen.v1.evaluation_pb2.VoidEvaluationRequest,
         context: _ServicerContext,
     ) -> typing.Union[unseen.v1.evaluation_pb2.Evaluation, collections.abc.Awaitable[unseen.v1.evaluation_pb2.Evaluation]]:
         """Strikes an evaluation off the ranking for good. It stays listed, with the reason, and its
@@ -572,7 +572,7 @@ class UnseenServiceServicer(metaclass=abc.ABCMeta):
     @abc.abstractmethod
     def ShareEvaluation(
         self,
-        request: unseen.v1.season_pb2.ShareEvaluationRequest,
+        request: unseen.v1.evaluation_pb2.ShareEvaluationRequest,
         context: _ServicerContext,
     ) -> typing.Union[unseen.v1.evaluation_pb2.Evaluation, collections.abc.Awaitable[unseen.v1.evaluation_pb2.Evaluation]]:
         """Lets an entrant read an evaluation that an operator ran. Its items and attempts wait until its
@@ -582,7 +582,7 @@ class UnseenServiceServicer(metaclass=abc.ABCMeta):
     @abc.abstractmethod
     def DeleteReplies(
         self,
-        request: unseen.v1.season_pb2.DeleteRepliesRequest,
+        request: unseen.v1.evaluation_pb2.DeleteRepliesRequest,
         context: _ServicerContext,
     ) -> typing.Union[unseen.v1.evaluation_pb2.Evaluation, collections.abc.Awaitable[unseen.v1.evaluation_pb2.Evaluation]]:
         """Deletes an evaluation's replies for good, and keeps its verdicts and hashes. Operators only."""
@@ -656,9 +656,9 @@ class UnseenServiceServicer(metaclass=abc.ABCMeta):
     @abc.abstractmethod
     def ExportItemSet(
         self,
-        request: unseen.v1.season_pb2.ExportItemSetRequest,
+        request: unseen.v1.item_set_pb2.ExportItemSetRequest,
         context: _ServicerContext,
-    ) -> typing.Union[collections.abc.Iterator[unseen.v1.season_pb2.ExportItemSetResponse], collections.abc.AsyncIterator[unseen.v1.season_pb2.ExportItemSetResponse]]:
+    ) -> typing.Union[collections.abc.Iterator[unseen.v1.item_set_pb2.ExportItemSetResponse], collections.abc.AsyncIterator[unseen.v1.item_set_pb2.ExportItemSetResponse]]:
         """Streams a retired set with all its entries and its ranking, as one bundle that `unseen audit`
         can check offline. Operators and readers only.
         """
