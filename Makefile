@@ -4,6 +4,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PROTOC ?= .tools/protoc/bin
 STUBS ?= python
+HARNESSES := inspect lm-eval openenv verifiers
 UV := .tools/build/bin/uv --quiet
 RUST := Cargo.toml Cargo.lock $(shell find rust/core rust/bindings protos -type f)
 
@@ -11,7 +12,7 @@ export PYO3_PYTHON := $(abspath $(BIN))/python
 # Tests start Python hundreds of times, and each start would compile all that it imports.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-rust test-integrations lint stubs dist bench fuzz
+.PHONY: demo test test-rust test-integrations harnesses lint stubs dist bench fuzz
 
 demo: .venv/.built
 	@rm -f demo.db demo.db-*
@@ -25,11 +26,13 @@ test-rust:
 	cargo test --locked -p unseen-core
 
 # The tests of one file stay together, as those that compile share a target folder.
-test-integrations: .venv/.test dist .tools/inspect/.made .tools/lm-eval/.made
-	for harness in inspect lm-eval; do \
+test-integrations: .venv/.test dist harnesses
+	for harness in $(HARNESSES); do \
 		$(UV) pip install --python .tools/$$harness --reinstall-package unseen dist/*.whl || exit; \
 	done
 	$(BIN)/pytest --numprocesses auto --dist loadfile --durations 10 --timeout 1800 tests/installed
+
+harnesses: $(HARNESSES:%=.tools/%/.made)
 
 # Built for the same interpreter as the editable install, the wheel reuses what that compiled.
 dist: .venv/.made .tools/build/.made
