@@ -129,25 +129,25 @@ def main() -> None:
             "verify Hanoi replies, 10 disks, moves/s",
             we_verify("hanoi", 10, 5_000, in_steps=True),
             they_verify("tower_of_hanoi", 100, in_steps=True, **HANOI),
-            100,
+            250,
         ),
         (
             "generate Hanoi, 10 disks, with prompt and solution text, items/s",
             we_generate("hanoi", 10, 10_000),
             they_generate("tower_of_hanoi", 300, **HANOI),
-            30,
+            70,
         ),
         (
             "verify Game of 24 replies (`puzzle24`), replies/s",
             we_verify("game24", 4, 50_000, in_steps=False),
             they_verify("puzzle24", 40, in_steps=False),
-            200,
+            500,
         ),
         (
             "generate 4-number items with prompt and solution (`countdown`), items/s",
             we_generate("game24", 4, 10_000),
             they_generate("countdown", 60, min_numbers=4, max_numbers=4),
-            300,
+            800,
         ),
     ]:
         us, them = rate(ours), rate(theirs)

@@ -23,9 +23,12 @@ pub fn listed(values: impl IntoIterator<Item = impl Display>) -> String {
     values.into_iter().map(|value| value.to_string()).collect::<Vec<_>>().join(", ")
 }
 
+/// What a written list has before its first move.
+pub const LIST_OPENING: &str = "moves = [";
+
 fn write_moves<P: MovePuzzle>(puzzle: &P, moves: &[P::Move]) -> String {
     let mut text = String::with_capacity(16 + 12 * moves.len());
-    text.push_str("moves = [");
+    text.push_str(LIST_OPENING);
     for (index, step) in moves.iter().enumerate() {
         if index > 0 {
             text.push_str(", ");
@@ -58,6 +61,9 @@ impl<P: MovePuzzle> Answers for P {
     }
 
     fn solve(&self) -> Result<Option<Solution>> {
+        if let Some(solution) = self.quick_solution() {
+            return Ok(Some(solution));
+        }
         let solution = |moves: Vec<_>| Solution {
             text: write_moves(self, &moves),
             length: moves.len() as u32,

@@ -3,6 +3,7 @@
 use super::row::Field;
 use crate::error::Result;
 use crate::picture::Shape;
+use crate::puzzle::Solution;
 use crate::verdict::Violation;
 
 /// Implementing this gives a puzzle [`crate::puzzle::Answers`] and [`crate::puzzle::Stepwise`].
@@ -78,6 +79,11 @@ pub trait MovePuzzle: Sized {
 
     /// Moves from `board` to the goal, as few as can be found. None proves that there are none.
     fn plan_from(&self, board: &Self::Board) -> Result<Option<Vec<Self::Move>>>;
+
+    /// The plan from the start as a reply, where that can be written faster than move by move.
+    fn quick_solution(&self) -> Option<Solution> {
+        None
+    }
 
     fn can_finish(&self, board: &Self::Board) -> Result<bool> {
         Ok(self.plan_from(board)?.is_some())

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 use super::instance::{Game24, MAX_NUMBER, MAX_TARGET};
+use super::sieve;
 use super::solve::Solver;
 use crate::cell::{Cell, Share, Variant};
 use crate::error::{Error, Result};
@@ -110,6 +111,9 @@ impl Demands {
 
     /// Whether the item is solvable as demanded, or unsolvable, as asked. Adds its work to `nodes`.
     fn admit(self, item: &Game24, solvable: bool, nodes: &mut u64) -> bool {
+        if !sieve::may_reach(&item.numbers, item.target) {
+            return !solvable;
+        }
         let (values, goal) = (item.values(), item.target.into());
         if solvable && self.fractions {
             let solver = Solver::without_fractions(&values);

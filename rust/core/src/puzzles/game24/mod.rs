@@ -8,6 +8,7 @@ mod generate;
 mod instance;
 mod ratio;
 mod read;
+mod sieve;
 mod solve;
 mod steps;
 mod values;

@@ -12,6 +12,10 @@ pub struct Hanoi {
     pub goal: Pegs,
 }
 
-pub fn bottom_up(peg: u32) -> impl Iterator<Item = u32> {
-    (1..=MAX_DISKS).rev().filter(move |disk| peg >> (disk - 1) & 1 == 1)
+pub fn bottom_up(mut peg: u32) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let largest = peg.checked_ilog2()?;
+        peg ^= 1 << largest;
+        Some(largest + 1)
+    })
 }

@@ -5,6 +5,7 @@ mod generate;
 mod instance;
 mod rules;
 mod solve;
+mod write;
 
 use serde_json::{Value, json};
 

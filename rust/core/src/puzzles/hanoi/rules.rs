@@ -1,13 +1,12 @@
 //! Hanoi's moves.
 
-use std::fmt::Write;
-
 use super::instance::{Hanoi, Pegs, bottom_up};
-use super::solve;
 use super::solve::Move;
+use super::{solve, write};
 use crate::error::Result;
 use crate::moves::{Field, MovePuzzle};
 use crate::picture::{Shape, Tone};
+use crate::puzzle::Solution;
 use crate::verdict::Violation;
 
 /// The number of a peg's top disk; 33 for an empty peg, which is larger than any disk.
@@ -60,17 +59,8 @@ impl MovePuzzle for Hanoi {
     }
 
     #[inline]
-    fn write_move(&self, &Move { disk, from, to }: &Move, out: &mut String) {
-        // Nearly every move is three single digits, and the formatter is slow.
-        const DIGITS: [&str; 10] = ["0", "1", "2", "3", "4", "5", "6", "7", "8", "9"];
-        match [disk, from, to].map(|value| DIGITS.get(value as usize)) {
-            [Some(disk), Some(from), Some(to)] => {
-                for piece in ["[", &disk[..1], ", ", &from[..1], ", ", &to[..1], "]"] {
-                    out.push_str(piece);
-                }
-            }
-            _ => write!(out, "[{disk}, {from}, {to}]").expect("a String takes any text"),
-        }
+    fn write_move(&self, step: &Move, out: &mut String) {
+        write::step(step, out);
     }
 
     #[inline]
@@ -98,7 +88,13 @@ impl MovePuzzle for Hanoi {
     }
 
     fn plan_from(&self, pegs: &Pegs) -> Result<Option<Vec<Move>>> {
-        Ok(Some(solve::plan(pegs, &self.goal)))
+        let mut plan = Vec::with_capacity(solve::distance(pegs, &self.goal) as usize);
+        solve::follow(&mut plan, pegs, &self.goal);
+        Ok(Some(plan))
+    }
+
+    fn quick_solution(&self) -> Option<Solution> {
+        Some(write::solution(self))
     }
 
     fn can_finish(&self, _: &Pegs) -> Result<bool> {
@@ -110,15 +106,7 @@ impl MovePuzzle for Hanoi {
     }
 
     fn show(&self, pegs: &Pegs) -> String {
-        let mut text = String::with_capacity(96);
-        for (label, &peg) in ["Peg 0: [", "]\nPeg 1: [", "]\nPeg 2: ["].iter().zip(pegs) {
-            text.push_str(label);
-            for (height, disk) in bottom_up(peg).enumerate() {
-                let comma = if height > 0 { ", " } else { "" };
-                write!(text, "{comma}{disk}").expect("a String takes any text");
-            }
-        }
-        text + "]"
+        write::pegs(pegs)
     }
 
     fn picture(&self, pegs: &Pegs) -> Vec<Shape> {

@@ -12,6 +12,12 @@ pub struct Move {
     pub to: i32,
 }
 
+impl Move {
+    fn new(disk: u32, from: usize, to: usize) -> Self {
+        Self { disk: disk as i32, from: from as i32, to: to as i32 }
+    }
+}
+
 fn peg_of(pegs: &Pegs, disk: u32) -> usize {
     let on = |peg: usize| (pegs[peg] >> (disk - 1) & 1) as usize;
     on(1) + 2 * on(2)
@@ -51,60 +57,65 @@ pub fn distance(start: &Pegs, goal: &Pegs) -> u32 {
     route(start, goal).map_or(0, |route| route.direct.min(route.detour))
 }
 
-pub fn plan(start: &Pegs, goal: &Pegs) -> Vec<Move> {
-    let Some(Route { disk, from, to, direct, detour }) = route(start, goal) else {
-        return Vec::new();
-    };
-    let (spare, smaller) = (3 - from - to, disk - 1);
-    let mut plan = Plan(Vec::with_capacity(direct.min(detour) as usize));
-    if direct <= detour {
-        plan.gather(start, smaller, spare);
-        plan.push(disk, from, to);
-        plan.scatter(goal, smaller, spare);
-    } else {
-        plan.gather(start, smaller, to);
-        plan.push(disk, from, spare);
-        plan.tower(smaller, to, from);
-        plan.push(disk, spare, to);
-        plan.scatter(goal, smaller, from);
+/// Takes down a plan, which is a few single moves with whole towers between them.
+pub trait Plan {
+    fn push(&mut self, step: Move);
+
+    /// Moves disks 1 to `disks`, which stand together on `from`.
+    fn tower(&mut self, disks: u32, from: usize, to: usize) {
+        tower_by_halves(self, disks, from, to);
     }
-    plan.0
 }
 
-struct Plan(Vec<Move>);
-
-impl Plan {
-    fn push(&mut self, disk: u32, from: usize, to: usize) {
-        self.0.push(Move { disk: disk as i32, from: from as i32, to: to as i32 });
+impl Plan for Vec<Move> {
+    fn push(&mut self, step: Move) {
+        Vec::push(self, step);
     }
+}
 
-    fn tower(&mut self, disks: u32, from: usize, to: usize) {
-        if disks == 1 {
-            self.push(1, from, to);
-        } else if disks > 1 {
-            self.tower(disks - 1, from, 3 - from - to);
-            self.push(disks, from, to);
-            self.tower(disks - 1, 3 - from - to, to);
-        }
+/// Gives `plan` the moves of a shortest path.
+pub fn follow(plan: &mut impl Plan, start: &Pegs, goal: &Pegs) {
+    let Some(Route { disk, from, to, direct, detour }) = route(start, goal) else { return };
+    let (spare, smaller) = (3 - from - to, disk - 1);
+    if direct <= detour {
+        gather(plan, start, smaller, spare);
+        plan.push(Move::new(disk, from, to));
+        scatter(plan, goal, smaller, spare);
+    } else {
+        gather(plan, start, smaller, to);
+        plan.push(Move::new(disk, from, spare));
+        plan.tower(smaller, to, from);
+        plan.push(Move::new(disk, spare, to));
+        scatter(plan, goal, smaller, from);
     }
+}
 
-    /// From disks 1 to `disks` as they lie in `pegs` to a tower on `target`.
-    fn gather(&mut self, pegs: &Pegs, disks: u32, target: usize) {
-        if let Some(disk) = (1..=disks).rfind(|&disk| peg_of(pegs, disk) != target) {
-            let peg = peg_of(pegs, disk);
-            self.gather(pegs, disk - 1, 3 - peg - target);
-            self.push(disk, peg, target);
-            self.tower(disk - 1, 3 - peg - target, target);
-        }
+pub fn tower_by_halves(plan: &mut (impl Plan + ?Sized), disks: u32, from: usize, to: usize) {
+    if disks > 1 {
+        plan.tower(disks - 1, from, 3 - from - to);
+        plan.push(Move::new(disks, from, to));
+        plan.tower(disks - 1, 3 - from - to, to);
+    } else if disks == 1 {
+        plan.push(Move::new(1, from, to));
     }
+}
 
-    /// The reverse of [`Plan::gather`].
-    fn scatter(&mut self, pegs: &Pegs, disks: u32, source: usize) {
-        let done = self.0.len();
-        self.gather(pegs, disks, source);
-        self.0[done..].reverse();
-        for step in &mut self.0[done..] {
-            (step.from, step.to) = (step.to, step.from);
-        }
+/// From disks 1 to `disks` as they lie in `pegs` to a tower on `target`.
+fn gather(plan: &mut impl Plan, pegs: &Pegs, disks: u32, target: usize) {
+    if let Some(disk) = (1..=disks).rfind(|&disk| peg_of(pegs, disk) != target) {
+        let peg = peg_of(pegs, disk);
+        gather(plan, pegs, disk - 1, 3 - peg - target);
+        plan.push(Move::new(disk, peg, target));
+        plan.tower(disk - 1, 3 - peg - target, target);
+    }
+}
+
+/// The reverse of [`gather`].
+fn scatter(plan: &mut impl Plan, pegs: &Pegs, disks: u32, source: usize) {
+    if let Some(disk) = (1..=disks).rfind(|&disk| peg_of(pegs, disk) != source) {
+        let peg = peg_of(pegs, disk);
+        plan.tower(disk - 1, source, 3 - peg - source);
+        plan.push(Move::new(disk, source, peg));
+        scatter(plan, pegs, disk - 1, 3 - peg - source);
     }
 }
