@@ -119,6 +119,16 @@ class Generator:
         """Independent draws, which may repeat."""
     def batch(self, count: int, exclude: Sequence[str] = ...) -> list[tuple[int, Item]]:
         """(index, item), with no fingerprint twice until the level runs out, and none excluded."""
+    def stream(self, count: int, exclude: Sequence[str], shard: tuple[int, int]) -> LongBatch:
+        """The same batch in flat memory. Shard (i, n) makes only the draws i, i + n and so on."""
+
+@final
+class LongBatch:
+    def take(self, most: int) -> list[Item]:
+        """The next items, and none once the count is reached."""
+    @property
+    def tally(self) -> tuple[int, int, int]:
+        """(draws, different items among them, items given again because the level ran out)."""
 
 def built_in_names() -> list[str]: ...
 def catalog() -> str: ...
@@ -156,6 +166,21 @@ def encode_grading(
 ) -> tuple[bytes, bytes]:
     """A serialised `Grading`, and its `Verdict` alone."""
 
+def restore_solution(text: str, length: int) -> Solution: ...
+def restore_verdict(
+    outcome: str,
+    reason: str,
+    message: str,
+    first_error: int | None,
+    valid_steps: int,
+    metrics: dict[str, float],
+    found_by: str | None,
+) -> Verdict: ...
+def restore_candidate(position: float, verdict: Verdict) -> Candidate: ...
+def restore_violation(step: int, reason: str, message: str) -> Violation: ...
+def restore_state(
+    item: Item, steps: Sequence[str], violation: tuple[str, str, int | None] | None
+) -> State: ...
 def instance_json(item: Item) -> str: ...
 def public_view(item: Item) -> Item:
     """The item as it is served: no solution in its instance, and none behind its fingerprint."""

@@ -1,10 +1,15 @@
 """The errors and the outcomes, which the extension raises and returns."""
 
 from enum import StrEnum
+from typing import Any
 
 
 class UnseenError(Exception):
     """The base of every error that `unseen` raises on purpose."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Python would call the class with `args`, which is not what every subclass takes.
+        return type(self).__new__, (type(self), *self.args), self.__dict__
 
 
 class InputError(UnseenError, ValueError):

@@ -101,6 +101,18 @@ def test_the_stream_is_the_librarys_batch(puzzle, level, count, variant, paramet
     assert fingerprints(*flags) == fingerprints(*flags, "--shard=0/1") == expected
 
 
+def test_repeats_are_passed_over_among_more_fingerprints_than_memory_holds(monkeypatch, tmp_path):
+    generator, count = _core.Generator("hanoi", "fresh", 7, "{}", "1"), 220_000
+    stream = generator.stream(count, [], (0, 1))
+    last = stream.take(count)[-1]
+    index, expected = generator.batch(count)[-1]
+    assert (last, stream.tally) == (expected, (index + 1, count, 0))
+    assert index > count * 1.1
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "missing"))
+    with pytest.raises(unseen.InputError, match="missing: .*set TMPDIR"):
+        generator.stream(count, [], (0, 1)).take(count)
+
+
 def test_a_level_that_exclusion_empties_is_refused(tmp_path):
     generate("hanoi:3", "--count=60", "-o", path := str(tmp_path / "train"))
     result, _ = generate("hanoi:3", "--count=9", "--exclude", path)

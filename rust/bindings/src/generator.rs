@@ -1,12 +1,16 @@
 //! The catalogue and generation.
 
+use std::sync::Arc;
+
 use pyo3::prelude::*;
+use unseen_core::batch::{Batch, Fingerprints};
 use unseen_core::{Error, Fingerprint};
 
 use crate::batch::collect;
 use crate::convert::{Text, raise};
 use crate::item::Item;
 use crate::plugin::PythonHost;
+use crate::spill::Spilling;
 
 #[pyfunction]
 pub fn built_in_names() -> Vec<&'static str> {
@@ -19,7 +23,7 @@ pub fn catalog() -> String {
 }
 
 #[pyclass(frozen, module = "unseen._core")]
-pub struct Generator(unseen_core::Generator);
+pub struct Generator(Arc<unseen_core::Generator>);
 
 #[pymethods]
 impl Generator {
@@ -40,7 +44,7 @@ impl Generator {
                 Core::of_plugin(&PythonHost, &puzzle, &variant, level, &parameters, &seed)
             }
         })
-        .map(Self)
+        .map(|generator| Self(Arc::new(generator)))
         .map_err(raise)
     }
 
@@ -65,13 +69,45 @@ impl Generator {
         count: usize,
         exclude: Vec<Text>,
     ) -> PyResult<Vec<(u64, Item)>> {
-        let parse = |text: &Text| {
-            Fingerprint::from_str_radix(text, 16).map_err(|_| {
-                let text = unseen_core::error::quoted(text);
-                raise(Error::input(format!("a fingerprint is 32 hex digits, not {text}")))
-            })
-        };
-        let mut batch = self.0.batch(exclude.iter().map(parse).collect::<PyResult<_>>()?);
+        let mut batch = Batch::new(self.0.clone(), parse(&exclude)?, Fingerprints::default());
         collect(py, count, |_| Ok(batch.try_next()?.map(|(index, item)| (index, Item(item)))))
     }
+
+    fn stream(&self, count: u32, exclude: Vec<Text>, shard: (u32, u32)) -> PyResult<LongBatch> {
+        let seen = Spilling::new(u64::from(count) + exclude.len() as u64);
+        let batch = Batch::new(self.0.clone(), parse(&exclude)?, seen).shard(shard.0, shard.1);
+        Ok(LongBatch { batch, left: count as usize })
+    }
+}
+
+/// A batch that is taken a few items at a time, in flat memory.
+#[pyclass(module = "unseen._core")]
+pub struct LongBatch {
+    batch: Batch<Spilling>,
+    left: usize,
+}
+
+#[pymethods]
+impl LongBatch {
+    fn take(&mut self, py: Python<'_>, most: usize) -> PyResult<Vec<Item>> {
+        let count = most.min(self.left);
+        self.left -= count;
+        collect(py, count, |_| Ok(self.batch.try_next()?.map(|(_, item)| Item(item))))
+    }
+
+    #[getter]
+    fn tally(&self) -> (u64, u64, u64) {
+        let tally = self.batch.tally();
+        (tally.drawn, tally.distinct, tally.repeats)
+    }
+}
+
+fn parse(fingerprints: &[Text]) -> PyResult<Fingerprints> {
+    let parse = |text: &Text| {
+        Fingerprint::from_str_radix(text, 16).map_err(|_| {
+            let text = unseen_core::error::quoted(text);
+            raise(Error::input(format!("a fingerprint is 32 hex digits, not {text}")))
+        })
+    };
+    fingerprints.iter().map(parse).collect()
 }

@@ -1,15 +1,16 @@
 //! Items and their solutions.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
 
 use crate::convert::{Text, raise};
+use crate::pickling::{Reduced, reduce};
 use crate::plugin::PythonHost;
 
 /// One puzzle instance. Immutable, hashable and picklable.
-#[pyclass(frozen, module = "unseen")]
+#[pyclass(frozen, eq, hash, module = "unseen", skip_from_py_object)]
+#[derive(Clone)]
 pub struct Item(pub unseen_core::Item);
 
 #[pymethods]
@@ -47,23 +48,10 @@ impl Item {
         py.detach(|| self.0.optimal_length())
     }
 
-    fn __eq__(&self, other: &Self) -> bool {
-        self.identity() == other.identity()
-    }
-
-    fn __hash__(&self) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        self.identity().hash(&mut hasher);
-        hasher.finish()
-    }
-
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
         match self.0.planted() {
             None => (py.import("unseen")?.getattr("load")?, self.identity()).into_pyobject(py),
-            Some(plan) => {
-                let restore = py.import("unseen._core")?.getattr("with_planted")?;
-                (restore, (public_view(self), plan)).into_pyobject(py)
-            }
+            Some(plan) => reduce(py, "with_planted", (public_view(self), plan)),
         }
     }
 
@@ -78,15 +66,32 @@ impl Item {
     }
 }
 
-#[pyclass(frozen, get_all, module = "unseen")]
+impl PartialEq for Item {
+    fn eq(&self, other: &Self) -> bool {
+        self.identity() == other.identity()
+    }
+}
+
+impl Hash for Item {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.identity().hash(hasher);
+    }
+}
+
+#[pyclass(frozen, get_all, eq, hash, module = "unseen")]
+#[derive(PartialEq, Hash)]
 pub struct Solution {
     /// A reply that passes.
-    text: String,
-    length: u32,
+    pub text: String,
+    pub length: u32,
 }
 
 #[pymethods]
 impl Solution {
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
+        reduce(py, "restore_solution", (&self.text, self.length))
+    }
+
     fn __repr__(&self) -> String {
         format!("<Solution of {} steps>", self.length)
     }

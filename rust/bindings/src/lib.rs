@@ -4,7 +4,9 @@ mod batch;
 mod convert;
 mod generator;
 mod item;
+mod pickling;
 mod plugin;
+mod spill;
 mod state;
 mod verdict;
 mod wire;
@@ -14,12 +16,16 @@ use pyo3::prelude::*;
 #[pymodule]
 mod _core {
     #[pymodule_export]
-    use crate::generator::{Generator, built_in_names, catalog};
+    use crate::generator::{Generator, LongBatch, built_in_names, catalog};
     #[pymodule_export]
     use crate::item::{
         Item, Solution, algorithm_prompt, answer_format, canonical_answer, disguised_prompt,
         drawn_rules, has_goal, in_disguise, instance_json, load, may_be_impossible, move_limit,
         planted, public_view, reveals_part, solution_count, solve, statement, with_planted,
+    };
+    #[pymodule_export]
+    use crate::pickling::{
+        restore_candidate, restore_solution, restore_state, restore_verdict, restore_violation,
     };
     #[pymodule_export]
     use crate::state::{

@@ -1,15 +1,33 @@
 //! Playing a stepwise puzzle.
 
+use std::hash::{Hash, Hasher};
+
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use unseen_core::Error;
 
 use crate::convert::{self, Text, owned, raise};
 use crate::item::Item;
+use crate::pickling::{Reduced, reduce};
 
 /// Where some steps lead. After a violation, the state just before the step that broke it.
-#[pyclass(frozen, module = "unseen")]
-pub struct State(unseen_core::State);
+#[pyclass(frozen, eq, hash, module = "unseen")]
+pub struct State(pub unseen_core::State, pub Item);
+
+/// Equal states were reached by the same steps. `key` compares positions, however reached.
+impl PartialEq for State {
+    fn eq(&self, other: &Self) -> bool {
+        self.1 == other.1
+            && self.0.violation() == other.0.violation()
+            && self.0.steps_taken() == other.0.steps_taken()
+    }
+}
+
+impl Hash for State {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (&self.1, self.0.steps_taken()).hash(hasher);
+    }
+}
 
 #[pymethods]
 impl State {
@@ -42,22 +60,32 @@ impl State {
         convert::metrics(py, &py.detach(|| self.0.metrics()))
     }
 
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
+        let violation = self.0.violation().map(|(_, it)| (it.reason, &it.predicate, it.drawn_rule));
+        reduce(py, "restore_state", (self.1.clone(), self.0.steps_taken(), violation))
+    }
+
     fn __repr__(&self) -> String {
         format!("<State {:?}>", self.0.render())
     }
 }
 
 /// The rule that a step broke.
-#[pyclass(frozen, get_all, module = "unseen")]
+#[pyclass(frozen, get_all, eq, hash, module = "unseen")]
+#[derive(PartialEq, Hash)]
 pub struct Violation {
     /// Counts from 1.
-    step: usize,
-    reason: &'static str,
-    message: String,
+    pub step: usize,
+    pub reason: &'static str,
+    pub message: String,
 }
 
 #[pymethods]
 impl Violation {
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
+        reduce(py, "restore_violation", (self.step, self.reason, &self.message))
+    }
+
     fn __str__(&self) -> &str {
         &self.message
     }
@@ -69,12 +97,12 @@ impl Violation {
 
 #[pyfunction]
 pub fn start(item: &Item) -> PyResult<State> {
-    item.0.start().map(State).map_err(raise)
+    Ok(State(item.0.start().map_err(raise)?, item.clone()))
 }
 
 #[pyfunction]
 pub fn advance(py: Python<'_>, state: &State, steps: Vec<Text>) -> State {
-    State(py.detach(|| state.0.advance(&owned(steps))))
+    State(py.detach(|| state.0.advance(&owned(steps))), state.1.clone())
 }
 
 #[pyfunction]
@@ -89,7 +117,8 @@ pub fn read_steps(py: Python<'_>, item: &Item, text: Text) -> PyResult<Vec<(Stri
 
 #[pyfunction]
 pub fn replay(py: Python<'_>, item: &Item, reply: Text) -> PyResult<Option<State>> {
-    py.detach(|| Ok(start(item)?.0.replay(&item.0.in_usual_words(&reply)).map(State)))
+    let state = |position| State(position, item.clone());
+    py.detach(|| Ok(start(item)?.0.replay(&item.0.in_usual_words(&reply)).map(state)))
 }
 
 #[pyfunction]

@@ -1,5 +1,7 @@
 //! Grading replies and thinking traces.
 
+use std::hash::{Hash, Hasher};
+
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyDict;
@@ -9,6 +11,7 @@ use unseen_core::{Error, Reply};
 use crate::batch::collect;
 use crate::convert::{self, Text, raise};
 use crate::item::Item;
+use crate::pickling::{Reduced, reduce};
 
 /// What grading says about one reply.
 #[pyclass(frozen, eq, module = "unseen", skip_from_py_object)]
@@ -92,21 +95,39 @@ impl Verdict {
         self.solved()
     }
 
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
+        let (outcome, reason, message) = (self.0.outcome.name(), self.reason(), self.message());
+        let (error, steps, metrics) = (self.first_error(), self.valid_steps(), self.metrics(py)?);
+        let fields = (outcome, reason, message, error, steps, metrics, self.found_by());
+        reduce(py, "restore_verdict", fields)
+    }
+
     fn __repr__(&self) -> String {
         format!("<Verdict {}: {}>", self.0.outcome.name(), self.0.message)
     }
 }
 
 /// A solution tried inside a thinking trace.
-#[pyclass(frozen, get_all, module = "unseen")]
+#[pyclass(frozen, get_all, eq, hash, module = "unseen")]
+#[derive(PartialEq)]
 pub struct Candidate {
     /// Where it first ends, as a share of the trace.
     pub position: f64,
     pub verdict: Verdict,
 }
 
+impl Hash for Candidate {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.position.to_bits().hash(hasher);
+    }
+}
+
 #[pymethods]
 impl Candidate {
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
+        reduce(py, "restore_candidate", (self.position, self.verdict.clone()))
+    }
+
     fn __repr__(&self) -> String {
         format!("<Candidate at {:.2}: {}>", self.position, self.verdict.0.outcome.name())
     }

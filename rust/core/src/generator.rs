@@ -2,11 +2,9 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
-
 use crate::cell::{Cell, Variant};
-use crate::error::{Error, Result};
-use crate::item::{Fingerprint, Item};
+use crate::error::Result;
+use crate::item::Item;
 use crate::plugin::{Host, PluginPuzzle};
 use crate::puzzle::{Sampler, Size};
 use crate::registry::{self, AnySampler, Family};
@@ -78,49 +76,7 @@ impl Generator {
         })
     }
 
-    pub fn batch(&self, exclude: FxHashSet<Fingerprint>) -> Batch<'_> {
-        Batch { generator: self, exclude, seen: FxHashSet::default(), index: 0, misses: 0 }
-    }
-}
-
-/// Draws in order, passing over repeats until the level runs out, and then starts another round.
-pub struct Batch<'a> {
-    generator: &'a Generator,
-    exclude: FxHashSet<Fingerprint>,
-    seen: FxHashSet<Fingerprint>,
-    index: u64,
-    /// Draws in a row that were repeats.
-    misses: usize,
-}
-
-impl Batch<'_> {
-    /// Makes one draw, and gives it with its index unless it is passed over.
-    pub fn try_next(&mut self) -> Result<Option<(u64, Item)>> {
-        if self.has_run_out() {
-            if self.seen.iter().any(|fingerprint| self.exclude.contains(fingerprint)) {
-                let left = self.seen.difference(&self.exclude).count();
-                let (name, level) = (self.generator.family.name(), self.generator.level);
-                return Err(Error::input(format!(
-                    "{name} level {level} has only {left} items that are not excluded"
-                )));
-            }
-            self.seen.clear();
-        }
-        let (index, item) = (self.index, self.generator.draw(self.index)?);
-        self.index += 1;
-        let fingerprint = item.fingerprint();
-        let is_new = self.seen.insert(fingerprint);
-        self.misses = if is_new { 0 } else { self.misses + 1 };
-        Ok((is_new && !self.exclude.contains(&fingerprint)).then_some((index, item)))
-    }
-
-    fn has_run_out(&self) -> bool {
-        // The last of n equally likely items escapes 20n draws about once in 500 million times.
-        // A known size earns more patience, as generators aren't all uniform.
-        let seen = self.seen.len();
-        match self.generator.size() {
-            Some(Size::Exact(size)) => seen as u128 >= size || self.misses > 10_000 + 1000 * seen,
-            _ => self.misses > 200 + 20 * seen,
-        }
+    pub(crate) fn name(&self) -> String {
+        format!("{} level {}", self.family.name(), self.level)
     }
 }

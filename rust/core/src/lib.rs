@@ -4,6 +4,7 @@
 //! [`Item`], [`State`] and [`Generator`].
 
 mod any_puzzle;
+pub mod batch;
 pub mod cell;
 pub mod disguise;
 pub mod error;
@@ -27,7 +28,7 @@ pub mod verdict;
 mod words;
 
 pub use error::{Error, Result};
-pub use generator::{Batch, Generator};
+pub use generator::Generator;
 pub use grade::{MAX_REPLY_BYTES, Reply};
 pub use item::{Fingerprint, Item, MAX_INSTANCE_BYTES};
 pub use registry::{built_in_names, catalog, is_built_in};

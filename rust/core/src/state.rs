@@ -40,6 +40,8 @@ pub trait Position: Send + Sync {
     fn replay(&self, reply: &str) -> Option<State>;
     /// What stopped the last advance, with the 1-based number of that step since the start.
     fn violation(&self) -> Option<(usize, &Violation)>;
+    /// The same position, as if the next step had broken this rule.
+    fn stopped_by(&self, violation: Violation) -> State;
     fn steps_taken(&self) -> Vec<String>;
     fn step_format(&self) -> String;
     /// Each step in standard form, with its 0-based line.
@@ -106,6 +108,9 @@ impl<P: Stepwise> Position for Play<P> {
     }
     fn violation(&self) -> Option<(usize, &Violation)> {
         Some((self.taken.len() + 1, self.violation.as_ref()?))
+    }
+    fn stopped_by(&self, violation: Violation) -> State {
+        self.play(std::iter::once(Err(violation)))
     }
     fn steps_taken(&self) -> Vec<String> {
         self.written(&self.taken)

@@ -15,6 +15,17 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    pub const ALL: [Self; 8] = [
+        Self::Solved,
+        Self::Illegal,
+        Self::Wrong,
+        Self::Abbreviated,
+        Self::Truncated,
+        Self::Malformed,
+        Self::NoAnswer,
+        Self::Refused,
+    ];
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Solved => "solved",
@@ -39,6 +50,8 @@ pub enum FoundBy {
 }
 
 impl FoundBy {
+    pub const ALL: [Self; 3] = [Self::Marker, Self::CodeBlock, Self::Guess];
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Marker => "marker",
