@@ -1,15 +1,14 @@
 """Prompts in disguise. After a change to one, raise its puzzle's prompt version and record it."""
 
 import json
-import os
 import random
 import re
 from itertools import product
-from pathlib import Path
 
 import pytest
 
 import unseen
+from tests.support.golden import assert_recorded
 from tests.support.scripted_model import ScriptedModel
 from unseen import _core
 
@@ -102,9 +101,5 @@ def test_other_puzzles_refuse_it(evals, client):
 
 
 def test_the_prompts_are_as_recorded():
-    path = Path(__file__).with_name("golden") / "disguised.txt"
     items = (unseen.generate(puzzle, 3, seed="golden")[0] for puzzle in USUAL_WORDS)
-    text = "".join(f"## {item.puzzle}\n{_core.disguised_prompt(item)}\n\n" for item in items)
-    if os.environ.get("UNSEEN_RECORD"):
-        path.write_text(text, "utf-8")
-    assert text == path.read_text("utf-8")
+    assert_recorded("disguised", (f"## {i.puzzle}\n{_core.disguised_prompt(i)}\n" for i in items))

@@ -4,13 +4,15 @@ A difference means that seeds, prompts or verdicts have changed. If that is inte
 version concerned, and run this file with UNSEEN_RECORD=1.
 """
 
+import hashlib
 import json
-import os
-from pathlib import Path
 
 import pytest
 
 import unseen
+from tests.support.golden import assert_recorded
+from tests.support.planted import DRAWN
+from tests.support.service import cli
 from unseen import _core
 
 
@@ -37,8 +39,20 @@ def playthrough(puzzle):
 
 @pytest.mark.parametrize("puzzle", unseen.catalog(), ids=lambda puzzle: puzzle.name)
 def test_the_playthrough_is_as_recorded(puzzle):
-    path = Path(__file__).with_name("golden") / f"{puzzle.name}.txt"
-    played = "\n".join(playthrough(puzzle)) + "\n"
-    if os.environ.get("UNSEEN_RECORD"):
-        path.write_text(played, "utf-8")
-    assert played == path.read_text("utf-8")
+    assert_recorded(puzzle.name, playthrough(puzzle))
+
+
+def test_seeds_keep_their_items_at_every_drawn_level_and_with_parameters_and_shards():
+    commands = [f"{puzzle.name}:{level}" for puzzle in DRAWN for level in puzzle.levels]
+    commands += [
+        f"rulebook:5,16 --param {each}" for each in ("split=train", "split=test", "slack=2")
+    ]
+    # Hanoi's level 2 is so small that a shard passes over repeats, and then runs out.
+    commands += [f"hanoi:2,8 operators:4 --count 60 --shard {each}" for each in ("0/2", "2/3")]
+
+    def digest(command):
+        printed = cli("generate", *command.split(), "--seed", "golden").stdout
+        instances = [json.loads(row)["instance"] for row in printed.splitlines()]
+        return hashlib.sha256(json.dumps(instances).encode()).hexdigest()[:16]
+
+    assert_recorded("seeds", (f"{digest(command)} {command}" for command in commands))
