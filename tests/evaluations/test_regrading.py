@@ -19,8 +19,7 @@ from unseen.stats import summary as summarizing
 def season(db, tmp_path, clock):
     """The first release's database, at a time when its open runs have not run out."""
     upgrades.restore(db, scratch=tmp_path / "scratch")
-    made = max(row["create_time"] for row in upgrades.dump(db)["evaluations"])
-    clock.days = (made * 1000 - clock.time_ns()) / 86_400e9 + 0.01
+    upgrades.turn_back(clock, db)
     with Service(db) as service:
         service.sets = {each.title: each for each in service.operator.list_item_sets()}
         service.runs = {

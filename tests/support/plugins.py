@@ -1,12 +1,15 @@
 """Plug-ins for tests, and a way to install them in a temporary folder."""
 
 import re
+import runpy
 import sys
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import ModuleType
 from uuid import uuid4
+
+from tests.support.pages import ROOT
 
 SECRET = "kept-back"
 
@@ -29,6 +32,10 @@ class Sums:
 
     def check(self, instance, answer):
         return answer == str(instance["total"])
+
+
+def example_plugin():
+    return runpy.run_path(str(ROOT / "examples" / "plugin" / "unseen_swaps.py"))["puzzle"]
 
 
 def right_reply(prompt):

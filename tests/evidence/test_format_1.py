@@ -1,4 +1,4 @@
-"""What an earlier version wrote must still open whole."""
+"""What was stored in format 1 must still open whole."""
 
 import re
 import shutil
