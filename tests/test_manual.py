@@ -1,29 +1,26 @@
 """The pages about the library run as written, and every link in the manual leads somewhere."""
 
-import os
 import re
-import sys
-from pathlib import Path
 
 import pytest
 
-from tests.support.pages import ROOT, blocks, shell
+import unseen
+from tests.support.following import follow
+from tests.support.pages import ROOT, blocks
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+PUZZLE_PAGES = [f"puzzles/{puzzle.name}.md" for puzzle in unseen.catalog()]
 
 
-@pytest.mark.parametrize("page", ["../README.md", "grading.md", "library.md"])
-def test_python_examples(page):
-    examples = blocks(page, "python")
+def test_the_readmes_examples():
+    examples = blocks("../README.md", "python")
     assert examples
     exec("\n".join(examples), {})
 
 
-def test_commands(tmp_path):
-    path = os.pathsep.join([os.environ["PATH"], str(Path(sys.executable).parent)])
-    script = "\n".join(blocks("library.md", "sh") + blocks("grading.md", "sh"))
-    assert shell(script, tmp_path, os.environ | {"PATH": path}).count('"solved": true') == 2
-    assert len((tmp_path / "test.jsonl").read_text().splitlines()) == 80
+@pytest.mark.parametrize("page", ["grading.md", "library.md", *PUZZLE_PAGES])
+def test_examples_print_what_the_page_shows(page, tmp_path):
+    assert any(follow(page, tmp_path))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))

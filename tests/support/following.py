@@ -4,6 +4,7 @@
 block that comes next is what that block printed: its standard output, with or without its standard
 error. There `...` stands for lines left out, or for part of a line. Ids, hashes and times may
 differ, and an id on the page is replaced by the real one in later blocks.
+The page may wrap a long line.
 
 The paragraph before a block can say that it is to be treated otherwise:
 
@@ -97,7 +98,7 @@ def _real_names(shown, out, err):
         for part in LOOSE.finditer(line):
             pattern += re.escape(line[start : part.start()]) + loosened(part)
             start = part.end()
-        pattern += re.escape(line[start:]) + r" *\n"
+        pattern += re.escape(line[start:]) + (r"(?: *\n| )" if len(line) > 80 else r" *\n")
     for output in (out, err + out, out + err):
         if match := re.fullmatch(pattern, output.strip("\n") + "\n"):
             return dict(zip(names, match.groups(), strict=True))
