@@ -15,7 +15,7 @@ VARIANTS = FRESH, CLASSIC = "fresh", "classic"
 
 @dataclass(frozen=True)
 class Parameter:
-    """A keyword that `generate` takes for one puzzle. A table is given as a path or as rows."""
+    """A keyword that `generate` takes for one puzzle. For a "table", give a file's path or rows."""
 
     name: str
     kind: Literal["integer", "choice", "share", "flag", "table"]
@@ -38,15 +38,15 @@ class Puzzle:
     description: str
     levels: range
     classic_levels: range
-    """Empty for a puzzle that no paper made famous."""
+    """Empty if the puzzle has no classic variant."""
     parameters: tuple[Parameter, ...]
     sizes: Mapping[int, LevelSize] = field(hash=False, repr=False)
     stepwise: bool
-    """`simulate` can play it step by step."""
+    """Whether `simulate` can play it step by step."""
     rankable: bool
-    """False where filler passes, which keeps the puzzle out of rankings and default rewards."""
+    """False if filler text passes, which keeps the puzzle out of rankings and default rewards."""
     classic_gets_harder: bool
-    """False where classic difficulty doesn't rise with the level, so there is no collapse."""
+    """False if classic items get no harder with the level, so that they have no collapse level."""
     generator_version: int
     prompt_version: int
     grader_version: int = field(default=1, kw_only=True)
@@ -54,7 +54,7 @@ class Puzzle:
     freshness: Literal["instance", "rules", "family"] = "instance"
     """What is new in a fresh item: its instance alone, its rules too, or a plug-in's family."""
     recipe: str | None = None
-    """A method that serves for every item, which a puzzle with fixed rules has."""
+    """One method that solves every item. Only built-in puzzles with fixed rules have one."""
 
 
 class Variant(NamedTuple):

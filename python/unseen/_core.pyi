@@ -14,7 +14,7 @@ MAX_INSTANCE_BYTES: int
 
 @final
 class Item:
-    """One puzzle instance. Immutable, hashable and picklable."""
+    """One question of a puzzle. It can't be changed, and can be pickled or used as a dict key."""
 
     @property
     def puzzle(self) -> str: ...
@@ -22,15 +22,16 @@ class Item:
     def level(self) -> int: ...
     @property
     def prompt(self) -> str:
-        """The rules, the instance and the answer format."""
+        """The text to send to a model: the rules, the question and the answer format."""
     @property
-    def instance(self) -> dict[str, Any]: ...
+    def instance(self) -> dict[str, Any]:
+        """JSON data from which `unseen.load` makes the item again. It may hold the answer."""
     @property
     def fingerprint(self) -> str:
-        """32 hex digits, shared by all instances that differ only by a symmetry."""
+        """32 hex digits that identify it. Items that differ only by a symmetry have the same."""
     @property
     def optimal_length(self) -> int | None:
-        """Steps in a shortest solution, or None where that isn't proved."""
+        """The number of steps in a shortest solution, or None if that isn't proved."""
 
 @final
 class Solution:
@@ -38,7 +39,8 @@ class Solution:
     def text(self) -> str:
         """A reply that passes."""
     @property
-    def length(self) -> int: ...
+    def length(self) -> int:
+        """Its number of steps."""
 
 @final
 class Verdict:
@@ -48,28 +50,32 @@ class Verdict:
     def outcome(self) -> Outcome: ...
     @property
     def first_error(self) -> int | None:
-        """The 1-based step of the first illegal move."""
+        """The number of the first illegal step, from 1. None unless the outcome is `illegal`."""
     @property
-    def valid_steps(self) -> int: ...
+    def valid_steps(self) -> int:
+        """How many steps at the start of the answer are legal."""
     @property
     def reason(self) -> str:
-        """A stable code, listed in docs/grading.md."""
+        """The exact cause, as a code that never changes. docs/grading.md lists the codes."""
     @property
-    def message(self) -> str: ...
+    def message(self) -> str:
+        """The cause, for people to read. Its wording may change."""
     @property
     def metrics(self) -> dict[str, float]:
-        """Such as `length` (steps in the reply) and `optimal_length`; whole numbers are ints."""
+        """Figures such as `length`, the number of steps in the answer. Whole numbers are ints."""
     @property
     def found_by(self) -> str | None:
-        """How the answer was found: "marker", "code_block" or "guess". None where none was."""
+        """How the answer was found: "marker", "code_block" or "guess". None if it wasn't."""
     def to_dict(self) -> dict[str, Any]: ...
     def __bool__(self) -> bool: ...
 
 @final
 class Violation:
+    """A step that broke a rule, or couldn't be read."""
+
     @property
     def step(self) -> int:
-        """Counts from 1."""
+        """The number of the step, from 1."""
     @property
     def reason(self) -> str: ...
     @property
@@ -77,13 +83,14 @@ class Violation:
 
 @final
 class State:
-    """Where some steps lead. After a violation, the state just before the step that broke it."""
+    """The position after some steps. If one broke a rule, it is the position just before that."""
 
     @property
-    def text(self) -> str: ...
+    def text(self) -> str:
+        """The position, written for a model to read."""
     @property
     def key(self) -> str:
-        """Equal for equivalent states of one item."""
+        """A string that is equal for equivalent positions of one item."""
     @property
     def is_goal(self) -> bool: ...
     @property
@@ -97,7 +104,7 @@ class Candidate:
 
     @property
     def position(self) -> float:
-        """Where it first ends, as a share of the trace."""
+        """How far through the thinking this answer first ends, from 0 to 1."""
     @property
     def verdict(self) -> Verdict: ...
 
@@ -133,7 +140,12 @@ class LongBatch:
 def built_in_names() -> list[str]: ...
 def catalog() -> str: ...
 def load(puzzle: str, instance: str) -> Item: ...
-def solve(item: Item) -> Solution | None: ...
+def solve(item: Item) -> Solution | None:
+    """A solution, or None if it is proved that there is none.
+
+    Raises BudgetError if the search gives up, as it may on a large item from `load`.
+    """
+
 def verify(
     item: Item,
     reply: str | None,
@@ -141,7 +153,14 @@ def verify(
     starts_in_thinking: bool = False,
     *,
     markers: Sequence[str] | None = None,
-) -> Verdict: ...
+) -> Verdict:
+    """Grade one reply. Any text gets a verdict, and None counts as an empty reply.
+
+    Pass the provider's `finish_reason`, so that a reply that was cut off is reported as such. Set
+    `starts_in_thinking` if the chat template has already opened the thinking tag. `markers` adds a
+    model family's own tokens, such as "thinking=<plan>...</plan>". See docs/grading.md.
+    """
+
 def verify_many(
     items: Sequence[Item],
     replies: Sequence[str | None],
@@ -152,7 +171,9 @@ def verify_many(
 ) -> list[Verdict]: ...
 def analyze_trace(
     item: Item, thinking: str | None, *, markers: Sequence[str] | None = None
-) -> list[Candidate]: ...
+) -> list[Candidate]:
+    """Each distinct answer that the thinking tries, in order, with its verdict."""
+
 def split_thinking(
     reply: str, starts_in_thinking: bool = False, *, markers: Sequence[str] | None = None
 ) -> tuple[str, str]:

@@ -33,11 +33,11 @@ def generate(
     exclude: Iterable[str] = (),
     **parameters: Any,
 ) -> list[Item]:
-    """Make `count` items, with none twice until the level runs out.
+    """Make `count` items. No item is repeated until the level has no others left.
 
-    The same `seed` gives the same items, and a longer batch extends a shorter one. Without a seed,
-    the operating system supplies 256 random bits. Items whose fingerprint is in `exclude` are
-    passed over. `catalog` lists each puzzle's `parameters`.
+    The same `seed` gives the same items, and a larger `count` adds more after them. Without a seed,
+    the items are random. Items whose fingerprint is in `exclude` are skipped. `catalog` lists each
+    puzzle's `parameters`.
     """
     if not 0 <= _whole("count", count) <= MAX_COUNT:
         raise InputError(f"count must be from 0 to {MAX_COUNT}, not {count}")
@@ -67,7 +67,10 @@ def verify_many(
     *,
     markers: Sequence[str] | None = None,
 ) -> list[Verdict]:
-    """`verify` for each pair, without the GIL. `finish_reason` is one for all, or one each."""
+    """Grade each reply against its item, as `verify` does. Other threads can run meanwhile.
+
+    `finish_reason` may be one value for all the replies, or a list with one for each.
+    """
     if isinstance(replies, str):
         raise InputError("replies must be a list with one reply for each item, not one string")
     items = list(items)
@@ -81,8 +84,8 @@ def verify_many(
 def simulate(item: Item, steps: Iterable[str | Sequence[Any]] | str = ()) -> State:
     """Play `steps` from the start, up to the first that is illegal or can't be read.
 
-    A step is text, such as "13 - 9 = 4", or a list, such as [1, 0, 2]. One string in place of the
-    steps holds a step a line, or a whole reply.
+    A step is text, such as "13 - 9 = 4", or a list, such as [1, 0, 2]. In place of a list of steps,
+    you may give one string that has a step on each line, or a model's whole reply.
     """
     start = _core.start(item)
     if not isinstance(steps, str):
@@ -95,7 +98,10 @@ def simulate(item: Item, steps: Iterable[str | Sequence[Any]] | str = ()) -> Sta
 
 
 def pass_at_k(n: int, c: int, k: int) -> float:
-    """The unbiased chance that one of `k` samples is right, given `c` right ones among `n`."""
+    """Estimate the chance that at least one of `k` samples is right, if `c` of `n` were right.
+
+    The estimate is unbiased.
+    """
     if not 1 <= _whole("k", k) <= _whole("n", n):
         raise InputError(f"k must be from 1 to n = {n}, not {k}")
     if not 0 <= _whole("c", c) <= n:

@@ -17,11 +17,11 @@ class InputError(UnseenError, ValueError):
 
 
 class BudgetError(UnseenError):
-    """A search ran out of its node budget, so nothing is proved either way."""
+    """A search gave up after its fixed number of steps. A solution may still exist."""
 
 
 class PluginError(UnseenError):
-    """A plug-in can't be loaded, or failed. It says nothing of the reply that was being graded."""
+    """A plug-in can't be loaded, or failed. The reply being graded, if any, gets no verdict."""
 
     def __init__(self, public: str, private_detail: str = "") -> None:
         super().__init__(f"{public}: {private_detail}" if private_detail else public)

@@ -24,8 +24,8 @@ def command(file: str, starts_in_thinking: bool, markers: tuple[str, ...]) -> No
     """Grade the replies in FILE, or on standard input.
 
     FILE is JSON Lines, a JSON array or CSV. Each row has puzzle, instance and response, and may
-    have finish_reason and id. One verdict a row is printed, as JSON Lines. A bad row is reported
-    on standard error, the others are still graded, and the exit status is then 1.
+    have finish_reason and id. Each row's verdict is printed as a line of JSON. A bad row is
+    reported on standard error. The others are still graded, and the exit status is then 1.
     """
     solved = graded = bad = 0
     for row in reply_rows(file):

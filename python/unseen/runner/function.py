@@ -77,9 +77,10 @@ def evaluate(
 ) -> Run:
     """Score `answer(prompt)`, a plain or async function, and keep the run in `db`.
 
-    A puzzle is `NAME` or `NAME:LEVELS`. There are `items` (10) at each level, and `samples` (1)
-    calls for each. An exception in `answer` is that sample's error. `concurrency` bounds the calls
-    in flight: by default 8 for an async function, and 1 for a plain one.
+    Each of `puzzles` is `NAME` or `NAME:LEVELS`. Each level gets `items` items (10 by default), and
+    `answer` is called `samples` times for each (once by default). If it raises, that sample counts
+    as an error. `concurrency` limits how many calls run at once: by default 8 for an async
+    function, and 1 for a plain one.
     """
     if not callable(answer):
         raise InputError(f"answer must be a function of the prompt, not {answer!r:.40}")
