@@ -2,36 +2,30 @@
 
 import os
 import sys
-import tomllib
-from pathlib import Path
 
-from tests.support.pages import ROOT, blocks, shell
+from tests.support.following import follow
+from tests.support.pages import ROOT, blocks
 from tests.support.plugins import declare
 from tests.support.service import cli
 
-
-def test_the_example_package(tmp_path):
-    package = ROOT / "examples" / "plugin"
-    project = tomllib.loads((package / "pyproject.toml").read_text())["project"]
-    declare(tmp_path, **project["entry-points"]["unseen.puzzles"])
-    environment = os.environ | {
-        "PATH": os.pathsep.join([os.environ["PATH"], str(Path(sys.executable).parent)]),
-        "PYTHONPATH": os.pathsep.join([str(tmp_path), str(package), *sys.path]),
-    }
-    output = shell("\n".join(blocks("plugins.md", "sh")), tmp_path, environment)
-    assert output.count("  ok  ") == 9
-    assert "Swap the letters" in output
+GUIDE = "guides/add-a-puzzle.md"
 
 
-def test_the_guides_puzzle(tmp_path, monkeypatch):
-    (source,) = blocks("plugins.md", "python")
-    (tmp_path / "my_package.py").write_text(source)
-    (tmp_path / "hashing.py").write_text(
-        source.replace('"sums"', '"hashing"').replace(
-            "rng.randrange(10**6)", "hash(str(rng.random()))"
-        )
-    )
-    declare(tmp_path, sums="my_package:puzzle", hashing="hashing:puzzle")
+def test_the_guide(tmp_path):
+    site = tmp_path / "site"
+    site.mkdir()
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    # pip would leave the plug-ins in the environment that every other test uses.
+    installer = f"{sys.executable} {ROOT / 'tests/support/plugins.py'} {site}"
+    environment = {"PYTHONPATH": os.pathsep.join([str(site), *sys.path])}
+    printed = follow(GUIDE, tmp_path, {"pip install": installer}, environment)
+    assert "".join(printed).count("  ok  ") == 2 * 9
+
+
+def test_items_that_differ_between_processes_are_noticed(tmp_path, monkeypatch):
+    source = blocks(GUIDE, "python")[0].replace("range(4, 31)", "range(4, 6)")
+    salted = source.replace("range(100, 1000)", 'range(hash("salt") % 10**9, 10**10)')
+    (tmp_path / "salted.py").write_text(salted)
+    declare(tmp_path, subsets="salted:puzzle")
     monkeypatch.syspath_prepend(tmp_path)
-    assert "FAIL" not in cli("check-plugin", "sums").output
-    assert "in another process: they differ" in cli("check-plugin", "hashing", status=1).output
+    assert "in another process: they differ" in cli("check-plugin", "subsets", status=1).output

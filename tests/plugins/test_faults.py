@@ -118,9 +118,9 @@ def test_another_version_checks_nothing():
         ({"prompt": lambda _: "Answer: ..."}, "different instances"),
         ({"prompt": str}, "the prompt asks"),
         ({"solve": lambda _: "0"}, "every solution"),
-        ({"prompt": lambda it: f"Answer: {it['total']}"}, "repeating the prompt"),
-        ({"check": lambda it, answer: int(answer) == it["total"]}, "junk fails"),
-        ({"check": lambda _, answer: answer.isdigit()}, "no one answer"),
+        ({"prompt": lambda it: f"Answer: {it['total']}"}, "a copy of the prompt"),
+        ({"check": lambda it, answer: int(answer) == it["total"]}, "nonsense"),
+        ({"check": lambda _, answer: answer.isdigit()}, "no single answer"),
     ],
 )
 def test_conformance_finds(changes, claim):

@@ -2,7 +2,9 @@
 
 import re
 import runpy
+import shutil
 import sys
+import tomllib
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -73,3 +75,16 @@ def installed(**puzzles):
         finally:
             sys.path.remove(folder)
             del sys.modules[module.__name__]
+
+
+def install(package, folder):
+    """Put a package's modules and entry points in a folder that is on the path."""
+    project = tomllib.loads((package / "pyproject.toml").read_text())["project"]
+    declare(folder, **project["entry-points"]["unseen.puzzles"])
+    for module in package.glob("*.py"):
+        shutil.copy(module, folder)
+
+
+if __name__ == "__main__":
+    # FOLDER, then the arguments of `pip install`.
+    install(Path(sys.argv[-1]), sys.argv[1])

@@ -61,7 +61,8 @@ def _problems(problem_in: _Check, levels: Sequence[Sequence[Item]]) -> Iterator[
 
 def _unseeded(items: Sequence[Item]) -> str | None:
     again = generate(items[0].puzzle, items[0].level, len(items), _SEED)
-    return None if again == list(items) else "they differ: draw from `rng` alone, and keep no state"
+    advice = "take all randomness from `rng`, and keep no state between calls"
+    return None if again == list(items) else f"they differ: {advice}"
 
 
 def _all_alike(items: Sequence[Item]) -> str | None:
@@ -70,13 +71,13 @@ def _all_alike(items: Sequence[Item]) -> str | None:
 
 def _shared_prompt(items: Sequence[Item]) -> str | None:
     if len({item.prompt for item in items}) < len({item.fingerprint for item in items}):
-        return "two instances share a prompt, so the ledger takes a repeat for a new item"
+        return "two instances have the same prompt, so a repeated question would count as new"
     return None
 
 
 def _no_format(items: Sequence[Item]) -> str | None:
     asks = all("answer:" in item.prompt.lower() for item in items)
-    return None if asks else 'a prompt lacks "Answer:", and unmarked answers aren\'t read'
+    return None if asks else 'a prompt lacks "Answer:", and an answer without it isn\'t read'
 
 
 def _failed_solution(items: Sequence[Item]) -> str | None:
@@ -122,7 +123,7 @@ def _differs_elsewhere(items: Sequence[Item]) -> str | None:
         return f"that process failed: {other.stderr.strip().rpartition(os.linesep)[2]}"
     if all(f"item {item.fingerprint} {item.prompt!a}\n" in other.stdout for item in items):
         return None
-    return "they differ: use neither `hash` nor the order of a set, nor the clock"
+    return "they differ: don't depend on `hash`, the order of a set, or the clock"
 
 
 def _solution(item: Item) -> str:
@@ -134,9 +135,9 @@ _CLAIMS: dict[str, _Check] = {
     "a seed gives the same items again": _unseeded,
     "a level holds more than one item": _all_alike,
     "different instances have different prompts": _shared_prompt,
-    "the prompt asks for a marked answer": _no_format,
+    'the prompt asks for "Answer:"': _no_format,
     "every solution passes": _failed_solution,
-    "repeating the prompt fails": _echo_passes,
-    "junk fails, and check doesn't raise on it": _junk_problem,
-    "no one answer fits every item": _one_answer_fits_all,
+    "a copy of the prompt doesn't pass": _echo_passes,
+    "nonsense doesn't pass, or make check raise": _junk_problem,
+    "no single answer passes on every item": _one_answer_fits_all,
 }
