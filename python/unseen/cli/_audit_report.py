@@ -117,7 +117,7 @@ def _skipped(found: list[Skipped]) -> Iterator[str]:
         spans = (
             f"{span[0]}-{span[-1]}" if len(span) > 1 else str(span[0]) for span in skipped.spans
         )
-        why = "each a duplicate, reserved for shared sets, or of a kind that was full"
+        why = "duplicates, reserved for shared sets, or not needed for the unsolvable share"
         if skipped.on_trust:
             why = (
                 f"{skipped.on_trust:,} of them on the operator's word that they were served before"
@@ -128,7 +128,7 @@ def _skipped(found: list[Skipped]) -> Iterator[str]:
         count = sum(map(len, skipped.spans))
         yield f"Skipped indices in {place}, {count:,} in all: {', '.join(spans)} ({why})"
     if not found:
-        yield "No index was skipped"
+        yield "The set took its items in the seed's order, and skipped none"
 
 
 def _rounds(findings: Findings) -> Iterator[str]:

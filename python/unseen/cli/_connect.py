@@ -21,7 +21,7 @@ db_option = partial(
 )
 
 _OPTIONS = (
-    db_option(help="A SQLite file or a postgresql:// URL, served inside this process."),
+    db_option(help="A SQLite file or a postgresql:// URL. It needs no running server."),
     click.option("--server", metavar="HOST:PORT", help="A running service, in place of --db."),
     click.option(
         "--token",

@@ -141,7 +141,7 @@ def print_leaderboard(leaderboard: Leaderboard) -> None:
         if any(entry["undetermined"] for entry in board["ranking"]["entries"]):
             print_line(findings.of_ranking(board["ranking"]["entries"]), "yellow")
         print_table(
-            [">rank", ">range", "model", "entrant", "accuracy", ">", ">95% CI", "standing"],
+            [">rank", ">rank CI", "model", "entrant", "accuracy", ">", ">95% CI", "standing"],
             (
                 [
                     str(entry["rank"]),

@@ -13,7 +13,8 @@ from unseen.runner.service import Service
     "--older-than",
     type=click.IntRange(0, 100_000),
     metavar="DAYS",
-    help="Only those finalised, and with their set retired, this long ago. With no id, all such.",
+    help="Only evaluations that were finalised, and whose set was retired, this long ago. "
+    "With no id, it takes all of those.",
 )
 @click.option("--yes", is_flag=True, help="Don't ask first.")
 @_connect.options

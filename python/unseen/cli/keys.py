@@ -22,6 +22,7 @@ def command() -> None:
     type=click.Choice(["entrant", "operator", "reader"]),
     default="entrant",
     show_default=True,
+    help="An entrant runs its own evaluations, a reader only reads, an operator does everything.",
 )
 @click.option(
     "--daily-items",
@@ -51,7 +52,8 @@ def create(
 ) -> None:
     """Make a key for ENTRANT, and print its token. It can't be shown again.
 
-    Once a database has a key, its server asks every caller for one.
+    ENTRANT is the name of whoever will hold the key, whatever its role. Once a database has a key,
+    its server asks every caller for one.
     """
     with connection.client() as client:
         made = client.create_key(

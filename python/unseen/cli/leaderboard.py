@@ -10,13 +10,13 @@ from unseen.runner.service import Service
 
 @click.command("leaderboard")
 @click.argument("item_set")
-@click.option("--include-unverified", is_flag=True, help="Rank self-reported evaluations too.")
+@click.option("--include-unverified", is_flag=True, help="Also rank the runs that entrants made.")
 @click.option("--json", "as_json", is_flag=True, help="Print the leaderboard as JSON.")
 @_connect.options
 def command(item_set: str, include_unverified: bool, as_json: bool, connection: Service) -> None:
     """Rank the evaluations on a shared item set.
 
-    `unseen report ITEM_SET` writes the same as a page.
+    `unseen report ITEM_SET` writes the leaderboard as an HTML file.
     """
     from unseen.cli._tables import print_leaderboard
 

@@ -11,8 +11,8 @@ from unseen.runner.service import Service
 
 @click.command("season")
 @click.argument("item_sets", metavar="[ITEM_SET]...", nargs=-1)
-@click.option("--include-unverified", is_flag=True, help="Rank self-reported evaluations too.")
-@click.option("--json", "as_json", is_flag=True, help="Print the standings as JSON.")
+@click.option("--include-unverified", is_flag=True, help="Also rank the runs that entrants made.")
+@click.option("--json", "as_json", is_flag=True, help="Print the ranking as JSON.")
 @_connect.options
 def command(
     item_sets: tuple[str, ...],
@@ -20,7 +20,7 @@ def command(
     as_json: bool,
     connection: Service,
 ) -> None:
-    """Rank models across shared item sets: those named, or all of them."""
+    """Rank models across the shared sets that you name, or across all of them."""
     with connection.client(create=False) as client:
         season = client.season(item_sets, include_unverified=include_unverified).to_dict()
     if as_json:
@@ -38,7 +38,7 @@ def _print(season: Season) -> None:
         print_line(say.division(group["division"]), "bold")
         sets = [f">{name}" for name in words.set_names(season, group)]
         print_table(
-            [">rank", ">range", "model", "entrant", ">standing", ">95% CI", *sets],
+            [">rank", ">rank CI", "model", "entrant", ">accuracy", ">95% CI", *sets],
             (
                 [
                     *(str(row["rank"]), say.rank_range(row)),

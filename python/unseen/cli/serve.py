@@ -12,9 +12,15 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.command()
-@click.option("--listen", default="127.0.0.1:50051", show_default=True, metavar="HOST:PORT")
 @click.option(
-    "--http", metavar="HOST:PORT", help="Also serve every call as JSON, and the pages, here."
+    "--listen",
+    default="127.0.0.1:50051",
+    show_default=True,
+    metavar="HOST:PORT",
+    help="Where to serve gRPC.",
+)
+@click.option(
+    "--http", metavar="HOST:PORT", help="Where to serve the web pages and the JSON API as well."
 )
 @click.option(
     "--http-name",
@@ -23,9 +29,11 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
     metavar="NAME",
     envvar="UNSEEN_HTTP_NAMES",
     show_envvar=True,
-    help="A name that other machines call --http by; repeat it for more. Others are refused.",
+    help="The site's public host name. Repeat it for more. Requests for other names are refused.",
 )
-@click.option("--public-boards", is_flag=True, help="Show the boards' pages without a key.")
+@click.option(
+    "--public-boards", is_flag=True, help="Show the leaderboards to visitors with no key."
+)
 @db_option(help="A SQLite file or a postgresql:// URL. It is set up, or upgraded, at the start.")
 @click.option("--tls-cert", type=_FILE, help="Serve TLS with this PEM certificate chain.")
 @click.option("--tls-key", type=_FILE, help="The certificate's PEM key.")
@@ -34,7 +42,9 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
     is_flag=True,
     help="Treat any caller who sends no key as the operator, on any address.",
 )
-@click.option("--lexicon", type=_FILE, help="Private words and clues for the sets operators make.")
+@click.option(
+    "--lexicon", type=_FILE, help="Private crossword words and clues, for operators' sets."
+)
 @click.option("--metrics", metavar="HOST:PORT", help="Serve Prometheus metrics here.")
 @click.option("--migrate-only", is_flag=True, help="Set up or upgrade the database, then exit.")
 def command(

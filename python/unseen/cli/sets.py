@@ -16,6 +16,11 @@ if TYPE_CHECKING:
     from unseen.client import Record
 
 _COUNT = click.IntRange(1, 2**31 - 1)
+_ORIGINS = {
+    "secret": "secret seed",
+    "seeded": "seeded by its maker",
+    "imported": "imported items",
+}
 _JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
@@ -36,26 +41,40 @@ def command() -> None:
 
 @command.command()
 @click.option(
-    "--puzzle", required=True, multiple=True, metavar="NAME[:LEVELS]", help="Repeat for several."
+    "--puzzle",
+    required=True,
+    multiple=True,
+    metavar="NAME[:LEVELS]",
+    help="A puzzle, such as rulebook:4,8. Repeat it for more.",
 )
-@click.option("--levels", metavar="LEVELS", help="Such as 3, 3-10 or 3,5,8.")
-@click.option("--items", type=_COUNT, default=20, show_default=True, help="Items a level.")
+@click.option(
+    "--levels", metavar="LEVELS", help="For each puzzle that names none: such as 3, 3-10 or 3,5,8."
+)
+@click.option("--items", type=_COUNT, default=20, show_default=True, help="Items at each level.")
 @click.option("--samples", type=_COUNT, default=1, show_default=True, help="Replies to each item.")
 @click.option("--variant", type=click.Choice(VARIANTS), default=FRESH, show_default=True)
 @parameter_option
-@click.option("--seed", help="Makes the items reproducible, in place of new.")
+@click.option(
+    "--seed", help="Draw the items from this seed, not a secret one. They may not be new."
+)
 @click.option(
     "--require-unseen", is_flag=True, help="Refuse a level that has run out of new items."
 )
-@click.option("--title", help="A name for people.")
+@click.option("--title", help="The name that its leaderboard shows.")
 @click.option(
     "--sealed/--unsealed",
     default=True,
     show_default=True,
-    help="Withhold verdicts until retirement.",
+    help="Hide which items were solved until the set is retired.",
 )
-@click.option("--max-labels", type=_COUNT, help="Labels that each entrant may start.  [default: 3]")
-@click.option("--operator-only", is_flag=True, help="Keep entrants from fetching the items.")
+@click.option(
+    "--max-labels", type=_COUNT, help="How many entries each entrant may have.  [default: 3]"
+)
+@click.option(
+    "--operator-only",
+    is_flag=True,
+    help="Only operators run models, so entrants can't fetch the items.",
+)
 @click.option(
     "--time-limit",
     "time_limit_seconds",
@@ -154,7 +173,10 @@ def fetches(item_set: str, as_json: bool, connection: Service) -> None:
 @_JSON
 @_connect.options
 def retire(item_set: str, as_json: bool, connection: Service) -> None:
-    """Finalise a set's open evaluations, and reveal its seed and verdicts. This can't be undone."""
+    """Close a set for good, and print the closing hash to publish.
+
+    This finalises its open evaluations, and reveals its seed, solutions and verdicts.
+    """
     with connection.client(create=False) as client:
         _print(client.retire_item_set(item_set), as_json)
 
@@ -169,10 +191,11 @@ def _print(item_set: "Record", as_json: bool) -> None:
         "Item set": item_set.id,
         "Title": item_set.title,
         "Commitment": item_set.commitment,
-        "Origin": item_set.origin,
+        "Origin": _ORIGINS[item_set.origin],
         "Sealed": "yes" if item_set.sealed else "no",
-        "Samples": item_set.samples,
-        "Labels": "for operators only" if item_set.operator_only else item_set.max_labels,
+        "Samples": f"{item_set.samples} of each item",
+        "Labels": item_set.max_labels and f"up to {item_set.max_labels} for each entrant",
+        "Runs": "by operators only" if item_set.operator_only else None,
         "Expires": when(item_set.expire_time),
         "Retired": when(item_set.retire_time),
         "Seed": item_set.seed,

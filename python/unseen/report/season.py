@@ -6,8 +6,8 @@ from unseen._results import ItemSet, Json, Leaderboard, Season, SeasonGroup, Sea
 from unseen.report import wording as say
 
 METHOD = (
-    "A standing is the mean accuracy over all the sets of its table. For a set that a model didn't "
-    "play, it is estimated through the models that played both, and the interval is wider for it."
+    "Accuracy is the mean over all the sets in the table. If a model didn't play a set, its score "
+    "there is estimated from the models that did, and its interval is wider."
 )
 _GONE = "Scores and hashes remain, but no audit or regrading can confirm them."
 
