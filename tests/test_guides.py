@@ -6,7 +6,7 @@ from tests.support.following import follow, follow_text
 from tests.support.pages import ROOT
 
 # A guide that needs a port or a package of its own is followed by a test beside those.
-FOLLOWED_ELSEWHERE = {"add-a-puzzle.md"}
+FOLLOWED_ELSEWHERE = {"add-a-puzzle.md", "leaderboard.md"}
 GUIDES = sorted({page.name for page in ROOT.glob("docs/guides/*.md")} - FOLLOWED_ELSEWHERE)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import unseen
-from tests.support import pages
+from tests.support.following import follow
 from tests.support.server import Server
 from unseen.client import (
     Attempt,
@@ -251,8 +251,6 @@ def test_threads_share_a_client_even_inside_an_event_loop(service):
     assert asyncio.run(in_a_notebook()) == [2] * 8
 
 
-def test_the_manual(tmp_path, capsys):
+def test_the_manual(tmp_path):
     with Server(tmp_path / "unseen.db") as server:
-        exec("".join(pages.blocks("client.md", "python", {"127.0.0.1:50051": server.address})), {})
-    *points, complete = capsys.readouterr().out.splitlines()
-    assert ([point[0] for point in points], complete) == (["3", "4", "5"], "True")
+        assert all(follow("client.md", tmp_path, {"127.0.0.1:50051": server.address}))

@@ -2,42 +2,49 @@
 
 import re
 import shutil
-import sys
-from os import environ, pathsep
-from pathlib import Path
 
 import pytest
 
-from tests.support.pages import ROOT, blocks, shell
-from tests.support.service import Service
+from tests.support.following import follow, follow_text
+from tests.support.pages import read
+from tests.support.service import cli
+from tests.support.web import fetch, with_http
 from unseen.evidence.limits import LIMITS
 from unseen.evidence.refusals import CODES
 
-PAGE = (ROOT / "docs" / "service.md").read_text()
+PAGE = read("service.md")
+# Ranks, scores and skipped items depend on a secret seed, so they differ in every run.
+BY_CHANCE = re.compile(r"^ +\d+ +[\d-]+  simulated.*|^Skipped indices.*|(rank \d, )?\d+%", re.M)
+
+
+def follow_loosely(text, folder):
+    return follow_text(BY_CHANCE.sub("...", text), folder)
 
 
 @pytest.mark.skipif(not shutil.which("grpcurl"), reason="grpcurl is not installed")
-def test_grpcurl_runs_an_evaluation(service, tmp_path):
-    script = "\n".join(blocks("service.md", "sh", {"127.0.0.1:50051": service.address}))
-    output = shell(script, tmp_path)
-    assert re.findall(r'"outcome": "(\w+)"', output) == ["solved", "illegal", "solved"]
-    for expected in ('"prompt": "', '"receipt": "sha256:', '"accuracy": 0.5', '"SERVING"'):
-        assert expected in output
-    # The page names fields as grpcurl prints them, which is not in camel case.
-    assert '"instance_json": "' in output
+@pytest.mark.parametrize("page", ["service.md", "server.md"])
+def test_grpcurl_gets_what_the_page_shows(page, service, tmp_path):
+    assert any(follow(page, tmp_path, {"127.0.0.1:50051": service.address}))
 
 
-def test_a_leaderboard_round_runs(tmp_path, monkeypatch):
-    with Service(str(tmp_path / "board.db")) as service:
-        script = "\n".join(blocks("leaderboard.md", "sh", {"127.0.0.1:50051": service.address}))
-        path = pathsep.join([str(Path(sys.executable).parent), environ["PATH"]])
-        output = shell(script, tmp_path, environ | {"PATH": path})
-    assert re.search(r"alice.*unverified", output)
-    assert "Audit passed" in output
-    assert output.count("Round 1") >= 3
-    monkeypatch.chdir(tmp_path)
-    (check,) = blocks("leaderboard.md", "python")
-    exec(check, {})
+def test_the_leaderboard_guide(tmp_path):
+    with with_http(tmp_path / "unseen.db", public=True) as service:
+        guide = read("guides/leaderboard.md", {"127.0.0.1:50051": service.address})
+        *_, season = follow_loosely(guide, tmp_path)
+        assert "simulated:0.04" in fetch(service.http, "/season").text
+    scores = re.findall(r"(simulated:\S+) .*? (\d+%|-) +(\d+%|-)$", season, re.MULTILINE)
+    assert {model: (first != "-", second != "-") for model, first, second in scores} == {
+        "simulated:0.01": (True, False),
+        "simulated:0.08": (True, False),
+        "simulated:0.2": (True, True),
+        "simulated:0.04": (False, True),
+    }
+
+
+def test_the_pages_behind_the_leaderboard_guide(tmp_path):
+    pages = ["keys.md", "audit.md", "bundle-format.md", "upgrading.md"]
+    follow_loosely("".join(map(read, pages)), tmp_path)
+    assert "alice" in cli("keys", "list", "--db", tmp_path / "backup.db").output
 
 
 def test_the_reasons_are_listed():

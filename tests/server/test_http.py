@@ -12,7 +12,7 @@ from http.client import HTTPSConnection
 
 import pytest
 
-from tests.support.pages import blocks, shell
+from tests.support.following import follow
 from tests.support.server import Server, free_port, self_signed
 from tests.support.service import WRONG, cli, hanoi, play
 from tests.support.web import JSON, bearer, call, fetch, path_of, reason, with_http
@@ -47,11 +47,7 @@ def headers_alone(web, path, size, headers):
 @pytest.mark.skipif(not all(map(shutil.which, ("curl", "jq"))), reason="it needs curl and jq")
 def test_curl_runs_an_evaluation(tmp_path):
     with with_http(tmp_path / "web.db") as service:
-        examples = blocks("web.md", "sh", {"127.0.0.1:8080": service.http})
-        output = shell("\n".join(each for each in examples if "unseen " not in each), tmp_path)
-    assert re.findall(r'"outcome": "(\w+)"', output) == ["solved", "illegal"]
-    for expected in ('"prompt": "', '"receipt": "sha256:', '"accuracy": 0.5'):
-        assert expected in output
+        follow("http.md", tmp_path, {"127.0.0.1:8080": service.http})
     assert "Audit passed" in cli("audit", tmp_path / "bundle.jsonl").output
 
 

@@ -2,7 +2,7 @@
 
 A transport makes an `Exchange`, and hands `Front.serve` a way to read the request and a way to
 write responses. Everything here runs on the event loop, and bounds what all callers can make the
-server hold at once. docs/service.md lists the bounds.
+server hold at once. docs/server.md lists the bounds.
 """
 
 import asyncio
