@@ -22,10 +22,13 @@ def command(
 ) -> None:
     """Check the bundle of an evaluation, or of a whole set, offline.
 
-    The exit status is 0 if it is intact and today's grader agrees, and 1 if it is altered or
-    unreadable. It is 3 if the replies are intact, but another grader version scored them, and
-    today's differs. It is 4 if no fault was found, but the bundle is not confirmed: replies were
-    deleted, a plug-in that it needs can't be used here, or a void is later than --closing.
+    \b
+    Exit status:
+      0  The bundle is intact, and today's grader agrees.
+      1  It is altered or unreadable.
+      3  It is intact, but another grader version scored it, and today's differs.
+      4  No fault was found, but it is not confirmed. For example, its replies
+         were deleted, or a plug-in that it needs can't be used here.
     """
     from unseen._files import open_text, read_table
     from unseen.cli import _audit_report

@@ -240,7 +240,9 @@ class Summary(google.protobuf.message.Message):
         enumerable: builtins.bool
         """The level holds under a million items, so a model could have been trained on all."""
         over_cap: builtins.int
-        """Items whose shortest answer can't fit the token cap, or whose move limit stands in and can't."""
+        """Items whose shortest answer can't fit the token cap. Where the shortest isn't proved, an
+        answer as long as the move limit is assumed.
+        """
         thinking_estimated: builtins.bool
         """Some thinking tokens were not reported, and come from the thinking's share of the text."""
         effort_falls: builtins.bool
@@ -283,11 +285,15 @@ class Summary(google.protobuf.message.Message):
 
         @property
         def move_error_rate(self) -> global___Estimate:
-            """First illegal moves per move played up to them, in the plans that were given whole."""
+            """The chance that a move is illegal: first illegal moves divided by the moves played up to
+            them, in the plans that were written out in full.
+            """
 
         @property
         def length_ratio(self) -> global___Estimate:
-            """The mean length of a passing plan over the optimal length, or the move limit that stands in."""
+            """The mean length of a passing plan, divided by the optimal length, or by the move limit where
+            no optimum is proved.
+            """
 
         @property
         def metrics(self) -> google.protobuf.internal.containers.MessageMap[builtins.str, global___Estimate]:
@@ -480,7 +486,9 @@ class Summary(google.protobuf.message.Message):
         full answer could lift that level above it.
         """
         cut_off: builtins.bool
-        """Cut-off samples could explain the collapse, so it may be the limit's and not the model's."""
+        """Cut-off samples could explain the collapse, so the token cap may be its cause, and not the
+        model.
+        """
         def __init__(
             self,
             *,
@@ -586,7 +594,7 @@ class Summary(google.protobuf.message.Message):
 
     @typing.final
     class Draws(google.protobuf.message.Message):
-        """What k samples of an item buy."""
+        """The results of taking k samples of an item."""
 
         DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
@@ -600,7 +608,7 @@ class Summary(google.protobuf.message.Message):
         """The mean output tokens that k samples take."""
         @property
         def pass_at_k(self) -> global___Estimate:
-            """The chance that at least one passes, known only in hindsight."""
+            """The chance that at least one passes (pass@k). It takes a verifier to tell which one."""
 
         @property
         def pass_all_k(self) -> global___Estimate:
@@ -857,7 +865,9 @@ class Summary(google.protobuf.message.Message):
     regraded_from: builtins.str
     """The evaluation whose replies RegradeEvaluation graded again to make this one."""
     regraded: builtins.bool
-    """This is a second summary, under the graders in `versions_json` in place of the evaluation's."""
+    """The replies were regraded for this summary, by the graders in `versions_json`. The evaluation's
+    own summary has other graders.
+    """
     dollars: builtins.float
     """What the tokens in `usage` cost at the settings' `input_price` and `output_price`, which are
     dollars for a million. Absent without both prices, or without token counts.
@@ -1167,8 +1177,8 @@ class Comparison(google.protobuf.message.Message):
         leader: global___Comparison.Leader.ValueType
         """Who is ahead."""
         equal_within: builtins.float
-        """The least margin within which the two are shown to be equal, however the samples with no
-        full answer would have gone.
+        """The two accuracies are shown to differ by no more than this, however the samples with no full
+        answer would have gone.
         """
         def __init__(
             self,
@@ -1231,10 +1241,12 @@ class Comparison(google.protobuf.message.Message):
         regime: global___Comparison.Regime.ValueType
         """The regime that this level shows."""
         equal_within: builtins.float
-        """The least margin within which the two are shown to be equal."""
+        """The two accuracies are shown to differ by no more than this."""
         @property
         def equal_budget(self) -> global___Comparison.EqualBudget:
-            """Both at the cost of one sample of the dearer; absent without token counts."""
+            """Both sides' pass@k for the tokens that one sample of the costlier side takes; absent without
+            token counts.
+            """
 
         def __init__(
             self,
@@ -1455,7 +1467,9 @@ class Ranking(google.protobuf.message.Message):
         gaps: builtins.int
         """Missing, errored and refused samples, which count as unsolved."""
         undetermined: builtins.bool
-        """It is clearly behind the first entry, but its gaps and cut-off samples could explain that."""
+        """It is clearly behind the first entry, but its missing, errored, refused and cut-off samples
+        could explain that.
+        """
         @property
         def behind_leader(self) -> global___Estimate:
             """The paired difference to the first entry, which has none."""

@@ -70,7 +70,7 @@ class Attempt(google.protobuf.message.Message):
     prompt: builtins.str
     """What the model was asked, where that isn't known to be the item's prompt, as in an import."""
     model_version: builtins.str
-    """The model that the provider says has answered. Several are parted by ", "."""
+    """The model that the provider says has answered. Several are separated by ", "."""
     judging_json: builtins.str
     """The judge's calls behind `rating`: a JSON object as text, with its `prompt` and `calls`."""
     def __init__(
@@ -121,7 +121,7 @@ class Grading(google.protobuf.message.Message):
     CANDIDATES_FIELD_NUMBER: builtins.int
     SEARCH_JSON_FIELD_NUMBER: builtins.int
     search_json: builtins.str
-    """The solver's marks on the search trace as JSON text; empty without a trace."""
+    """The solver's grading of the search trace, as JSON text; empty without a trace."""
     @property
     def verdict(self) -> unseen.v1.grading_pb2.Verdict:
         """The reply's grade."""
@@ -295,7 +295,7 @@ class ListAttemptsRequest(google.protobuf.message.Message):
     page_token: builtins.str
     """`next_page_token` of the page before."""
     omit_text: builtins.bool
-    """Leave out prompts, replies, thinking, search traces, their marks and candidates."""
+    """Leave out prompts, replies, thinking, search traces and their grading, and candidates."""
     item_id: builtins.str
     """Only those of this item, if given."""
     cell: builtins.int
@@ -366,8 +366,8 @@ class ListAttemptsResponse(google.protobuf.message.Message):
 
     @property
     def outcome_counts(self) -> google.protobuf.internal.containers.ScalarMap[builtins.str, builtins.int]:
-        """With `with_counts`: how many would match for each outcome, in place of `outcome` and
-        `unsolved_only`. Empty while verdicts are withheld.
+        """With `with_counts`: how many attempts have each outcome. This applies every filter except
+        `outcome` and `unsolved_only`. Empty while verdicts are withheld.
         """
 
     def __init__(

@@ -37,7 +37,7 @@ class Puzzle(google.protobuf.message.Message):
     stepwise: builtins.bool
     """Simulate can play it step by step."""
     rankable: builtins.bool
-    """False where filler passes, which keeps the puzzle out of rankings."""
+    """Whether rankings count it. False for a puzzle that meaningless text can pass."""
     generator_version: builtins.int
     """Rises whenever a seed would give other items."""
     prompt_version: builtins.int
@@ -45,7 +45,7 @@ class Puzzle(google.protobuf.message.Message):
     freshness: builtins.str
     """What is new in a fresh item: "instance" alone, its "rules" too, or a plug-in's whole "family"."""
     recipe: builtins.str
-    """A method that serves for every item. Absent unless the rules are famous."""
+    """A method that solves every item. Absent unless the rules are famous."""
     grader_version: builtins.int
     """Rises whenever a reply to this puzzle could get another verdict."""
     @property
@@ -140,7 +140,7 @@ global___Parameter = Parameter
 
 @typing.final
 class ServerInfo(google.protobuf.message.Message):
-    """The versions and limits of a server, and who it takes the caller for."""
+    """The versions and limits of a server, and who the caller is."""
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 

@@ -16,7 +16,7 @@ DESCRIPTOR: google.protobuf.descriptor.FileDescriptor
 
 @typing.final
 class Method(google.protobuf.message.Message):
-    """How the answers were got, as the caller declares it. Runs that differ in `track`, `strategy`,
+    """How the model was run, as the caller declares it. Runs that differ in `track`, `strategy`,
     `prompt_style`, `assisted` or `framing` are never ranked together.
     """
 
@@ -138,7 +138,9 @@ class Evaluation(google.protobuf.message.Message):
     samples: builtins.int
     """Samples of each item. Imported items may have fewer."""
     sealed: builtins.bool
-    """No feedback leaves until it is finalised; on a shared set, no verdict until retirement."""
+    """Its scores and verdicts are hidden until it is finalised. On a shared set, its verdicts stay
+    hidden until the set is retired.
+    """
     reused: builtins.bool
     """It began after its set was retired, when the solutions were out. It is never ranked."""
     settings_json: builtins.str
@@ -152,8 +154,8 @@ class Evaluation(google.protobuf.message.Message):
     receipt: builtins.str
     """Once finalised, "sha256:" and a digest of the evaluation and all its attempts."""
     superseded: builtins.bool
-    """Its entrant had already started one under this label on this shared set. It is never ranked,
-    and on a sealed set the entrant gets its summary only at retirement.
+    """Its entrant had already started another evaluation under this label on this shared set. It is
+    never ranked, and on a sealed set the entrant gets its summary only at retirement.
     """
     regraded_from: builtins.str
     """The evaluation whose replies RegradeEvaluation graded again to make this one."""
@@ -167,7 +169,7 @@ class Evaluation(google.protobuf.message.Message):
 
     @property
     def method(self) -> global___Method:
-        """How the answers were got."""
+        """How the model was run."""
 
     @property
     def skipped_cells(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
@@ -179,7 +181,7 @@ class Evaluation(google.protobuf.message.Message):
 
     @property
     def deadline(self) -> google.protobuf.timestamp_pb2.Timestamp:
-        """If it is still open then, it is finalised with its gaps as missing."""
+        """If it is still open at this time, it is finalised, and its empty slots count as missing."""
 
     @property
     def finalize_time(self) -> google.protobuf.timestamp_pb2.Timestamp:
@@ -331,7 +333,9 @@ class CreateEvaluationRequest(google.protobuf.message.Message):
     samples: builtins.int
     """Samples of each item; 0 means the set's, or 1 for a new set. A shared set allows no other."""
     sealed: builtins.bool
-    """Withhold feedback. A live sealed set seals its evaluations whatever this says."""
+    """Hide the scores and verdicts until it is finalised. A live sealed set seals its evaluations
+    whatever this says.
+    """
     settings_json: builtins.str
     """Any JSON object as text, such as what a runner needs in order to resume. Put no secret here:
     it goes into reports and bundles.
@@ -341,8 +345,8 @@ class CreateEvaluationRequest(google.protobuf.message.Message):
     entrant: builtins.str
     """For an operator who runs an entrant's model: whose entry this is."""
     time_limit_seconds: builtins.int
-    """How long it may stay open. 0 means the limit of a shared set, 7 days for any other sealed
-    evaluation, and no limit for practice.
+    """How long it may stay open. 0 means the set's limit on a shared set, 7 days for any other sealed
+    evaluation, and otherwise no limit.
     """
     staged: builtins.bool
     """With `imported`: list it only once it is finalised, so that an upload which breaks off leaves
@@ -358,7 +362,7 @@ class CreateEvaluationRequest(google.protobuf.message.Message):
 
     @property
     def method(self) -> global___Method:
-        """How the answers will be got."""
+        """How the model will be run."""
 
     def __init__(
         self,

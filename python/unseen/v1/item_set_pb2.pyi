@@ -29,7 +29,7 @@ class _OriginEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumTyp
     ORIGIN_UNSPECIFIED: _Origin.ValueType  # 0
     """Never returned."""
     ORIGIN_SECRET: _Origin.ValueType  # 1
-    """A secret seed. The ledger keeps its fresh items out of every other such set."""
+    """A secret seed. No two such sets get the same fresh item, unless its level runs out."""
     ORIGIN_SEEDED: _Origin.ValueType  # 2
     """The caller's seed: reproducible, with no promise that the items are new."""
     ORIGIN_IMPORTED: _Origin.ValueType  # 3
@@ -41,7 +41,7 @@ class Origin(_Origin, metaclass=_OriginEnumTypeWrapper):
 ORIGIN_UNSPECIFIED: Origin.ValueType  # 0
 """Never returned."""
 ORIGIN_SECRET: Origin.ValueType  # 1
-"""A secret seed. The ledger keeps its fresh items out of every other such set."""
+"""A secret seed. No two such sets get the same fresh item, unless its level runs out."""
 ORIGIN_SEEDED: Origin.ValueType  # 2
 """The caller's seed: reproducible, with no promise that the items are new."""
 ORIGIN_IMPORTED: Origin.ValueType  # 3
@@ -114,13 +114,15 @@ class Spec(google.protobuf.message.Message):
     EXCLUDE_FIELD_NUMBER: builtins.int
     ADAPTIVE_ITEMS_FIELD_NUMBER: builtins.int
     seed: builtins.str
-    """Makes the set reproducible in place of new. Left out, the server draws a secret seed."""
+    """Draws the items from this seed, so they are reproducible but may not be new. Left out, the
+    server draws a secret seed.
+    """
     require_unseen: builtins.bool
     """Fail with RESOURCE_EXHAUSTED rather than repeat a fresh item. Can't go with `seed`."""
     adaptive_items: builtins.int
-    """Makes the evaluation adaptive: each puzzle, variant and parameters gets this many items in all,
-    at the levels that tell most about its collapse. The cells say which levels are on offer, and
-    their `items` are ignored. See DrawRound. It can't be sealed, or make a shared set.
+    """Makes the evaluation adaptive. Each curve (the cells that differ only in level) gets this many
+    items in all, at the levels that best locate its collapse. The cells say which levels are on
+    offer, and their `items` are ignored. See DrawRound. It can't be sealed, or make a shared set.
     """
     @property
     def cells(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Cell]:
@@ -178,7 +180,7 @@ class ItemSet(google.protobuf.message.Message):
         rule: builtins.int
         """The version of the rule that picks the levels."""
         items: builtins.int
-        """Items in all for each puzzle, variant and parameters."""
+        """How many items each curve gets in all."""
         def __init__(
             self,
             *,
@@ -210,7 +212,7 @@ class ItemSet(google.protobuf.message.Message):
     id: builtins.str
     """Assigned by the server."""
     title: builtins.str
-    """A name for people."""
+    """The name that its leaderboard shows."""
     shared: builtins.bool
     """Made by CreateItemSet for many models. Otherwise it is one evaluation's own."""
     origin: global___Origin.ValueType
@@ -226,7 +228,7 @@ class ItemSet(google.protobuf.message.Message):
     seed: builtins.str
     """Revealed by retirement. An imported set's seed only salts its commitment."""
     max_labels: builtins.int
-    """How many labels each entrant may start on a shared set."""
+    """How many different labels each entrant may use for entries on a shared set."""
     operator_only: builtins.bool
     """Entrants can read its leaderboard, but neither start an evaluation nor fetch its items."""
     time_limit_seconds: builtins.int
@@ -251,7 +253,9 @@ class ItemSet(google.protobuf.message.Message):
 
     @property
     def expire_time(self) -> google.protobuf.timestamp_pb2.Timestamp:
-        """From then until retirement no evaluation starts, and the open ones are finalised."""
+        """When it expires. Its open evaluations are then finalised, and no more can start until it is
+        retired.
+        """
 
     @property
     def retire_time(self) -> google.protobuf.timestamp_pb2.Timestamp:
@@ -259,8 +263,9 @@ class ItemSet(google.protobuf.message.Message):
 
     @property
     def adaptive(self) -> global___ItemSet.Adaptive:
-        """Present if it grows in rounds. Then `cells` and `item_count` count the items drawn so far, and
-        the commitment covers the rule in place of the items, which the receipt covers.
+        """Present for an adaptive set, which grows in rounds. Then `cells` and `item_count` count the
+        items drawn so far. The commitment covers the rule that picks them, and the receipt covers the
+        items.
         """
 
     def __init__(
@@ -334,8 +339,8 @@ class Item(google.protobuf.message.Message):
     samples: builtins.int
     """How many samples this evaluation takes of it, numbered from 0."""
     repeat: builtins.bool
-    """It counts among its cell's `repeats`. For an item that may have no solution, this could tell
-    which kind it is, so it comes only with `answer_key`.
+    """Whether it was served before, and so counts among its cell's `repeats`. If some items have no
+    solution, this could give away which, so it then comes only with `answer_key`.
     """
     @property
     def answer_key(self) -> global___AnswerKey:
@@ -461,13 +466,13 @@ class CreateItemSetRequest(google.protobuf.message.Message):
     request_id: builtins.str
     """Makes a retry safe: the same id and request return the set that was made before."""
     title: builtins.str
-    """A name for people."""
+    """The name that its leaderboard shows."""
     samples: builtins.int
     """Samples of each item; 0 means 1."""
     sealed: builtins.bool
-    """Defaults to true."""
+    """Hide the verdicts until the set is retired. Defaults to true."""
     max_labels: builtins.int
-    """How many labels each entrant may start; 0 means 3."""
+    """How many different labels each entrant may use for entries; 0 means 3."""
     operator_only: builtins.bool
     """Keep entrants from starting evaluations, and so from seeing the items."""
     time_limit_seconds: builtins.int

@@ -41,7 +41,7 @@ class _StandingEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumT
     STANDING_REUSED: _Standing.ValueType  # 5
     """Never returned: an evaluation that began after the set was retired is not listed."""
     STANDING_PARTIAL: _Standing.ValueType  # 6
-    """It skipped levels, or set out to."""
+    """It skipped levels, or ran with `stop_after_collapse`."""
     STANDING_UNRANKABLE: _Standing.ValueType  # 7
     """The set holds no rankable puzzle."""
     STANDING_VOIDED: _Standing.ValueType  # 8
@@ -63,7 +63,7 @@ STANDING_SUPERSEDED: Standing.ValueType  # 4
 STANDING_REUSED: Standing.ValueType  # 5
 """Never returned: an evaluation that began after the set was retired is not listed."""
 STANDING_PARTIAL: Standing.ValueType  # 6
-"""It skipped levels, or set out to."""
+"""It skipped levels, or ran with `stop_after_collapse`."""
 STANDING_UNRANKABLE: Standing.ValueType  # 7
 """The set holds no rankable puzzle."""
 STANDING_VOIDED: Standing.ValueType  # 8
@@ -116,8 +116,8 @@ class LeaderboardEntry(google.protobuf.message.Message):
     receipt: builtins.str
     """Its receipt, once finalised."""
     regraded: builtins.bool
-    """An earlier grader scored it first, and `accuracy` is under the leaderboard's. If it was
-    finalised by then, its own summary still has the earlier score.
+    """An earlier grader version scored it first, and `accuracy` comes from the leaderboard's graders.
+    If it was finalised before the change, its own summary keeps the earlier score.
     """
     void_reason: builtins.str
     """Why it was struck off the ranking. Present with STANDING_VOIDED."""
@@ -181,7 +181,7 @@ class Division(google.protobuf.message.Message):
     strategy: builtins.str
     """The strategy's name."""
     prompt_style: builtins.str
-    """"standard" or "algorithm"."""
+    """"standard", "algorithm", "disguised" or "custom"."""
     assisted: builtins.bool
     """A simulator dropped illegal proposals."""
     framing: builtins.str
@@ -311,8 +311,8 @@ class GetSummaryRequest(google.protobuf.message.Message):
     """The evaluation."""
     @property
     def graders(self) -> google.protobuf.internal.containers.ScalarMap[builtins.str, builtins.int]:
-        """Ask for a second summary, under these grader versions by puzzle: a leaderboard's, or the
-        server's. The evaluation's own summary stays as it is.
+        """Regrade the replies for this summary, with these grader versions by puzzle. They must be a
+        leaderboard's or the server's. The evaluation's own summary is not changed.
         """
 
     def __init__(

@@ -99,7 +99,7 @@ global___SeasonGroup = SeasonGroup
 
 @typing.final
 class SeasonStanding(google.protobuf.message.Message):
-    """One model across sets. Entries are one model's if the first five fields agree."""
+    """One model across sets. Entries belong to one model if the first five fields agree."""
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 

@@ -40,6 +40,8 @@ class UnseenServiceStub(object):
     A wrong answer is a successful call. A failed call has a canonical status code, and a
     google.rpc.ErrorInfo in the domain "unseen" whose reason is stable. Every call but CreateKey is
     safe to retry, given a `request_id` where it takes one. What an entrant may not see is NOT_FOUND.
+
+    docs/service.md walks through an evaluation, and docs/glossary.md defines the terms used here.
     """
 
     def __init__(self, channel):
@@ -207,6 +209,8 @@ class UnseenServiceServicer(object):
     A wrong answer is a successful call. A failed call has a canonical status code, and a
     google.rpc.ErrorInfo in the domain "unseen" whose reason is stable. Every call but CreateKey is
     safe to retry, given a `request_id` where it takes one. What an entrant may not see is NOT_FOUND.
+
+    docs/service.md walks through an evaluation, and docs/glossary.md defines the terms used here.
     """
 
     def GetServerInfo(self, request, context):
@@ -266,8 +270,9 @@ class UnseenServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def SubmitAttempts(self, request, context):
-        """Grades and commits attempts. A slot is written once: the same attempt again is harmless, and
-        another gets ALREADY_EXISTS, unless the slot holds a provider error.
+        """Grades and commits attempts. Each slot (an item and a sample number) is written once. Sending
+        the same attempt again is harmless. A different one gets ALREADY_EXISTS, unless the slot holds
+        a provider error.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -289,15 +294,16 @@ class UnseenServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def FinalizeEvaluation(self, request, context):
-        """Closes an evaluation for good, and returns it with its receipt. Empty slots stay missing.
+        """Closes an evaluation for good, and returns it with its receipt. Empty slots count as unsolved.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def RegradeEvaluation(self, request, context):
-        """Makes a finalised evaluation of another's replies, under this server's graders. The other is
-        untouched. Asking again under the same graders returns the evaluation that was made before.
+        """Grades an evaluation's replies again with this server's graders, and returns the result as a
+        new, finalised evaluation. The old one is not changed. Asking again under the same graders
+        returns the evaluation that was made before.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -319,8 +325,8 @@ class UnseenServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def ShareEvaluation(self, request, context):
-        """Lets an entrant read an evaluation that an operator ran. Its items and attempts wait until its
-        set is retired. Operators only.
+        """Lets an entrant read an evaluation that an operator ran. Its items and attempts stay hidden
+        until its set is retired. Operators only.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -594,6 +600,8 @@ class UnseenService(object):
     A wrong answer is a successful call. A failed call has a canonical status code, and a
     google.rpc.ErrorInfo in the domain "unseen" whose reason is stable. Every call but CreateKey is
     safe to retry, given a `request_id` where it takes one. What an entrant may not see is NOT_FOUND.
+
+    docs/service.md walks through an evaluation, and docs/glossary.md defines the terms used here.
     """
 
     @staticmethod

@@ -32,6 +32,8 @@ class UnseenServiceStub:
     A wrong answer is a successful call. A failed call has a canonical status code, and a
     google.rpc.ErrorInfo in the domain "unseen" whose reason is stable. Every call but CreateKey is
     safe to retry, given a `request_id` where it takes one. What an entrant may not see is NOT_FOUND.
+
+    docs/service.md walks through an evaluation, and docs/glossary.md defines the terms used here.
     """
 
     def __init__(self, channel: typing.Union[grpc.Channel, grpc.aio.Channel]) -> None: ...
@@ -87,8 +89,9 @@ class UnseenServiceStub:
         unseen.v1.attempt_pb2.SubmitAttemptsRequest,
         unseen.v1.attempt_pb2.SubmitAttemptsResponse,
     ]
-    """Grades and commits attempts. A slot is written once: the same attempt again is harmless, and
-    another gets ALREADY_EXISTS, unless the slot holds a provider error.
+    """Grades and commits attempts. Each slot (an item and a sample number) is written once. Sending
+    the same attempt again is harmless. A different one gets ALREADY_EXISTS, unless the slot holds
+    a provider error.
     """
 
     ListAttempts: grpc.UnaryUnaryMultiCallable[
@@ -109,14 +112,15 @@ class UnseenServiceStub:
         unseen.v1.evaluation_pb2.FinalizeEvaluationRequest,
         unseen.v1.evaluation_pb2.Evaluation,
     ]
-    """Closes an evaluation for good, and returns it with its receipt. Empty slots stay missing."""
+    """Closes an evaluation for good, and returns it with its receipt. Empty slots count as unsolved."""
 
     RegradeEvaluation: grpc.UnaryUnaryMultiCallable[
         unseen.v1.evaluation_pb2.RegradeEvaluationRequest,
         unseen.v1.evaluation_pb2.Evaluation,
     ]
-    """Makes a finalised evaluation of another's replies, under this server's graders. The other is
-    untouched. Asking again under the same graders returns the evaluation that was made before.
+    """Grades an evaluation's replies again with this server's graders, and returns the result as a
+    new, finalised evaluation. The old one is not changed. Asking again under the same graders
+    returns the evaluation that was made before.
     """
 
     ExportEvaluation: grpc.UnaryStreamMultiCallable[
@@ -137,8 +141,8 @@ class UnseenServiceStub:
         unseen.v1.evaluation_pb2.ShareEvaluationRequest,
         unseen.v1.evaluation_pb2.Evaluation,
     ]
-    """Lets an entrant read an evaluation that an operator ran. Its items and attempts wait until its
-    set is retired. Operators only.
+    """Lets an entrant read an evaluation that an operator ran. Its items and attempts stay hidden
+    until its set is retired. Operators only.
     """
 
     DeleteReplies: grpc.UnaryUnaryMultiCallable[
@@ -236,6 +240,8 @@ class UnseenServiceAsyncStub:
     A wrong answer is a successful call. A failed call has a canonical status code, and a
     google.rpc.ErrorInfo in the domain "unseen" whose reason is stable. Every call but CreateKey is
     safe to retry, given a `request_id` where it takes one. What an entrant may not see is NOT_FOUND.
+
+    docs/service.md walks through an evaluation, and docs/glossary.md defines the terms used here.
     """
 
     GetServerInfo: grpc.aio.UnaryUnaryMultiCallable[
@@ -290,8 +296,9 @@ class UnseenServiceAsyncStub:
         unseen.v1.attempt_pb2.SubmitAttemptsRequest,
         unseen.v1.attempt_pb2.SubmitAttemptsResponse,
     ]
-    """Grades and commits attempts. A slot is written once: the same attempt again is harmless, and
-    another gets ALREADY_EXISTS, unless the slot holds a provider error.
+    """Grades and commits attempts. Each slot (an item and a sample number) is written once. Sending
+    the same attempt again is harmless. A different one gets ALREADY_EXISTS, unless the slot holds
+    a provider error.
     """
 
     ListAttempts: grpc.aio.UnaryUnaryMultiCallable[
@@ -312,14 +319,15 @@ class UnseenServiceAsyncStub:
         unseen.v1.evaluation_pb2.FinalizeEvaluationRequest,
         unseen.v1.evaluation_pb2.Evaluation,
     ]
-    """Closes an evaluation for good, and returns it with its receipt. Empty slots stay missing."""
+    """Closes an evaluation for good, and returns it with its receipt. Empty slots count as unsolved."""
 
     RegradeEvaluation: grpc.aio.UnaryUnaryMultiCallable[
         unseen.v1.evaluation_pb2.RegradeEvaluationRequest,
         unseen.v1.evaluation_pb2.Evaluation,
     ]
-    """Makes a finalised evaluation of another's replies, under this server's graders. The other is
-    untouched. Asking again under the same graders returns the evaluation that was made before.
+    """Grades an evaluation's replies again with this server's graders, and returns the result as a
+    new, finalised evaluation. The old one is not changed. Asking again under the same graders
+    returns the evaluation that was made before.
     """
 
     ExportEvaluation: grpc.aio.UnaryStreamMultiCallable[
@@ -340,8 +348,8 @@ class UnseenServiceAsyncStub:
         unseen.v1.evaluation_pb2.ShareEvaluationRequest,
         unseen.v1.evaluation_pb2.Evaluation,
     ]
-    """Lets an entrant read an evaluation that an operator ran. Its items and attempts wait until its
-    set is retired. Operators only.
+    """Lets an entrant read an evaluation that an operator ran. Its items and attempts stay hidden
+    until its set is retired. Operators only.
     """
 
     DeleteReplies: grpc.aio.UnaryUnaryMultiCallable[
@@ -439,6 +447,8 @@ class UnseenServiceServicer(metaclass=abc.ABCMeta):
     A wrong answer is a successful call. A failed call has a canonical status code, and a
     google.rpc.ErrorInfo in the domain "unseen" whose reason is stable. Every call but CreateKey is
     safe to retry, given a `request_id` where it takes one. What an entrant may not see is NOT_FOUND.
+
+    docs/service.md walks through an evaluation, and docs/glossary.md defines the terms used here.
     """
 
     @abc.abstractmethod
@@ -511,8 +521,9 @@ class UnseenServiceServicer(metaclass=abc.ABCMeta):
         request: unseen.v1.attempt_pb2.SubmitAttemptsRequest,
         context: _ServicerContext,
     ) -> typing.Union[unseen.v1.attempt_pb2.SubmitAttemptsResponse, collections.abc.Awaitable[unseen.v1.attempt_pb2.SubmitAttemptsResponse]]:
-        """Grades and commits attempts. A slot is written once: the same attempt again is harmless, and
-        another gets ALREADY_EXISTS, unless the slot holds a provider error.
+        """Grades and commits attempts. Each slot (an item and a sample number) is written once. Sending
+        the same attempt again is harmless. A different one gets ALREADY_EXISTS, unless the slot holds
+        a provider error.
         """
 
     @abc.abstractmethod
@@ -539,7 +550,7 @@ class UnseenServiceServicer(metaclass=abc.ABCMeta):
         request: unseen.v1.evaluation_pb2.FinalizeEvaluationRequest,
         context: _ServicerContext,
     ) -> typing.Union[unseen.v1.evaluation_pb2.Evaluation, collections.abc.Awaitable[unseen.v1.evaluation_pb2.Evaluation]]:
-        """Closes an evaluation for good, and returns it with its receipt. Empty slots stay missing."""
+        """Closes an evaluation for good, and returns it with its receipt. Empty slots count as unsolved."""
 
     @abc.abstractmethod
     def RegradeEvaluation(
@@ -547,8 +558,9 @@ class UnseenServiceServicer(metaclass=abc.ABCMeta):
         request: unseen.v1.evaluation_pb2.RegradeEvaluationRequest,
         context: _ServicerContext,
     ) -> typing.Union[unseen.v1.evaluation_pb2.Evaluation, collections.abc.Awaitable[unseen.v1.evaluation_pb2.Evaluation]]:
-        """Makes a finalised evaluation of another's replies, under this server's graders. The other is
-        untouched. Asking again under the same graders returns the evaluation that was made before.
+        """Grades an evaluation's replies again with this server's graders, and returns the result as a
+        new, finalised evaluation. The old one is not changed. Asking again under the same graders
+        returns the evaluation that was made before.
         """
 
     @abc.abstractmethod
@@ -575,8 +587,8 @@ class UnseenServiceServicer(metaclass=abc.ABCMeta):
         request: unseen.v1.evaluation_pb2.ShareEvaluationRequest,
         context: _ServicerContext,
     ) -> typing.Union[unseen.v1.evaluation_pb2.Evaluation, collections.abc.Awaitable[unseen.v1.evaluation_pb2.Evaluation]]:
-        """Lets an entrant read an evaluation that an operator ran. Its items and attempts wait until its
-        set is retired. Operators only.
+        """Lets an entrant read an evaluation that an operator ran. Its items and attempts stay hidden
+        until its set is retired. Operators only.
         """
 
     @abc.abstractmethod
