@@ -98,7 +98,7 @@ def main() -> None:
     print("|---|---|---|---|---|")
     for column, name in enumerate(["of the server's CPU time", "on the clock"]):
         ours, bare = (statistics.median(r[side][column] for r in rounds) for side in (0, 1))
-        print(f"| {name} | {ours:,.0f} | {bare:,.0f} | {ours / bare:.2f} | 0.5 |")
+        print(f"| {name} | {ours:,.0f} | {bare:,.0f} | {ours / bare:.2f} | 0.6 |")
 
 
 if __name__ == "__main__":

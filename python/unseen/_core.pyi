@@ -185,7 +185,10 @@ def usual_finish_reason(finish_reason: str) -> str:
 def encode_grading(
     verdict: Verdict, candidates: Sequence[Candidate], search_json: str
 ) -> tuple[bytes, bytes]:
-    """A serialised `Grading`, and its `Verdict` alone."""
+    """A serialised `Grading`, and a `SubmitAttemptsResponse` whose one result holds the verdict."""
+
+def measure_fields(messages: Sequence[bytes]) -> dict[int, list[Any]]:
+    """For each field number that any message has, its value in each, or a text's bytes, or None."""
 
 def restore_solution(text: str, length: int) -> Solution: ...
 def restore_verdict(

@@ -2,7 +2,8 @@
 
 /// The package's link to `protos/`, which is the only copy that a source distribution holds.
 const PROTOS: &str = "../../python/unseen/protos";
-const MESSAGES: [&str; 3] = ["Grading", "Candidate", "Verdict"];
+const MESSAGES: [&str; 5] =
+    ["Grading", "Candidate", "Verdict", "AttemptResult", "SubmitAttemptsResponse"];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut protos = protox::compile(["unseen/v1/attempt.proto"], [PROTOS])?;

@@ -189,15 +189,15 @@ def test_an_older_replica_adds_nothing_to_what_a_newer_one_graded(operator):
 
 
 def test_a_batch_that_was_graded_during_the_change_is_not_stored(operator, monkeypatch):
-    run, grade = hanoi(operator), grading.grade
+    run, grade = hanoi(operator), grading.grade_many
 
     def overtaken(*arguments):
-        monkeypatch.setattr(grading, "grade", grade)
+        monkeypatch.setattr(grading, "grade_many", grade)
         with later_grader():
             operator.get_evaluation(run)
         return grade(*arguments)
 
-    monkeypatch.setattr(grading, "grade", overtaken)
+    monkeypatch.setattr(grading, "grade_many", overtaken)
     with refused("UNAVAILABLE", "SERVER_OUTDATED"):
         answer_for_later(run)
     assert operator.get_evaluation(run).attempt_count == 0

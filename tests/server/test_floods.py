@@ -9,7 +9,7 @@ import pytest
 
 import unseen
 from tests.support.service import WRONG, Service, hanoi, refused
-from unseen.evaluations import attempts
+from unseen.evaluations import submitting
 from unseen.evidence import grading
 from unseen.evidence.refusals import Refusal
 from unseen.server import front, places, request_shape
@@ -135,10 +135,10 @@ def test_large_requests_are_worked_on_in_turn(service, held_grading, monkeypatch
 
 
 def test_grading_stops_when_the_caller_hangs_up(service, held_grading, monkeypatch):
-    monkeypatch.setattr(attempts, "_PART_CHARACTERS", 1000)
+    monkeypatch.setattr(submitting, "_PART_CHARACTERS", 1000)
     trips, go = held_grading
-    seen, real = [], attempts._grade
-    monkeypatch.setattr(attempts, "_grade", lambda *all: seen.append(all[0]) or real(*all))
+    seen, real = [], submitting._grade
+    monkeypatch.setattr(submitting, "_grade", lambda *all: seen.append(all[0]) or real(*all))
     run = hanoi(service.operator, samples=10)
     call = service.stub.SubmitAttempts.future(batch(run, range(10)))
     until(lambda: trips)

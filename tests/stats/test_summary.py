@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from tests.support.runs import run_of
 from unseen import _wire
 from unseen.stats import summarize
-from unseen.stats.records import Attempt, Cell, SearchGrade, digest
+from unseen.stats.records import Attempt, Cell, SearchGrade, digest_thinking, digest_verdicts
 from unseen.v1.analysis_pb2 import Summary
 
 
@@ -152,7 +152,8 @@ def test_candidates_and_overthinking():
         SimpleNamespace(position=p, verdict=verdict(ok))
         for p, ok in [(0.05, False), (0.25, True), (1.0, True)]
     ]
-    attempts = [Attempt(0, **digest(verdict(True), c, 0.9)) for c in (found, [], None)]
+    plain = Attempt(0, **{k: v for k, (v,) in digest_verdicts([verdict(True)]).items()})
+    attempts = [*(plain._replace(**digest_thinking(c, 0.9)) for c in (found, [])), plain]
     point = only_point(replace(run_of({3: ["111"]}), attempts=attempts))
     assert point["candidates"]["traces"] == 2
     assert point["candidates"]["wrong"] == [1, 0, 0, 0, 0, 0, 0, 0, 0, 0]

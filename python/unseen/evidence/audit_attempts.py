@@ -15,7 +15,7 @@ from unseen.evidence.records import (
     to_attempt,
 )
 from unseen.stats import records
-from unseen.v1.grading_pb2 import Verdict
+from unseen.v1.attempt_pb2 import Grading
 
 _OF_TRACES = frozenset({"thinking", "search"})
 _ADDED_LATER = VerdictRecord.__optional_keys__ - _OF_TRACES
@@ -86,7 +86,7 @@ class Attempts:
             self.today.append(taken)
             self.unchecked += 1
             return
-        today = verdicts.to_record(Verdict.FromString(graded.verdict), graded.record)
+        today = verdicts.to_record(Grading.FromString(graded.grading).verdict, graded.record)
         # No grader has a say in a provider's error.
         other_grader = item.puzzle in self._changed and not attempt.error
 

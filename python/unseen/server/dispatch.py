@@ -25,6 +25,7 @@ from unseen.evaluations import (
     serving,
     set_export,
     shared_sets,
+    submitting,
 )
 from unseen.evidence.limits import LIMITS
 from unseen.evidence.refusals import Refusal, as_refusal
@@ -64,7 +65,7 @@ _FOR_ALL: dict[str, _Handler] = {
 }
 _FOR_ENTRANTS: dict[str, _Handler] = {
     "CreateEvaluation": serving.create_evaluation,
-    "SubmitAttempts": attempts.submit_attempts,
+    "SubmitAttempts": submitting.submit_attempts,
     "DrawRound": serving.draw_round,
     "FinalizeEvaluation": serving.finalize_evaluation,
     "RegradeEvaluation": serving.regrade_evaluation,

@@ -89,6 +89,9 @@ class Places:
         """The ticket holds the place until it leaves, even if this is cancelled just too late."""
         if self in ticket.held:
             return
+        if not self._queues and len(self._holders) < self._each:
+            self._give(ticket)
+            return
         turn = asyncio.get_running_loop().create_future()
         self._queues.setdefault(ticket.party, deque()).append((ticket, turn))
         self._grant()
@@ -115,9 +118,12 @@ class Places:
             if not self._queues[party]:
                 del self._queues[party]
             if not turn.cancelled():
-                self._holders[ticket] = time.monotonic()
-                ticket.held.add(self)
+                self._give(ticket)
                 turn.set_result(None)
+
+    def _give(self, ticket: Ticket) -> None:
+        self._holders[ticket] = time.monotonic()
+        ticket.held.add(self)
 
     def _watch(self, two_ticks_ago: float, last_tick: float) -> None:
         waiting = [p for p, queue in self._queues.items() if not all(t.done() for _, t in queue)]

@@ -4,7 +4,6 @@ An empty attempt is two bytes on the wire and over a hundred once parsed, so a r
 within `request_bytes` could still take gigabytes before any handler saw it.
 """
 
-from collections import Counter
 from functools import cache
 
 from google.protobuf.descriptor import Descriptor
@@ -26,29 +25,30 @@ def check(kind: Descriptor, request: bytes) -> None:
     """Raises Refusal for too many entries, and DecodeError for what is no message."""
     if len(request) > _HARMLESS_BYTES:
         try:
-            _count(kind, request, 0, len(request), Counter())
+            _count(kind, request, 0, len(request), {})
         except (IndexError, KeyError, RecursionError):
             raise DecodeError from None
 
 
-def _count(kind: Descriptor, data: bytes, at: int, end: int, counts: Counter[str]) -> None:
+def _count(kind: Descriptor, data: bytes, at: int, end: int, counts: dict[str, int]) -> None:
     fields = _fields(kind)
     while at < end:
         tag, at = _varint(data, at)
         name, most, inner, packs = fields.get(tag >> 3, _OTHER)
-        counts[name] += 1
-        if tag & 7 == _VARINT:
-            _, at = _varint(data, at)
-        elif tag & 7 == _DELIMITED:
+        entries = 1
+        if tag & 7 == _DELIMITED:
             size, at = _varint(data, at)
             if inner:
                 _count(inner, data, at, min(at + size, end), counts)
             elif packs:
-                counts[name] += size
+                entries += size
             at += size
+        elif tag & 7 == _VARINT:
+            _, at = _varint(data, at)
         else:
             at += _FIXED_BYTES[tag & 7]
-        if counts[name] > most:
+        entries = counts[name] = counts.get(name, 0) + entries
+        if entries > most:
             raise Refusal("TOO_LARGE", f"the request has more than the limit of {most:,} {name}")
 
 
@@ -89,6 +89,8 @@ def _described(kind: Descriptor) -> DescriptorProto:
 def _varint(data: bytes, at: int) -> tuple[int, int]:
     if data[at] < 0x80:
         return data[at], at + 1
+    if data[at + 1] < 0x80:
+        return data[at] & 0x7F | data[at + 1] << 7, at + 2
     value = 0
     for place, byte in enumerate(data[at : at + 10]):
         value |= (byte & 0x7F) << 7 * place

@@ -17,6 +17,8 @@ RIGHT = 128
 TOKENS_PER_STEP = 5
 """Fewer than any common tokenizer needs for a move in a list, so a cap below this can't do."""
 
+_LENGTHS = frozenset(("length", "optimal_length"))
+
 
 class Cell(NamedTuple):
     """One line of an evaluation's spec."""
@@ -76,7 +78,7 @@ class Attempt(NamedTuple):
     item: int
     """An index into `Run.items`."""
     outcome: str
-    # From `digest`:
+    # From `digest_verdicts` and `digest_thinking`:
     first_error: int | None = None
     valid_steps: int = 0
     metrics: str | None = None
@@ -95,7 +97,7 @@ class Attempt(NamedTuple):
     search: str | None = None
     """From `SearchGrade.digest`."""
     found_by: str | None = None
-    """From `digest`. None where no answer was found, or an earlier grader didn't say."""
+    """None where no answer was found, or an earlier grader didn't say."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -128,28 +130,22 @@ class Run:
     adaptive: Adaptive | None = None
 
 
-def digest(
-    verdict: Verdict,
-    candidates: Sequence[Candidate] | None = None,
-    thinking_share: float | None = None,
-) -> dict[str, Any]:
-    """The `Attempt` fields that a verdict decides, where they differ from their defaults.
+def digest_verdicts(verdicts: Sequence[Verdict]) -> dict[str, list[Any]]:
+    """The `Attempt` fields that a verdict decides, each with its value for every verdict."""
+    return {
+        "outcome": [str(verdict.outcome) for verdict in verdicts],
+        "first_error": [verdict.first_error for verdict in verdicts],
+        "valid_steps": [verdict.valid_steps for verdict in verdicts],
+        "metrics": [metrics_text(verdict.metrics) for verdict in verdicts],
+        "found_by": [verdict.found_by for verdict in verdicts],
+    }
 
-    `thinking_share` is the thinking's share of all the characters written. It and `candidates`
-    are None where there is no thinking, and then its fields keep their defaults.
-    """
-    fields: dict[str, Any] = {"outcome": str(verdict.outcome), "valid_steps": verdict.valid_steps}
-    if verdict.first_error is not None:
-        fields["first_error"] = verdict.first_error
-    if verdict.found_by:
-        fields["found_by"] = verdict.found_by
-    if metrics := metrics_text(verdict.metrics):
-        fields["metrics"] = metrics
-    if candidates is None:
-        return fields
+
+def digest_thinking(candidates: Sequence[Candidate], share: float) -> dict[str, Any]:
+    """The `Attempt` fields of thinking that makes up this share of all the characters written."""
     found = [(candidate.position, candidate.verdict.solved) for candidate in candidates]
-    return fields | {
-        "thinking_share": thinking_share,
+    return {
+        "thinking_share": share,
         "candidates": bytes(int(position * 100) + RIGHT * solved for position, solved in found),
         "first_right": next((position for position, solved in found if solved), None),
     }
@@ -157,5 +153,6 @@ def digest(
 
 def metrics_text(metrics: Mapping[str, float]) -> str | None:
     """The value of `Attempt.metrics`."""
-    kept = {name: v for name, v in metrics.items() if name not in ("length", "optimal_length")}
-    return json.dumps(kept, sort_keys=True) if kept else None
+    if _LENGTHS.issuperset(metrics):
+        return None
+    return json.dumps({k: v for k, v in metrics.items() if k not in _LENGTHS}, sort_keys=True)

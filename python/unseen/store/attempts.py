@@ -52,12 +52,14 @@ def grading_at(connection: Connection, evaluation: Evaluation, slot: Slot) -> by
     return bytes(connection.execute(query, _address(evaluation, slot)).scalar_one())
 
 
-def add(connection: Connection, rows: Sequence[dict[str, Any]]) -> int:
-    """Returns the bytes sent. A column left out is null, and a filled slot raises Conflict."""
-    names = sorted(set().union(*rows))
-    columns = [[row.get(name) for row in rows] for name in names]
-    bulk.insert(connection, attempts, names, list(zip(*columns, strict=True)))
-    return sum(len(row["payload"]) for row in rows)
+def add(connection: Connection, evaluation: Evaluation, columns: Mapping[str, list[Any]]) -> int:
+    """Returns the bytes sent. A filled slot raises Conflict."""
+    count = len(columns["payload"])
+    # A driver takes longer over a null than over a number, and most columns are null throughout.
+    kept = {n: v for n, v in columns.items() if v[0] is not None or v.count(None) < count}
+    kept["evaluation"] = [evaluation.number] * count
+    bulk.insert(connection, attempts, list(kept), list(zip(*kept.values(), strict=True)))
+    return sum(map(len, columns["payload"]))
 
 
 def remove(connection: Connection, evaluation: Evaluation, slot: Slot) -> None:

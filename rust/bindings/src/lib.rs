@@ -38,7 +38,7 @@ mod _core {
         Candidate, Verdict, analyze_trace, split_thinking, usual_finish_reason, verify, verify_many,
     };
     #[pymodule_export]
-    use crate::wire::encode_grading;
+    use crate::wire::{encode_grading, measure_fields};
 
     #[pymodule_export]
     #[expect(non_upper_case_globals)]
