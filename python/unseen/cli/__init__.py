@@ -32,6 +32,13 @@ class _Commands(click.Group):
         command: click.Command = import_module(f"{__name__}.{module}").command
         return command
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """Wrap each command's first sentence, which click would cut short."""
+        commands = {name: self.get_command(ctx, name) for name in self.list_commands(ctx)}
+        rows = [(name, it.get_short_help_str(limit=200)) for name, it in commands.items() if it]
+        with formatter.section("Commands"):
+            formatter.write_dl(rows)
+
     def invoke(self, ctx: click.Context) -> Any:
         # gRPC's C core logs a connection's ordinary end to standard error, beside our one line.
         os.environ.setdefault("GRPC_VERBOSITY", "ERROR")
@@ -52,4 +59,8 @@ class _Commands(click.Group):
 @click.group("unseen", cls=_Commands)
 @click.version_option(__version__, prog_name="unseen")
 def main() -> None:
-    """Measure reasoning on puzzles that nobody has seen."""
+    """Measure reasoning on puzzles that nobody has seen.
+
+    Start with `unseen demo`, which needs no model or key. `unseen COMMAND --help` lists a
+    command's flags.
+    """

@@ -100,13 +100,11 @@ def _cost(forecasts: Sequence[Forecast]) -> str | None:
 
 def _print_total(forecasts: Sequence[Forecast]) -> None:
     cost = f", costing {cost}" if (cost := _cost(forecasts)) else ""
-    print_line(
-        f"Expect {_total(forecasts)['calls']:,} calls{cost}. Tokens are estimates: at least the "
-        "shortest right answers (or the move limit, where none is proved) with no thinking, and "
-        "at most every reply at the cap. Nothing was spent."
-    )
+    print_line(f"Expect {_total(forecasts)['calls']:,} calls{cost}. Nothing was spent.")
+    print_line("Tokens are estimates. The least output is a short right answer with no thinking.")
+    print_line("The most is every reply at the token cap.")
     if any(found.top_level for found in forecasts):
-        print_line("Adaptive: the least is at the cheapest level, and the rest at the dearest.")
+        print_line("Adaptive: the least assumes the cheapest level, and other figures the dearest.")
 
 
 def _levels(level: int, top: int | None) -> str:

@@ -65,7 +65,7 @@ def switch(flag: str, help: str) -> Callable[[Any], Any]:
 
 _NAMES = (
     "A model at --base-url, responses:NAME for OpenAI's Responses API, anthropic:NAME, "
-    "or simulated:P, which slips with chance P."
+    "or simulated:P, a stand-in that gets each step wrong with chance P."
 )
 
 _MODEL_SETTINGS = (
@@ -81,18 +81,31 @@ _MODEL_SETTINGS = (
     ),
     count("--max-tokens", "The cap on each reply, thinking included."),
     click.option(
-        "--temperature", type=click.FloatRange(0), callback=_finite, help="By default the server's."
+        "--temperature",
+        type=click.FloatRange(0),
+        callback=_finite,
+        help="The sampling temperature. By default the server's.",
     ),
-    click.option("--reasoning-effort", metavar="LEVEL", help="Such as low, medium or high."),
+    click.option(
+        "--reasoning-effort",
+        metavar="LEVEL",
+        help="How hard the model is to think, such as low, medium or high.",
+    ),
     count(
         "--thinking-budget",
         "Tokens that an anthropic: model before 4.7 may think for.",
         type=click.IntRange(MIN_THINKING_BUDGET),
     ),
     click.option(
-        "--extra-body", metavar="JSON", callback=_json_object, help="More fields for each request."
+        "--extra-body",
+        metavar="JSON",
+        callback=_json_object,
+        help="A JSON object of fields to add to each request.",
     ),
-    switch("--starts-in-thinking", "The chat template opens <think> before the reply begins."),
+    switch(
+        "--starts-in-thinking",
+        "Give this if the chat template opens <think> before the reply begins.",
+    ),
     _markers.option,
 )
 
@@ -100,9 +113,16 @@ MODEL = (click.option("--model", metavar="NAME", help=_NAMES), *_MODEL_SETTINGS)
 
 MODELS = (
     click.option(
-        "--model", multiple=True, metavar="NAME", help=f"{_NAMES} Several share their items."
+        "--model",
+        multiple=True,
+        metavar="NAME",
+        help=f"{_NAMES} Repeat it to run several models on the same items.",
     ),
-    click.option("--config", metavar="FILE", help="Run what is missing of a study in TOML."),
+    click.option(
+        "--config",
+        metavar="FILE",
+        help="A study file in TOML, which names models and puzzles. Earlier replies are reused.",
+    ),
     *_MODEL_SETTINGS,
 )
 
@@ -126,36 +146,60 @@ ITEMS = (
         type=click.Choice(list(PRESETS)),
         is_eager=True,
         callback=_apply_preset,
-        help="Defaults for the other flags.",
+        help="A ready-made choice of puzzles, levels and settings. Other flags override it.",
     ),
-    click.option("--puzzle", multiple=True, metavar="NAME[:LEVELS]", help="Repeat for several."),
-    click.option("--levels", metavar="LEVELS", help="Such as 3, 3-10 or 3,5,8."),
-    count("--items", "Items a level.", default=DEFAULT_ITEMS, show_default=True),
-    count("--adaptive", "Items a puzzle, spent on the levels that tell most about its collapse."),
+    click.option(
+        "--puzzle",
+        multiple=True,
+        metavar="NAME[:LEVELS]",
+        help="A puzzle to play, such as hanoi or hanoi:3-7. Repeat it for several.",
+    ),
+    click.option(
+        "--levels",
+        metavar="LEVELS",
+        help="The levels of each --puzzle that names none, such as 3, 3-10 or 3,5,8.",
+    ),
+    count("--items", "Items at each level.", default=DEFAULT_ITEMS, show_default=True),
+    count("--adaptive", "Play N items of each puzzle, at the levels where accuracy is near 50%."),
     count(
-        "--samples", f"Replies to each item. By default 1, the set's, or {GAP_SAMPLES} for --gap."
+        "--samples",
+        f"Replies to each item. By default 1, {GAP_SAMPLES} with --gap, or what --item-set fixes.",
     ),
-    click.option("--variant", type=click.Choice(VARIANTS), default=FRESH, show_default=True),
+    click.option(
+        "--variant",
+        type=click.Choice(VARIANTS),
+        default=FRESH,
+        show_default=True,
+        help="Newly drawn items, or those of the puzzle's paper.",
+    ),
     parameter_option,
-    switch("--gap", "Hanoi: run each classic item and fresh ones of its optimal length."),
-    click.option("--seed", help="Makes the items reproducible, in place of new."),
+    switch("--gap", "Compare Hanoi's classic items with fresh ones that take as many moves."),
+    click.option(
+        "--seed", help="The same seed gives the same items. By default the items are new."
+    ),
     switch("--require-unseen", "Refuse a level that has run out of new items."),
     click.option(
         "--exclude",
         multiple=True,
         metavar="FILE",
-        help="Leave out the items of this file, such as training items, up to symmetry.",
+        help="Leave out the items of this file, such as training items, and their equivalents.",
     ),
     click.option("--item-set", metavar="ID", help="Use a shared item set."),
     click.option("--same-items-as", metavar="EVALUATION", help="Use an earlier run's items."),
-    click.option("--label", help="Tells apart runs of one model."),
-    click.option("--entrant", metavar="NAME", help="For an operator: whose entry this is."),
+    click.option("--label", help="A name that tells this run from others of the same model."),
+    click.option(
+        "--entrant", metavar="NAME", help="The entrant for whom an operator makes this run."
+    ),
     switch("--sealed", "Withhold all verdicts until the run is finalised."),
 )
 
 STRATEGY = (
     click.option(
-        "--strategy", type=click.Choice(list(STRATEGIES)), default="plain", show_default=True
+        "--strategy",
+        type=click.Choice(list(STRATEGIES)),
+        default="plain",
+        show_default=True,
+        help="How the model is asked: in one call, by a vote, in a search or in a dialogue.",
     ),
     click.option(
         "--prompt",
@@ -179,14 +223,14 @@ STRATEGY = (
 CALLING = (
     count(
         "--concurrency",
-        "Calls in flight.",
+        "How many calls to make at once.",
         type=click.IntRange(1, 1000),
         default=Connection.concurrency,
         show_default=True,
     ),
     count(
         "--retries",
-        "Further tries of a call that fails.",
+        "How often to retry a call that fails.",
         type=click.IntRange(0),
         default=Connection.retries,
         show_default=True,
@@ -198,7 +242,7 @@ CALLING = (
         default=Connection.timeout,
         show_default=True,
         metavar="SECONDS",
-        help="The deadline for one try, to its last byte.",
+        help="How long to wait for a whole reply.",
     ),
     switch("--stream", "Stream replies, for a proxy that drops silent connections."),
 )
@@ -207,15 +251,18 @@ DRY_RUN = switch("--dry-run", "Print the calls and tokens to expect, and spend n
 
 RUNNING = (
     *CALLING,
-    count("--max-total-tokens", "Stop, resumably, once this many are spent."),
+    count("--max-total-tokens", "Stop after this many input and output tokens. --resume goes on."),
     click.option(
         "--budget",
         type=click.FloatRange(0, min_open=True),
         callback=_finite,
         metavar="DOLLARS",
-        help="Stop, resumably, once this much is spent. It needs prices.",
+        help="Stop after this many dollars, at --input-price and --output-price. --resume goes on.",
     ),
-    switch("--stop-after-collapse", "Go up the levels, and skip those above two in a row at zero."),
+    switch(
+        "--stop-after-collapse",
+        "Play the levels in order, and skip the rest once two in a row score zero.",
+    ),
     DRY_RUN,
     click.option(
         "--resume",

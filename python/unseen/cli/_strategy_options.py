@@ -6,8 +6,8 @@ from unseen.strategies.base import Options
 
 _FEW = click.IntRange(1, 1000)
 _COUNTS = {
-    "proposals": "tot-bfs, tot-dfs: proposal calls for each state. By default 1 and 8.",
-    "judgements": "tot-bfs, tot-dfs: calls that judge a state. By default 3, or 1 for each part.",
+    "proposals": "Calls that propose steps from a state. By default 1 in tot-bfs, 8 in tot-dfs.",
+    "judgements": "tot-bfs, tot-dfs: calls that judge a state. By default 3, or 1 a grid entry.",
     "breadth": "tot-bfs: states kept at each depth.",
     "children": "tot-dfs: children tried from each state.",
     "drafts": "tot-vote: plans, and then answers, to choose from.",
@@ -36,7 +36,15 @@ TUNING = (
     ),
     click.option("--no-prune", is_flag=True, help="tot-dfs: judge nothing, and prune nothing."),
     click.option("--no-backtrack", is_flag=True, help="tot-dfs: never return to an earlier state."),
-    click.option("--judge", metavar="MODEL", help="Also have passages rated for coherence."),
-    click.option("--judge-base-url", metavar="URL", help="If the judge has another endpoint."),
-    click.option("--judge-api-key-env", metavar="VARIABLE", help="If the judge has another key."),
+    click.option(
+        "--judge",
+        metavar="MODEL",
+        help="A model that rates the coherence of writing. It changes no score.",
+    ),
+    click.option(
+        "--judge-base-url", metavar="URL", help="The judge's endpoint. By default the model's."
+    ),
+    click.option(
+        "--judge-api-key-env", metavar="VARIABLE", help="The variable that holds the judge's key."
+    ),
 )

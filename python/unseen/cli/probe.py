@@ -13,16 +13,34 @@ _OPTIONS = (
         "--puzzle",
         multiple=True,
         metavar="NAME[:LEVELS]",
-        help="Repeat for several. By default those of --leaked.",
+        help="A puzzle to test. Repeat it for several. By default those in --leaked.",
     ),
     click.option(
-        "--leaked", metavar="FILE", help="Items it may have seen, as unseen generate writes them."
+        "--leaked",
+        metavar="FILE",
+        help="Items that the model may have trained on, as unseen generate writes them.",
     ),
-    click.option("--baseline", metavar="NAME", help="The model before the training in question."),
-    click.option("--baseline-base-url", metavar="URL", help="By default the model's endpoint."),
-    click.option("--baseline-api-key-env", metavar="VARIABLE", help="As --api-key-env."),
-    _eval_options.count("--items", "Items a level on each side. By default 60 over all levels."),
-    click.option("--seed", help="Makes the items reproducible. Another seed is another probe."),
+    click.option(
+        "--baseline",
+        metavar="NAME",
+        help="The model as it was before the training that you suspect.",
+    ),
+    click.option(
+        "--baseline-base-url",
+        metavar="URL",
+        help="The baseline's endpoint. By default the model's.",
+    ),
+    click.option(
+        "--baseline-api-key-env",
+        metavar="VARIABLE",
+        help="The variable that holds the baseline's key.",
+    ),
+    _eval_options.count(
+        "--items", "Items at each level, on each side of a test. By default the levels share 60."
+    ),
+    click.option(
+        "--seed", help="The same seed gives the same items. A new seed starts a new probe."
+    ),
     *_eval_options.CALLING,
     _eval_options.DRY_RUN,
     click.option("--json", "as_json", is_flag=True, help="Print the findings as JSON."),
@@ -42,10 +60,11 @@ def command(connection: Service, **flags: Any) -> None:
     """Test whether a model's score was trained in.
 
     \b
-      leak      the items of --leaked, against matched fresh ones
-      famous    the papers' public items, against matched fresh ones
-      wording   the usual words, against the same items in disguise
-      transfer  its gain over --baseline here, against its gain on drawn rules
+    Four tests each ask one question:
+      leak      Is it better on the items in --leaked than on fresh ones?
+      famous    Is it better on the published items than on fresh ones?
+      wording   Is it worse when the same item is told in made-up words?
+      transfer  Did it gain more over --baseline here than on drawn rules?
 
     The same command again pays only for the replies that are still missing.
     """

@@ -47,7 +47,7 @@ def headline(findings: Sequence[Finding]) -> str:
     if not answered:
         return "No test gave an answer, so the probe shows nothing either way."
     flagged = [title(finding) for finding in answered if finding.flagged]
-    of = f"of the {len(answered)} tests that gave an answer" if answered[1:] else "of 1 answer"
+    of = f"of the {len(answered)} tests that gave an answer" if answered[1:] else "of 1 test"
     if not flagged:
         return f"Flagged: none {of}. Each says how large a gap it could have missed."
     return f"Flagged: {len(flagged)} {of} ({', '.join(flagged)}). A flag is evidence, not proof."
@@ -77,7 +77,7 @@ def explain(finding: Finding) -> str:
     return " ".join([words.sides.format(*shares), size, verdict, *finding.notes])
 
 
-METHOD = "The intervals hold together 95% of the time. One that lies above 0 is a flag."
+METHOD = "A test is flagged if its whole interval is above 0. Confidence is 95% over all tests."
 
 
 def _points(gap: Gap) -> tuple[str, str]:
