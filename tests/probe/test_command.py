@@ -8,7 +8,6 @@ import pytest
 from click.testing import CliRunner
 
 import unseen
-from tests.support.pages import blocks
 from tests.support.scripted_model import ScriptedModel, failure
 from unseen.cli import main
 from unseen.runner.service import Service
@@ -123,15 +122,10 @@ def test_errors_are_no_evidence():
     assert "no reply" in tests["wording"]["why"]
 
 
-def test_the_guide_is_true_and_its_probe_is_reported_and_audited(tmp_path):
-    generate, command = blocks("contamination.md", "sh")[0].replace("\\\n", "").splitlines()
-    arguments, _, file = generate.removeprefix("unseen ").partition(" > ")
-    (tmp_path / file).write_text(run(arguments).stdout)
-    printed = run(command.removeprefix("unseen ")).stdout
-    shown = blocks("contamination.md", "text")[0]
-    assert " ".join(printed.split()).startswith(" ".join(shown.split()))
-
-    found = json.loads(run(command.removeprefix("unseen ") + " --json").stdout)
+def test_a_probe_is_reported_and_audited(tmp_path):
+    (tmp_path / "leaked.jsonl").write_text(run("generate hanoi:6 --count 20 --seed 1").stdout)
+    flags = "--model simulated:0.04,leak=0 --puzzle hanoi:6 --items 20 --leaked leaked.jsonl"
+    found = json.loads(run(f"probe {flags} --seed 1 --json").stdout)
     run(f"export {found['evaluations']['hanoi leaked']} -o bundle.jsonl")
     run("audit bundle.jsonl")
     run("report")

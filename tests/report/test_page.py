@@ -8,11 +8,9 @@ from html.parser import HTMLParser
 from xml.etree import ElementTree
 
 import pytest
-from click.testing import CliRunner
 
-from tests.support.pages import blocks
+from tests.support.following import follow
 from tests.support.runs import run_of
-from unseen.cli import main
 from unseen.report import attempts, charts, figures, findings, thinking, wording
 from unseen.stats import compare, summarize
 from unseen.stats.records import Cell
@@ -115,11 +113,8 @@ def test_figures_are_saved_in_three_formats(world, tmp_path):
     assert ElementTree.parse(tmp_path / "accuracy.svg").getroot().tag.endswith("svg")
 
 
-def test_the_manuals_commands_report_the_latest_run_as_simulated(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (script,) = blocks("report.md", "sh", {" --figures figures": ""})
-    for command in script.splitlines():
-        assert CliRunner().invoke(main, command.split()[1:]).exit_code == 0
+def test_the_manuals_page_is_true_and_reports_the_latest_run_as_simulated(tmp_path):
+    follow("report.md", tmp_path)
     assert "Simulated. " in Page(tmp_path / "report.html").text
 
 

@@ -2,18 +2,16 @@
 
 import json
 import re
-import shlex
 
 import pytest
-from click.testing import CliRunner
 
 import unseen
 from tests.support.evaluating import outcomes
+from tests.support.following import follow
 from tests.support.pages import blocks
 from tests.support.playing import play, simulated
 from tests.support.scripted_model import ScriptedModel, failure
 from unseen import strategies
-from unseen.cli import main
 from unseen.client import Attempt, InvalidRequestError
 from unseen.report import page
 
@@ -114,11 +112,8 @@ def test_a_trace_from_any_client_is_graded_and_stays_text(client):
     assert b"&lt;script&gt;" in html
 
 
-def test_the_commands_of_the_page_run(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    for command in "".join(blocks("strategies.md", "sh")).splitlines():
-        result = CliRunner().invoke(main, shlex.split(command)[1:], catch_exceptions=False)
-        assert result.exit_code == 0, f"{command}\n{result.output}"
+def test_the_page_is_true(tmp_path):
+    follow("strategies.md", tmp_path)
     assert 'id="searches"' in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
