@@ -15,6 +15,11 @@ def test_guide(guide, tmp_path):
     assert any(follow(f"guides/{guide}", tmp_path))
 
 
+@pytest.mark.parametrize("page", ["../README.md", "probe.md"])
+def test_other_page(page, tmp_path):
+    assert any(follow(page, tmp_path))
+
+
 def fenced(language, body, before=""):
     return f"{before}\n\n```{language}\n{body}\n```\n"
 

@@ -6,16 +6,10 @@ import pytest
 
 import unseen
 from tests.support.following import follow
-from tests.support.pages import ROOT, blocks
+from tests.support.pages import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 PUZZLE_PAGES = [f"puzzles/{puzzle.name}.md" for puzzle in unseen.catalog()]
-
-
-def test_the_readmes_examples():
-    examples = blocks("../README.md", "python")
-    assert examples
-    exec("\n".join(examples), {})
 
 
 @pytest.mark.parametrize("page", ["grading.md", "library.md", *PUZZLE_PAGES])
