@@ -6,6 +6,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
+from tests.support.service import cli
 from unseen import Client
 from unseen.cli import main
 from unseen.client import InvalidRequestError, NotFoundError
@@ -54,3 +55,18 @@ def test_commands_take_prefixes(evals):
     assert unseen("compare", short, second[3:10])["second"]["evaluation"] == second
     for item in ("1", f"{first['item_set'][:7]}.1"):
         assert unseen("show", short, item)["item"]["id"] == f"{first['item_set']}.1"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"), [("abc", "starts both"), ("", "there is no evaluation")]
+)
+def test_a_command_that_takes_either_kind_of_id_never_guesses(
+    service, operator, alike, tmp_path, text, message
+):
+    item_set = operator.create_item_set(**ITEMS)
+    run = operator.create_evaluation("m", item_set=item_set)
+    operator.retire_item_set(item_set)
+    output = ["-o", tmp_path / "output"]
+    for command, flags in {"delete-replies": ["--yes"], "export": output, "report": output}.items():
+        assert message in cli(command, text, *flags, "--db", service.db, status=1).output
+    assert operator.get_evaluation(run).replies_delete_time is None

@@ -3,7 +3,7 @@
 import click
 
 from unseen import InputError
-from unseen.cli import _connect, _ids
+from unseen.cli import _connect
 from unseen.runner.service import Service
 
 
@@ -25,6 +25,7 @@ def command(ids: tuple[str, ...], older_than: int | None, yes: bool, connection:
     """
     from datetime import UTC, datetime, timedelta
 
+    from unseen.client._ids import names_a_set
     from unseen.report.wording import counted
 
     if not ids and older_than is None:
@@ -32,7 +33,7 @@ def command(ids: tuple[str, ...], older_than: int | None, yes: bool, connection:
     with connection.client(create=False) as client:
         runs = [] if ids else list(client.list_evaluations())
         for each in ids:
-            is_set = _ids.names_a_set(client, each)
+            is_set = names_a_set(client, each)
             runs += (
                 client.list_evaluations(item_set=each) if is_set else [client.get_evaluation(each)]
             )

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from unseen import InputError
-from unseen.cli import _connect, _ids
+from unseen.cli import _connect
 from unseen.runner.service import Service
 
 if TYPE_CHECKING:
@@ -38,12 +38,14 @@ def command(evaluation: str, output: str, form: str | None, connection: Service)
 
     A retired shared set gives one bundle of all its entries and its ranking.
     """
+    from unseen.client._ids import names_a_set
+
     form = form or next((kind for kind in _TABLES if output.lower().endswith(f".{kind}")), None)
     connection.refuse_to_overwrite(output)
     # A failed call must leave FILE as it was.
     with connection.client(create=False) as client, tempfile.TemporaryDirectory() as folder:
         draft = Path(folder, "export")
-        if _ids.names_a_set(client, evaluation):
+        if names_a_set(client, evaluation):
             if form in _TABLES:
                 raise InputError(
                     "a table holds the attempts of one evaluation: name one, not a set"

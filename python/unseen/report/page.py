@@ -15,6 +15,7 @@ from markupsafe import Markup
 from unseen import InputError, __version__
 from unseen._results import Comparison, Json, Leaderboard, Place, Season, Summary
 from unseen.client import Client, Evaluation, InvalidRequestError, NotFoundError, StateError
+from unseen.client._ids import names_a_set
 from unseen.probe import sentences
 from unseen.probe.stored import ID_PREFIX, Membership
 from unseen.report import (
@@ -72,17 +73,12 @@ def gather(client: Client, ids: Sequence[str], failures: int, include_unverified
         if (found := probe.gather(client, ids[0])) is None:
             raise InputError(f"there is no probe {ids[0]!r}")
         return Report([], found.charts, probe=found)
+    if len(ids) > 1:
+        return _of_evaluations(client, ids, failures)
     try:
-        report = _of_evaluations(client, ids, failures)
-    except NotFoundError:
-        if len(ids) > 1:
-            raise
-    else:
-        if len(ids) == 1 and any(s.id.startswith(f"set-{ids[0]}") for s in client.list_item_sets()):
-            raise InputError(f"{ids[0]!r} starts both an evaluation's id and an item set's")
-        return report
-    try:
-        return of_item_set(client, ids[0], include_unverified)
+        if names_a_set(client, ids[0]):
+            return of_item_set(client, ids[0], include_unverified)
+        return _of_evaluations(client, ids, failures)
     except NotFoundError:
         raise InputError(f"there is no evaluation or item set {ids[0]!r}") from None
 
