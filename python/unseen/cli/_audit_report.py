@@ -37,8 +37,7 @@ def result(findings: Findings | SetFindings) -> Result:
 def of_set(findings: SetFindings, held_commitment: bool, held_closing: bool) -> Iterator[str]:
     item_set, retirement = findings.item_set, findings.retirement
     yield f"{result(findings).heading}: item set {item_set['id']} {item_set['title']}".rstrip()
-    derived = sum(c["items"] for c in item_set["cells"] if c["puzzle"] not in findings.unchecked)
-    yield f"{derived:,} items {_ORIGIN[item_set['origin']]}"
+    yield _items(findings)
     yield f"Commitment {retirement['commitment']} {_HELD[held_commitment]}"
     yield f"Closing hash {findings.closing} {_HELD[held_closing]}"
     if retirement["before_closings"]:
@@ -69,6 +68,12 @@ def of_set(findings: SetFindings, held_commitment: bool, held_closing: bool) -> 
     yield from _skipped(findings.skipped)
 
 
+def _items(findings: Findings | SetFindings) -> str:
+    cells, origin = findings.item_set["cells"], findings.item_set["origin"]
+    checked = sum(cell["items"] for cell in cells if cell["puzzle"] not in findings.unchecked)
+    return f"{counted(checked, 'item')} {_ORIGIN[origin]}"
+
+
 def _afterwards(findings: Findings) -> Iterator[str]:
     if findings.void:
         yield f"Voided at {findings.void['time']}: {findings.void['reason']}"
@@ -80,16 +85,15 @@ def _afterwards(findings: Findings) -> Iterator[str]:
 
 
 def of_evaluation(findings: Findings, held_commitment: bool, held_receipt: bool) -> list[str]:
-    item_set, evaluation = findings.item_set, findings.evaluation
+    evaluation = findings.evaluation
     simulated = " (simulated)" if evaluation["simulated"] else ""
-    derived = sum(c["items"] for c in item_set["cells"] if c["puzzle"] not in findings.unchecked)
     regraded = findings.attempts - findings.unchecked_attempts
     receipt = _HELD[held_receipt] if findings.confirmable else "can't be checked"
     heading = result(findings).heading
     lines = [
         f"{heading}: evaluation {evaluation['id']} of {evaluation['model']}{simulated}",
-        f"{derived:,} items {_ORIGIN[item_set['origin']]}",
-        f"{regraded:,} attempts regraded, and the summary checked against its verdicts",
+        _items(findings),
+        f"{counted(regraded, 'attempt')} regraded, and the summary checked against its verdicts",
         f"Commitment {evaluation['commitment']} {_HELD[held_commitment]}",
         f"Receipt {findings.receipt} {receipt}",
     ]

@@ -8,6 +8,7 @@ import click
 from click.core import ParameterSource
 
 from unseen import InputError
+from unseen.cli._options import stacked
 from unseen.runner.service import Service
 
 db_option = partial(
@@ -57,7 +58,4 @@ def options(command: Callable[..., None]) -> Callable[..., None]:
             raise InputError("--tls and --ca-file need --server")
         command(connection=Service(db, server, token, tls, ca_file), **arguments)
 
-    decorated: Callable[..., None] = connected
-    for option in reversed(_OPTIONS):
-        decorated = option(decorated)
-    return decorated
+    return stacked(*_OPTIONS)(connected)

@@ -1,7 +1,6 @@
 """The flags of `unseen eval`. Each has the name of the field that it sets."""
 
 import json
-import math
 import re
 from collections.abc import Callable
 from typing import Any
@@ -13,6 +12,7 @@ from unseen._files import open_text
 from unseen._prices import HIGHEST_PRICE
 from unseen._prompts import STYLES
 from unseen.cli import _markers
+from unseen.cli._options import finite, stacked
 from unseen.cli._parameters import parameter_option
 from unseen.cli._strategy_options import TUNING
 from unseen.models.settings import MIN_THINKING_BUDGET, Connection
@@ -21,12 +21,6 @@ from unseen.runner.presets import DEFAULT_ITEMS, GAP_SAMPLES, PRESETS
 from unseen.strategies import STRATEGIES
 
 LATEST = "latest"
-
-
-def _finite(context: click.Context, parameter: click.Parameter, value: float | None) -> Any:
-    if value is not None and not math.isfinite(value):
-        raise click.BadParameter("it must be a finite number")
-    return value
 
 
 def _json_object(context: click.Context, parameter: click.Parameter, text: str | None) -> Any:
@@ -38,14 +32,12 @@ def _json_object(context: click.Context, parameter: click.Parameter, text: str |
     raise click.BadParameter('it must be a JSON object, such as {"top_k": 20}')
 
 
-def _read_template(path: str) -> str:
+def _template(context: click.Context, parameter: click.Parameter, path: str | None) -> Any:
+    if not path:
+        return path
     with open_text(path) as file:
         # Editors differ in how they end lines and files, and the model must not see that.
         return re.sub(r"\r\n?", "\n", file.read()).rstrip()
-
-
-def _template(context: click.Context, parameter: click.Parameter, path: str | None) -> Any:
-    return path and _read_template(path)
 
 
 def _apply_preset(context: click.Context, parameter: click.Parameter, name: str | None) -> Any:
@@ -83,7 +75,7 @@ _MODEL_SETTINGS = (
     click.option(
         "--temperature",
         type=click.FloatRange(0),
-        callback=_finite,
+        callback=finite,
         help="The sampling temperature. By default the server's.",
     ),
     click.option(
@@ -132,7 +124,7 @@ RECORDED = (
         click.option(
             f"--{side}-price",
             type=click.FloatRange(0, HIGHEST_PRICE),
-            callback=_finite,
+            callback=finite,
             metavar="DOLLARS",
             help=f"What a million {side} tokens cost.",
         )
@@ -238,7 +230,7 @@ CALLING = (
     click.option(
         "--timeout",
         type=click.FloatRange(0, min_open=True),
-        callback=_finite,
+        callback=finite,
         default=Connection.timeout,
         show_default=True,
         metavar="SECONDS",
@@ -255,7 +247,7 @@ RUNNING = (
     click.option(
         "--budget",
         type=click.FloatRange(0, min_open=True),
-        callback=_finite,
+        callback=finite,
         metavar="DOLLARS",
         help="Stop after this many dollars, at --input-price and --output-price. --resume goes on.",
     ),
@@ -276,7 +268,4 @@ RUNNING = (
 )
 
 
-def options(command: Callable[..., None]) -> Callable[..., None]:
-    for option in reversed((*MODELS, *RECORDED, *ITEMS, *STRATEGY, *TUNING, *RUNNING)):
-        command = option(command)
-    return command
+options = stacked(*MODELS, *RECORDED, *ITEMS, *STRATEGY, *TUNING, *RUNNING)

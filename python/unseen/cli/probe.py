@@ -5,9 +5,10 @@ from typing import Any
 import click
 
 from unseen.cli import _connect, _eval_options
+from unseen.cli._options import stacked
 from unseen.runner.service import Service
 
-_OPTIONS = (
+_options = stacked(
     *_eval_options.MODEL,
     click.option(
         "--puzzle",
@@ -45,12 +46,6 @@ _OPTIONS = (
     _eval_options.DRY_RUN,
     click.option("--json", "as_json", is_flag=True, help="Print the findings as JSON."),
 )
-
-
-def _options(command: Any) -> Any:
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
 
 
 @click.command("probe")

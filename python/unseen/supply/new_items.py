@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from unseen import _core
-from unseen._catalog import FRESH, VARIANTS, by_name, facts, find_variant
+from unseen._catalog import FRESH, VARIANTS, facts, find_variant
 from unseen._types import InputError
 from unseen.evidence import limits
 from unseen.evidence.items import Item, is_reserved, item_record
@@ -221,7 +221,7 @@ def plan(call: Call, spec: item_set_pb2.Spec, seed: str) -> list[tuple[Cell, _co
 def _parameters(call: Call, cell: item_set_pb2.Cell) -> str:
     parameters = limits.json_object("parameters", cell.parameters_json)
     # Never for an entrant, who could harvest its clues and words by practising.
-    table = facts(cell.puzzle).private_table if cell.puzzle in by_name() else None
+    table = facts(cell.puzzle).private_table
     if table and call.lexicon is not None and call.caller.operator:
         parameters.setdefault(table, call.lexicon)
     return json.dumps(parameters)
