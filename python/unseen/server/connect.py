@@ -26,10 +26,9 @@ from starlette.types import Message, Receive, Scope, Send
 from unseen.evidence.limits import LIMITS
 from unseen.evidence.refusals import Refusal
 from unseen.server import connect_errors, json_messages
-from unseen.server.dispatch import SERVICE, Exchange
+from unseen.server.dispatch import PREFIX, SERVICE, Exchange
 from unseen.server.front import Front
 
-PREFIX = f"/{SERVICE.full_name}/"
 _ENVELOPE_BYTES = 5
 _TOO_LARGE = f"the request is over the limit of {LIMITS.request_bytes:,} bytes"
 _current: ContextVar["_Call"] = ContextVar("call")

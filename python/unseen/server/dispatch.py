@@ -37,6 +37,7 @@ from unseen.supply.rates import CallRates
 from unseen.v1 import service_pb2
 
 SERVICE = service_pb2.DESCRIPTOR.services_by_name["UnseenService"]
+PREFIX = f"/{SERVICE.full_name}/"
 
 SERVER_OPTIONS = (
     # Or two servers would silently share one port.

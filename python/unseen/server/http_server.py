@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Callable, Collection, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 
 import uvicorn
@@ -15,7 +16,9 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from unseen.server import connect, origins
+from unseen._types import UnseenError
+from unseen.server import origins
+from unseen.server.dispatch import PREFIX
 from unseen.server.front import Front
 from unseen.server.grpc_server import GRACE_SECONDS
 from unseen.server.listening import Address
@@ -40,6 +43,14 @@ class Site:
     tls: tuple[Path, Path] | None = None
     """The certificate and its key."""
     with_calls: bool = True
+
+    def __post_init__(self) -> None:
+        # pyproject.toml allows an older one only so that unseen installs beside verifiers.
+        if self.with_calls and (found := version("connectrpc")).startswith(("0.11.", "0.12.")):
+            raise UnseenError(
+                f"--http needs connectrpc 0.13, not {found}: run pip install 'connectrpc==0.13.*'. "
+                "verifiers needs the older one, so give the service an environment without it"
+            )
 
     def is_private(self) -> bool:
         """A name means a proxy, whose callers all seem to be on this machine."""
@@ -93,10 +104,14 @@ class _Router:
         self._log = front.telemetry.log
         self._names = {*site.names, site.address.host.lower()}
         self._pages = site.pages(front)
-        self._calls = connect.Application(front) if site.with_calls else self._pages
+        self._calls = self._pages
+        if site.with_calls:
+            from unseen.server import connect
+
+            self._calls = connect.Application(front)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        app = self._calls if scope["path"].startswith(connect.PREFIX) else self._pages
+        app = self._calls if scope["path"].startswith(PREFIX) else self._pages
         if objection := origins.objection(Request(scope), self._names):
             app = JSONResponse({"code": "permission_denied", "message": objection}, 403)
         try:
