@@ -25,6 +25,7 @@ from unseen._plugins import loading
 from unseen.cli import _study_file, main
 from unseen.evidence import refusals
 from unseen.integrations import curriculum, lm_eval, rewards
+from unseen.integrations._episodes.options import ItemOptions, PlayOptions
 from unseen.pages import site
 
 IMPORTED = (unseen, unseen.client, curriculum, lm_eval, rewards)
@@ -83,25 +84,37 @@ def names_in_source(module, files):
     for name in ast.literal_eval(listed):
         yield f"{module}.{name}"
         for node in nodes:
-            if isinstance(node, ast.FunctionDef) and node.name == name:
-                places = [*enumerate(node.args.args)]
-                places += [("keyword", each) for each in node.args.kwonlyargs]
-                yield from (f"{module}.{name}({where}: {each.arg})" for where, each in places)
+            if getattr(node, "name", None) == name:
+                yield from parts_in_source(f"{module}.{name}", node)
+
+
+def parts_in_source(name, node):
+    if isinstance(node, ast.FunctionDef):
+        places = [*enumerate(node.args.args), *(("keyword", it) for it in node.args.kwonlyargs)]
+        yield from (f"{name}({where}: {it.arg})" for where, it in places if it.arg != "self")
+        return
+    for part in node.body:
+        if isinstance(part, ast.AnnAssign):
+            yield f"{name}.{part.target.id}"
+        elif isinstance(part, ast.FunctionDef) and part.name[0] != "_":
+            yield from parts_in_source(f"{name}.{part.name}", part)
 
 
 def declared_names():
     for puzzle in unseen.catalog():
         yield f"puzzle {puzzle.name}"
         yield from (f"puzzle {puzzle.name} {it.name}" for it in puzzle.parameters)
-    project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text())["project"]
+    settings = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text())
     plugin = {field.name for field in dataclasses.fields(loading.Plugin)} - {"methods"}
     tasks = lm_eval.include_path().glob("*.yaml")
     kinds = {
-        "extra": project["optional-dependencies"],
+        "extra": settings["project"]["optional-dependencies"],
         "lm-eval task": [yaml.load(file.read_text(), yaml.BaseLoader)["task"] for file in tasks],
         "page": [route.path for route in site.Pages(front=None).routes],
         "page query": site.QUERY_KEYS,
         f"plug-in {loading.GROUP}": [*plugin, *loading._METHODS],
+        "training option": [*ItemOptions.model_fields, *PlayOptions.model_fields],
+        "top-level module": settings["tool"]["maturin"]["python-packages"],
         "refusal": [f"{reason} {code}" for reason, code in refusals.CODES.items()],
         "study": _study_file._OF_STUDY - {"adaptive"},
         "study [[models]]": ["name", *_study_file._OF_MODEL],

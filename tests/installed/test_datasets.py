@@ -16,16 +16,20 @@ def test_the_page(inside, tmp_path):
     run = inside(".tools/lm-eval")
     run("".join(blocks("integrations/training.md", "sh")))
     checks = """
-assert (len(data["train"]), len(data["test"])) == (4000, 400)
+import runpy  # verl can load the file by its path
+by_path = runpy.run_path(unseen.integrations.rewards.__file__)["compute_score"]
 assert not set(data["train"]["fingerprint"]) & set(data["test"]["fingerprint"])
-row = datasets.Dataset.from_parquet("train.parquet")[-1]
-source, truth = row["data_source"], row["reward_model"]["ground_truth"]
-import runpy  # verl loads the file by its path
-assert runpy.run_path(rewards.__file__)["compute_score"](source, solution(source, truth), truth)
+for split in data:
+    rows = chats[split][:2]
+    replies = [[{"role": "assistant", "content": solution("rulebook", rows["instance"][0])}]] * 2
+    row = datasets.Dataset.from_parquet(f"{split}.parquet")[-1]
+    source, truth = row["data_source"], row["reward_model"]["ground_truth"]
+    reward = by_path(source, solution(source, truth), truth)
+    print(len(data[split]), trl_reward(rows["prompt"], replies, **rows), reward)
 """
-    page = "".join(blocks("integrations/training.md", "python"))
+    page = "".join(it for it in blocks("integrations/training.md", "python") if "Trainer" not in it)
     (tmp_path / "page.py").write_text(page + CHECK_REWARDS + checks)
-    assert run("python page.py").startswith("[0.0, 0.0]\n")
+    assert run("python page.py") == "1000 [1.0, 0.0] 1.0\n100 [1.0, 0.0] 1.0\n"
 
 
 def test_a_large_file_of_every_puzzle_loads(inside, tmp_path):

@@ -42,12 +42,12 @@ def install(inside, tmp_path):
 def test_the_wheel_is_abi3_and_holds_the_whole_package():
     wheel = built("*.whl")
     assert "-cp311-abi3-" in wheel.name
-    tracked = shell("git ls-files unseen", ROOT / "python").split()
+    tracked = shell("git ls-files", ROOT / "python").split()
     with ZipFile(wheel) as archive:
         names = set(archive.namelist())
     assert {name for name in tracked if (ROOT / "python" / name).is_file()} <= names
     dist_info = f"unseen-{unseen.__version__}.dist-info"
-    assert {name.partition("/")[0] for name in names} == {"unseen", dist_info}
+    assert {name.partition("/")[0] for name in names} == {"unseen", "unseen_taskset", dist_info}
     assert f"{dist_info}/licenses/LICENSE" in names
 
 

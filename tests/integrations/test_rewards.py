@@ -3,10 +3,12 @@ import random
 from statistics import fmean
 
 import pytest
+from click.testing import CliRunner
 
 import unseen
 from unseen import _core
-from unseen.integrations.rewards import compute_score, make_trl_reward, trl_reward
+from unseen.cli import main
+from unseen.integrations.rewards import compute_score, make_trl_reward, trl_reward, verl_row
 
 HANOI = {"start": [[3, 2, 1], [], []], "goal": [[], [], [3, 2, 1]]}
 PLAN = [[1, 0, 2], [2, 0, 1], [1, 2, 1], [3, 0, 2], [1, 1, 0], [2, 1, 2], [1, 0, 2]]
@@ -163,3 +165,39 @@ def test_progress_that_only_the_planted_plan_knows_earns_nothing_and_no_long_sea
     reply = _core.answer(item, _core.plan(_core.start(item))[:2])
     monkeypatch.setattr(_core, "plan", lambda state: pytest.fail("it searched"))
     assert compute_score(puzzle, reply, item.instance, partial_credit=True) == 0
+
+
+@pytest.fixture(scope="module")
+def splits():
+    """The rows of `unseen generate`, at a proved level and a planted one."""
+
+    def rows(split):
+        command = f"generate rulebook:5,14 --count 60 --seed 1 --solutions --param split={split}"
+        return list(map(json.loads, CliRunner().invoke(main, command).stdout.splitlines()))
+
+    return {split: rows(split) for split in ("train", "test")}
+
+
+@pytest.mark.parametrize("split", ["train", "test"])
+def test_both_hooks_reward_each_split_of_rulebook(splits, split):
+    rows = splits[split]
+    columns = {name: [row[name] for row in rows] for name in rows[0]}
+    right = columns.pop("solution")
+    for replies, reward in [(right, 1), (right[1:] + right[:1], 0), (columns["prompt"], 0)]:
+        assert trl_reward(columns["prompt"], replies, **columns) == [reward] * 120
+        for row, reply in zip(map(verl_row, rows), replies, strict=True):
+            truth = row["reward_model"]["ground_truth"]
+            assert compute_score(row["data_source"], reply, truth, {"index": 0}) == reward
+    assert verl_row(rows[0])["prompt"] == [{"role": "user", "content": rows[0]["prompt"]}]
+
+
+def test_every_test_item_has_a_kind_of_rule_that_no_train_item_has(splits):
+    def kinds(row):
+        rules = json.loads(row["instance"])["rules"]
+        return {(frozenset(rule["if"]), rule["then"]) for rule in rules}
+
+    trained = set().union(*map(kinds, splits["train"]))
+    assert all(kinds(row) - trained for row in splits["test"])
+    # It is no accident of a small sample: other train items mostly have only kinds that were seen.
+    others = unseen.generate("rulebook", 5, 60, seed=2, split="train")
+    assert sum(kinds({"instance": json.dumps(it.instance)}) <= trained for it in others) > 20

@@ -78,6 +78,16 @@ def events(*payloads):
     return Response("".join(lines).encode(), headers={"Content-Type": "text/event-stream"})
 
 
+def streamed_chat(content, **message_fields):
+    """An OpenAI chat completion, streamed in one piece."""
+    body = chat(content, **message_fields) | {"object": "chat.completion.chunk"}
+    (choice,) = body["choices"]
+    choice["delta"] = choice.pop("message")
+    response = events(body)
+    response.body += b"data: [DONE]\n\n"
+    return response
+
+
 def message_events(text, thinking=None, stop_reason="end_turn", usage=None):
     """The events in which Anthropic streams a message."""
     start = {"id": "scripted", "type": "message", "role": "assistant", "model": "scripted"}

@@ -77,8 +77,12 @@ class Selection:
             return parse_levels(_joined(self.levels))
         if _catalog.find_variant(puzzle.name, self.variant or _catalog.FRESH).famous:
             return list(allowed[:_DEFAULT_LEVELS])
-        tiny = {level for level, size in puzzle.sizes.items() if size.count < _LEAST_DEFAULT_SIZE}
-        return [level for level in puzzle.levels if level not in tiny][:_DEFAULT_LEVELS]
+        return default_levels(puzzle)
+
+
+def default_levels(puzzle: _catalog.Puzzle) -> list[int]:
+    tiny = {level for level, size in puzzle.sizes.items() if size.count < _LEAST_DEFAULT_SIZE}
+    return [level for level in puzzle.levels if level not in tiny][:_DEFAULT_LEVELS]
 
 
 def group(puzzle: str, level: int) -> str:

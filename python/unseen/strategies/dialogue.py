@@ -5,20 +5,14 @@ from collections import deque
 from unseen import _core
 from unseen.models.base import Message
 from unseen.models.intents import Continue
-from unseen.strategies import reading
+from unseen.strategies import prompts, reading
 from unseen.strategies.base import Answer, Strategy
 from unseen.strategies.meter import OUT_OF_BUDGET, Meter
-from unseen.strategies.prompts import IMPOSSIBLE, position
 
 _TURNS = 200
 _IDLE_TURNS = 3
 # Each turn shows the whole state, and keeping every turn would make the cost quadratic.
 _REMEMBERED_TURNS = 4
-_HOW = (
-    "We will do this in turns. In each, send as many of the next steps as you like, and I will "
-    'show you where they lead. Steps can\'t be taken back. End each reply with the line "Steps:" '
-    "and then the steps to play now, in order, one a line."
-)
 
 
 class Dialogue(Strategy):
@@ -32,9 +26,12 @@ class Dialogue(Strategy):
 
     async def answer(self, item: _core.Item, model: Meter) -> Answer:
         state = _core.start(item)
-        rules = [self.statement(item), f"{_HOW} {self.reword(item, _core.step_format(item))}"]
-        rules += [IMPOSSIBLE] * _core.may_be_impossible(item)
-        opening = Message("user", "\n\n".join([*rules, self.reword(item, position(state))]))
+        rules = [
+            self.statement(item),
+            f"{prompts.TURNS} {self.reword(item, _core.step_format(item))}",
+        ]
+        rules += [prompts.IMPOSSIBLE] * _core.may_be_impossible(item)
+        opening = Message("user", "\n\n".join([*rules, self.reword(item, prompts.position(state))]))
         recent: deque[Message] = deque(maxlen=2 * _REMEMBERED_TURNS)
         seen, idle = {state.key}, 0
         for _ in range(self.options.max_calls or _TURNS):
@@ -51,7 +48,8 @@ class Dialogue(Strategy):
             if _core.is_final(state) or idle == _IDLE_TURNS:
                 break
             recent.append(Message("assistant", reading.visible(reply.text) or "(nothing)"))
-            recent.append(Message("user", self.reword(item, _feedback(before, state, steps))))
+            feedback = prompts.next_turn(prompts.progress(before, state, steps), state)
+            recent.append(Message("user", self.reword(item, feedback)))
         else:
             return Answer.at(state, OUT_OF_BUDGET)
         return Answer.at(state, model.limit_hit)
@@ -60,17 +58,3 @@ class Dialogue(Strategy):
 def _answers_outright(item: _core.Item, text: str) -> bool:
     end = _core.replay(item, text)
     return end is not None and end.violation is None and _core.is_final(end)
-
-
-def _feedback(before: _core.State, state: _core.State, steps: list[str]) -> str:
-    played = len(_core.steps_taken(state)) - len(_core.steps_taken(before))
-    if not steps:
-        news = "I could read no step in that."
-    elif state.violation:
-        news = (
-            f"I played {played} of your {len(steps)} steps and stopped at {steps[played]}. "
-            f"Counting from the very start, {state.violation.message}."
-        )
-    else:
-        news = "I played your steps."
-    return f'{news}\n\n{position(state)}\n\nSend the next steps, after the line "Steps:".'

@@ -1,0 +1,1 @@
+"""Items and episodes for reinforcement learning, which every framework's environment shares."""
