@@ -79,9 +79,10 @@ class Database:
                 yield connection
         except exc.SQLAlchemyError as error:
             raise explain(error, self.name) from None
-        # From rows that were read straight off the driver's cursor.
+        # From what `bulk` does straight on the driver.
         except sqlite3.Error as error:
-            raise explain(exc.DatabaseError(None, None, error), self.name) from None
+            wrapped = exc.DBAPIError.instance(None, None, error, sqlite3.Error)
+            raise explain(wrapped, self.name) from None
 
     @contextmanager
     def write(self) -> Iterator[Connection]:

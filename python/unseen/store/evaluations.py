@@ -90,10 +90,10 @@ class Evaluation(NamedTuple):
 LISTED = item_sets.c.shared & ~evaluations.c.reused & evaluations.c.regraded_from.is_(None)
 
 _WITH_SET = select(evaluations, item_sets).join_from(evaluations, item_sets)
-_BY_ID = _WITH_SET.where(evaluations.c.id == bindparam("id"))
+_BY_ID = bulk.Prepared(_WITH_SET.where(evaluations.c.id == bindparam("id")))
 _THIS = evaluations.c.number == bindparam("this")
 _LOCK = select(evaluations.c.finalize_time).where(_THIS).with_for_update()
-_COUNT = (
+_COUNT = bulk.Prepared(
     evaluations.update()
     .where(_THIS, evaluations.c.finalize_time.is_(None))
     .where(func.coalesce(evaluations.c.graded_by, "") == bindparam("graders"))
@@ -101,6 +101,7 @@ _COUNT = (
         attempt_count=evaluations.c.attempt_count + bindparam("attempts"),
         error_count=evaluations.c.error_count + bindparam("errors"),
     )
+    .returning(evaluations.c.number)
 )
 
 
@@ -118,7 +119,7 @@ def add(connection: Connection, evaluation: Evaluation) -> Evaluation:
 
 
 def by_id(connection: Connection, evaluation_id: str) -> Evaluation | None:
-    row = connection.execute(_BY_ID, {"id": evaluation_id}).first()
+    row = _BY_ID.row(connection, id=evaluation_id)
     return _read(row) if row else None
 
 
@@ -182,9 +183,9 @@ def has_same_graders(connection: Connection, evaluation: Evaluation) -> bool:
 
 def count(connection: Connection, evaluation: Evaluation, attempts: int, errors: int) -> bool:
     """Add to its counts if it is open under the same graders, which this returns and locks."""
-    counts = {"attempts": attempts, "errors": errors}
-    arguments = {"this": evaluation.number, "graders": evaluation.graded_by or "", **counts}
-    return connection.execute(_COUNT, arguments).rowcount == 1
+    this, graders = evaluation.number, evaluation.graded_by or ""
+    counted = _COUNT.row(connection, this=this, graders=graders, attempts=attempts, errors=errors)
+    return counted is not None
 
 
 def update(connection: Connection, evaluation: Evaluation, **values: object) -> None:

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from sqlalchemy import BigInteger, Connection, bindparam, case, func, literal, select
+from sqlalchemy import BigInteger, Column, Connection, bindparam, case, func, select
 
+from unseen.store.bulk import Prepared
 from unseen.store.schema import charges, keys
 
 
@@ -34,9 +35,16 @@ class Charge(NamedTuple):
     """How many of the items were new to the ledger."""
 
 
-# Every call runs one of these, so they are built once.
-_BY_HASH = select(keys).where(keys.c.token_hash == bindparam("token_hash"))
-_ANY = select(keys.c.number).limit(1)
+def _spending(allowance: Column[int]) -> Prepared:
+    time = bindparam("time", type_=BigInteger)
+    later = case((allowance > time, allowance), else_=time) + bindparam("cost", type_=BigInteger)
+    change = keys.update().where(keys.c.number == bindparam("this")).values({allowance: later})
+    return Prepared(change.returning(allowance))
+
+
+_BY_HASH = Prepared(select(keys).where(keys.c.token_hash == bindparam("token_hash")))
+_ANY = Prepared(select(keys.c.number).limit(1))
+_SPEND = {name: _spending(keys.c[name]) for name in ("calls_paid_until", "bytes_paid_until")}
 
 
 def add(connection: Connection, key: Key) -> None:
@@ -44,7 +52,7 @@ def add(connection: Connection, key: Key) -> None:
 
 
 def by_hash(connection: Connection, token_hash: str) -> Key | None:
-    row = connection.execute(_BY_HASH, {"token_hash": token_hash}).first()
+    row = _BY_HASH.row(connection, token_hash=token_hash)
     return Key(*row) if row else None
 
 
@@ -54,11 +62,12 @@ def by_id(connection: Connection, key_id: str) -> Key | None:
 
 
 def ever_made(connection: Connection) -> bool:
-    return connection.execute(_ANY).first() is not None
+    return _ANY.row(connection) is not None
 
 
 def any_active(connection: Connection) -> bool:
-    return connection.execute(_ANY.where(keys.c.revoke_time.is_(None))).first() is not None
+    query = select(keys.c.number).filter_by(revoke_time=None).limit(1)
+    return connection.execute(query).first() is not None
 
 
 def page(connection: Connection, after: int, limit: int) -> list[Key]:
@@ -90,10 +99,9 @@ def spend(
     cost: int,
 ) -> int:
     """Put off by `cost` the time at which the allowance is whole again, and return that time."""
-    column = keys.c[allowance]
-    later = case((column > time, column), else_=time) + literal(cost, BigInteger)
-    change = keys.update().where(keys.c.number == key.number).values({allowance: later})
-    return int(connection.execute(change.returning(column)).scalar_one())
+    row = _SPEND[allowance].row(connection, this=key.number, time=time, cost=cost)
+    assert row is not None
+    return int(row[0])
 
 
 def charges_since(connection: Connection, key: Key, time: int) -> Sequence[tuple[int, int]]:
