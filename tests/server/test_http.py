@@ -98,6 +98,15 @@ def test_binary_and_gzip(web):
             "BAD_INPUT",
             "not a valid",
         ),
+        *(
+            (
+                ('{"x": "\\"", "attempts": [' + "{}," * 300_000).encode(each),
+                "identity",
+                "TOO_LARGE",
+                "entries",
+            )
+            for each in ("utf-16", "utf-32-be")
+        ),
         (b'{"attempts": [], "attempts": []}', "identity", "BAD_INPUT", "twice"),
         (b"{}", "gzip", "BAD_INPUT", "gzip"),
         (

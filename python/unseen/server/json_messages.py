@@ -19,10 +19,15 @@ _LONG_TEXT = 1000
 
 def to_binary(kind: Descriptor, body: bytes) -> bytes:
     """A field that the request doesn't have is refused, as a typo would change what is run."""
-    _check_size(body)
     message = message_factory.GetMessageClass(kind)()
     try:
+        # `json` also reads UTF-16 and UTF-32, in whose bytes nothing can be counted.
+        if not (encoding := json.detect_encoding(body)).startswith("utf-8"):
+            body = body.decode(encoding).encode()
+        _check_size(body)
         _parse(body, message)
+    except Refusal:
+        raise
     # For JSON of the wrong shape, protobuf lets errors of many types through.
     except Exception as error:
         cause = str(error)[:1000].encode(errors="replace").decode()
@@ -56,7 +61,7 @@ def _parse(body: bytes, message: Message) -> None:
             raise ValueError("it gives a field twice")
         return fields
 
-    fields = json.loads(body, object_pairs_hook=to_object) if body else None
+    fields = json.loads(body.decode("utf-8-sig"), object_pairs_hook=to_object) if body else None
     if not isinstance(fields, dict):
         raise ValueError("it must be a JSON object, such as {}")
     json_format.ParseDict(fields, message)
