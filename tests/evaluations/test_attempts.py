@@ -175,3 +175,11 @@ def test_past_a_limit_the_refusal_says_which(service, run, item):
     assert f"{LIMITS.reply_bytes:,}" in too_long.message
     with pytest.raises(grpc.RpcError, match="the limit is 1,000"):
         send(service, run, *[{"item_id": item.id}] * (LIMITS.batch_attempts + 1))
+
+
+@pytest.mark.parametrize("unsolved_only", [False, True])
+def test_an_outcome_to_filter_by_is_checked(service, unsolved_only):
+    request = attempt_pb2.ListAttemptsRequest(
+        evaluation_id=hanoi(service.operator).id, outcome="a\0", unsolved_only=unsolved_only
+    )
+    assert "no control characters" in service.stub.ListAttempts.future(request).details()

@@ -12,7 +12,7 @@ from unseen.v1 import attempt_pb2 as pb
 def list_attempts(call: Call, request: pb.ListAttemptsRequest) -> pb.ListAttemptsResponse:
     evaluation = lifecycle.find_readable(call, request.evaluation_id)
     sealing.require_contents(call.caller, evaluation)
-    if request.unsolved_only or limits.name("outcome", request.outcome):
+    if limits.name("outcome", request.outcome) or request.unsolved_only:
         sealing.require_verdicts(evaluation)
     shown = sealing.shows_verdicts(evaluation)
     item, sample = pagination.cursor(request, *attempts.BEFORE_FIRST)
