@@ -14,7 +14,6 @@ ANSWER_SECONDS = 2.5
 class DatabaseWatch:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self.is_up = True
         self.is_frozen = False
         """The last check got neither an answer nor an error, and nor would a call."""
 
@@ -27,8 +26,7 @@ class DatabaseWatch:
             threading.Thread(target=self._ask, args=[answer], daemon=True).start()
             await asyncio.wait([asyncio.wrap_future(answer)], timeout=ANSWER_SECONDS)
             self.is_frozen = not answer.done()
-            self.is_up = not self.is_frozen and answer.result()
-            yield self.is_up
+            yield not self.is_frozen and answer.result()
             await asyncio.sleep(PAUSE_SECONDS)
 
     def _ask(self, answer: Future[bool]) -> None:

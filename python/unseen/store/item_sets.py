@@ -68,9 +68,14 @@ def add(connection: Connection, item_set: ItemSet, members: Sequence[Item]) -> I
     """Returns the set with its number."""
     values = {name: value for name, value in item_set._asdict().items() if name != "number"}
     added = connection.execute(item_sets.insert().returning(item_sets.c.number), values)
-    number = added.scalar_one()
-    bulk.insert(connection, items, ("item_set", *Item._fields), [(number, *m) for m in members])
-    return item_set._replace(number=number)
+    item_set = item_set._replace(number=added.scalar_one())
+    add_items(connection, item_set, members)
+    return item_set
+
+
+def add_items(connection: Connection, item_set: ItemSet, members: Sequence[Item]) -> None:
+    rows = [(item_set.number, *member) for member in members]
+    bulk.insert(connection, items, ("item_set", *Item._fields), rows)
 
 
 def find(connection: Connection, *, for_update: bool = False, **match: object) -> ItemSet | None:

@@ -5,9 +5,8 @@ from collections.abc import Collection, Sequence
 from sqlalchemy import Connection, select
 
 from unseen.evidence.items import Item
-from unseen.store import bulk
-from unseen.store.item_sets import ItemSet
-from unseen.store.schema import adaptive_specs, item_sets, items, ledger
+from unseen.store.item_sets import ItemSet, add_items, update
+from unseen.store.schema import adaptive_specs, item_sets, ledger
 
 
 def add_spec(connection: Connection, item_set: ItemSet, spec: bytes) -> None:
@@ -21,10 +20,8 @@ def spec_of(connection: Connection, item_set: ItemSet) -> bytes:
 
 def grow(connection: Connection, grown: ItemSet, members: Sequence[Item]) -> None:
     """Store the set's new counts and rounds, and the items that they add."""
-    change = item_sets.update().filter_by(number=grown.number)
-    connection.execute(change.values(cells=grown.cells, rounds=grown.rounds))
-    rows = [(grown.number, *member) for member in members]
-    bulk.insert(connection, items, ("item_set", *Item._fields), rows)
+    update(connection, grown, cells=grown.cells, rounds=grown.rounds)
+    add_items(connection, grown, members)
 
 
 def claimed_under(
