@@ -131,6 +131,17 @@ def test_comparisons_and_reports_use_one_grader(season, tmp_path):
     assert "its own summary keeps that score" in (tmp_path / "page.html").read_text()
 
 
+def test_a_regraded_copy_counts_as_stored_bytes(service):
+    alice = service.entrant("alice", daily_bytes=25_000)
+    run = hanoi(alice)
+    run.submit(next(iter(run.items())).id, 0, "x" * 15_000)
+    run.finalize()
+    with refused("RESOURCE_EXHAUSTED", "QUOTA_EXCEEDED"):
+        alice.regrade(run)
+    assert [each.id for each in alice.list_evaluations()] == [run.id]
+    assert service.operator.regrade(run).attempt_count == 1
+
+
 def test_a_regrade_is_no_way_round_labels_or_quotas(service):
     operator, alice = service.operator, service.entrant("alice", daily_items=6)
     item_set = shared_set(operator, sealed=False, max_labels=2)
@@ -237,6 +248,16 @@ def test_a_summary_is_only_under_graders_that_are_at_hand(operator):
     run = play(hanoi(operator), right=1)
     with refused("FAILED_PRECONDITION", "VERSION_CHANGED"):
         run.summary(graders={"hanoi": 1})
+
+
+def test_a_run_without_replies_has_no_summary_under_graders_that_nobody_has(service):
+    run = hanoi(service.operator)
+    run.finalize()
+    with refused("UNAVAILABLE", "SERVER_OUTDATED"):
+        run.summary(graders={"hanoi": 999})
+    assert upgrades.dump(service.db)["summaries"] == []
+    with later_grader() as version:
+        assert run.summary(graders={"hanoi": version}).regraded
 
 
 @pytest.mark.parametrize("keys_were_added", [False, True])

@@ -6,6 +6,7 @@ from tests.support.postgres import connected
 from tests.support.service import WRONG, cli, hanoi, play, refused, shared_set, solution
 from tests.support.upgrades import ONLY_LATER, dump, later_grader
 from unseen.client import ServiceError
+from unseen.evaluations import regrading
 
 REASON = "<b>A solver</b> answered"
 
@@ -118,6 +119,22 @@ def test_one_who_may_only_read_gets_no_item_before_retirement(service, operator,
     operator.retire_item_set(item_set)
     assert sum(each.grading.verdict.solved for each in run.attempts()) == 3
     assert len(list(run.items())) == 4
+
+
+def test_a_regraded_copy_is_shared_only_when_an_operator_says_so(service, operator):
+    run, alice = play(hanoi(operator), right=1), service.entrant("alice")
+    operator.share(run, entrant="alice")
+    copy = operator.regrade(run)
+    operator.share(run, revoke=True)
+    assert list(alice.list_evaluations()) == []
+    operator.share(copy, entrant="alice")
+    assert [each.id for each in alice.list_evaluations()] == [copy.id]
+
+
+def test_a_run_that_is_voided_while_it_is_regraded_has_a_voided_copy(operator, monkeypatch):
+    run = play(hanoi(operator), right=1)
+    monkeypatch.setattr(regrading, "prepare", lambda *_: operator.void(run, REASON))
+    assert operator.regrade(run).void_reason == REASON
 
 
 def test_a_shared_run_can_t_be_probed_and_can_be_taken_back(service, operator):

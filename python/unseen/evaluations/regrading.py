@@ -82,7 +82,11 @@ def can_score(call: Call, evaluation: Evaluation, graders: Graders) -> bool:
         return False
     if graders == todays(evaluation.item_set) and evaluation.replies_delete_time is None:
         return True
+    in_use = graders in (todays(evaluation.item_set), evaluation.item_set.final_graders)
     with call.database.read() as connection:
+        # Or one without replies would have a summary to keep for every version that is asked for.
+        if not (in_use or verdicts.any_under(connection, evaluation, graders)):
+            return False
         return not verdicts.ungraded(connection, evaluation, graders, attempts.BEFORE_FIRST, 1, 0)
 
 

@@ -62,6 +62,12 @@ def add(connection: Connection, evaluation: Evaluation, columns: Mapping[str, li
     return sum(map(len, columns["payload"]))
 
 
+def size(connection: Connection, evaluation: Evaluation) -> int:
+    """The bytes of all its attempts, as `add` counts them."""
+    query = select(func.sum(func.length(attempts.c.payload)))
+    return connection.scalar(query.where(attempts.c.evaluation == evaluation.number)) or 0
+
+
 def remove(connection: Connection, evaluation: Evaluation, slot: Slot) -> None:
     connection.execute(attempts.delete().where(*_AT_SLOT), _address(evaluation, slot))
 

@@ -58,6 +58,11 @@ def ungraded(
     return connection.execute(query.add_columns(attempts.c.payload).limit(fitting or 1)).all()
 
 
+def any_under(connection: Connection, evaluation: Evaluation, graders: Graders) -> bool:
+    match = {"evaluation": evaluation.number, "graders": graders_text(graders)}
+    return connection.scalar(select(verdicts.c.item).filter_by(**match).limit(1)) is not None
+
+
 def add(
     connection: Connection,
     evaluation: Evaluation,
