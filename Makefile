@@ -4,7 +4,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PROTOC ?= .tools/protoc/bin
 STUBS ?= python
-HARNESSES := inspect lm-eval openenv verifiers
+HARNESSES := inspect lm-eval openenv ray verifiers
 UV := .tools/build/bin/uv --quiet
 RUST := Cargo.toml Cargo.lock $(shell find rust/core rust/bindings protos -type f)
 

@@ -12,7 +12,7 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 PUZZLE_PAGES = [f"puzzles/{puzzle.name}.md" for puzzle in unseen.catalog()]
 
 
-@pytest.mark.parametrize("page", ["grading.md", "library.md", *PUZZLE_PAGES])
+@pytest.mark.parametrize("page", ["data.md", "grading.md", "library.md", *PUZZLE_PAGES])
 def test_examples_print_what_the_page_shows(page, tmp_path):
     assert any(follow(page, tmp_path))
 

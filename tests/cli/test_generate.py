@@ -109,7 +109,7 @@ def test_repeats_are_passed_over_among_more_fingerprints_than_memory_holds(monke
     assert (last, stream.tally) == (expected, (index + 1, count, 0))
     assert index > count * 1.1
     monkeypatch.setenv("TMPDIR", str(tmp_path / "missing"))
-    with pytest.raises(unseen.InputError, match="missing: .*set TMPDIR"):
+    with pytest.raises(unseen.InputError, match=r"missing: .*set TMPDIR"):
         generator.stream(count, [], (0, 1)).take(count)
 
 

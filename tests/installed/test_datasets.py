@@ -62,3 +62,14 @@ assert set(rows["puzzle"]) == set({names})
 """
     (tmp_path / "load.py").write_text(CHECK_REWARDS + checks)
     assert json.loads(run("python load.py")) == [1] * 3 * len(names)
+
+
+def test_the_data_page_loads_the_files_that_it_makes(inside, tmp_path):
+    run = inside(".tools/lm-eval")
+    run("".join(block for block in blocks("data.md", "sh") if " -o " in block))
+    checks = """
+assert not set(data["train"]["fingerprint"]) & set(data["test"]["fingerprint"])
+print(len(data["train"]), len(data["test"]), len(parts))
+"""
+    (tmp_path / "page.py").write_text("".join(blocks("data.md", "python")) + checks)
+    assert run("python page.py") == "4000 400 202\n"
