@@ -27,3 +27,10 @@ def test_links(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", linked.read_text("utf-8").lower(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", it).replace(" ", "-") for it in headings]
+
+
+def test_the_readme_lists_every_page():
+    """The puzzles' own pages are listed in puzzles.md."""
+    listed = set(re.findall(r"\]\(([^)#]*)\)", PAGES[0].read_text("utf-8")))
+    pages = {page.relative_to(ROOT).as_posix() for page in PAGES[1:]}
+    assert {page for page in pages if not page.startswith("docs/puzzles/")} <= listed
