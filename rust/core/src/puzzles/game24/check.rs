@@ -1,5 +1,7 @@
 //! Checks an answer against the rules.
 
+use std::fmt::Write;
+
 use super::expression::Expression;
 use super::form::Form;
 use super::instance::{Answer, Fault, Game24, listed};
@@ -31,23 +33,24 @@ impl Game24 {
         let value = expression.fold(take, Ratio::negated, |left, op, right| {
             op.apply(left, right).inspect(|_| done += 1)
         });
-        let (reason, predicate) = match (value, stranger) {
-            (Some(value), _) if used.count_ones() as usize == self.numbers.len() => {
-                return Ok(value);
-            }
+        let (reason, message) = match (value, stranger) {
+            (Some(value), _) if used + 1 == 1 << self.numbers.len() => return Ok(value),
             (Some(_), _) => {
                 let unused = self.numbers.iter().zip(0..).filter(|(_, bit)| used >> bit & 1 == 0);
-                ("number_unused", format!("leaves out {}", listed(unused.map(|(n, _)| n))))
+                let unused = listed(unused.map(|(number, _)| number));
+                ("number_unused", format!("the expression leaves out {unused}"))
             }
-            (None, Some(number)) if self.numbers.contains(&number) => {
-                ("number_reused", format!("uses {number} more often than it is listed"))
-            }
-            (None, Some(number)) => {
-                ("number_not_dealt", format!("uses {number}, which is not one of the numbers"))
-            }
-            (None, None) => ("division_by_zero", "divides by zero".to_owned()),
+            (None, Some(number)) if self.numbers.contains(&number) => (
+                "number_reused",
+                format!("the expression uses {number} more often than it is listed"),
+            ),
+            (None, Some(number)) => (
+                "number_not_dealt",
+                format!("the expression uses {number}, which is not one of the numbers"),
+            ),
+            (None, None) => ("division_by_zero", "the expression divides by zero".to_owned()),
         };
-        Err(Verdict::illegal(done + 1, reason, format!("the expression {predicate}")))
+        Err(Verdict::illegal(done + 1, reason, message))
     }
 
     /// Out of its context, the source may read as legal: `y**(…)` leaves `**(…)`. Then only its
@@ -144,9 +147,10 @@ impl Answers for Game24 {
 
     fn diagnose(&self, text: &str, verdict: &mut Verdict) {
         if let Some((number, step)) = self.fatal_step(text) {
-            let (message, target) = (&verdict.message, self.target);
-            verdict.message =
-                format!("{message}; after step {number}, {step}, {target} was out of reach").into();
+            let (message, target) = (verdict.message.to_mut(), self.target);
+            message.reserve(64);
+            write!(message, "; after step {number}, {step}, {target} was out of reach")
+                .expect("a String takes any text");
             verdict.metrics.push(("out_of_reach_step", Metric::Count(number)));
         }
     }

@@ -1,5 +1,7 @@
 //! An instance, and the types that its parts share.
 
+use std::fmt::{Display, Write};
+
 use super::expression::Expression;
 use super::ratio::{Op, Ratio};
 
@@ -16,8 +18,13 @@ pub struct Game24 {
     pub solvable: Option<bool>,
 }
 
-pub fn listed(values: impl IntoIterator<Item: ToString>) -> String {
-    values.into_iter().map(|value| value.to_string()).collect::<Vec<_>>().join(", ")
+pub fn listed(values: impl IntoIterator<Item: Display>) -> String {
+    let mut text = String::with_capacity(32);
+    for value in values {
+        let comma = if text.is_empty() { "" } else { ", " };
+        write!(text, "{comma}{value}").expect("a String takes any text");
+    }
+    text
 }
 
 #[derive(Debug, Clone, PartialEq)]

@@ -43,7 +43,7 @@ impl Game24 {
     }
 
     fn has_solution(&self) -> bool {
-        self.solvable.unwrap_or_else(|| Solver::new(&self.values()).reaches(self.target.into()))
+        self.solvable.unwrap_or_else(|| solve::reaches(&self.values(), self.target.into()))
     }
 }
 

@@ -43,6 +43,7 @@ impl Op {
     }
 
     /// None for a division by zero.
+    #[inline]
     pub fn apply(self, left: Ratio, right: Ratio) -> Option<Ratio> {
         let [sum, _, difference, product, _, quotient] = left.joins(right);
         match self {
@@ -117,7 +118,13 @@ impl Ratio {
     }
 
     /// The numerator and the denominator in lowest terms.
+    #[inline]
     pub fn terms(self) -> (i128, i128) {
+        if self.denominator == 1 { (self.numerator, 1) } else { self.reduced() }
+    }
+
+    #[inline(never)]
+    fn reduced(self) -> (i128, i128) {
         let (mut divisor, mut rest) = (self.denominator, self.numerator.abs());
         while rest != 0 {
             (divisor, rest) = (rest, divisor % rest);
@@ -136,6 +143,17 @@ impl Ratio {
         numerator as f64 / denominator as f64
     }
 
+    /// The numerator and the denominator, modulo 2^64.
+    #[inline]
+    pub fn low_bits(self) -> (u64, u64) {
+        (self.numerator as u64, self.denominator as u64)
+    }
+
+    #[inline]
+    fn is_tiny(self) -> bool {
+        (self.numerator | self.denominator) as u128 >> 32 == 0
+    }
+
     #[inline]
     fn small(self) -> Option<(i64, i64)> {
         let bits = self.numerator.unsigned_abs() | self.denominator as u128;
@@ -151,14 +169,13 @@ impl From<u32> for Ratio {
 }
 
 impl PartialEq for Ratio {
-    #[inline]
+    #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
-        match (self.small(), other.small()) {
-            (Some((a, b)), Some((c, d))) => {
-                i128::from(a) * i128::from(d) == i128::from(c) * i128::from(b)
-            }
-            _ => self.terms() == other.terms(),
-        }
+        // The low bits of the cross products tell nearly all fractions apart, and are the whole of
+        // them for small ones that aren't negative.
+        let ((a, b), (c, d)) = (self.low_bits(), other.low_bits());
+        a.wrapping_mul(d) == c.wrapping_mul(b)
+            && (self.is_tiny() && other.is_tiny() || self.terms() == other.terms())
     }
 }
 
@@ -176,7 +193,7 @@ impl Hash for Ratio {
 impl fmt::Display for Ratio {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.terms() {
-            (numerator, 1) => write!(f, "{numerator}"),
+            (numerator, 1) => numerator.fmt(f),
             (numerator, denominator) => write!(f, "{numerator}/{denominator}"),
         }
     }

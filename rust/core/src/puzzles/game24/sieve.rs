@@ -1,8 +1,4 @@
-//! Rules out most hands of four that have no solution, many times faster than the solver does.
-//!
-//! A solution is an equation between five numbers: the hand and the target. Any such equation can
-//! be rearranged so that one of the five stands alone, and the other side joins two pairs. There
-//! are 15 ways to choose those, and a pair has five values, as no negative one is ever needed.
+//! Rules out nearly all that a search would try, many times faster than exact arithmetic does.
 //!
 //! Fractions are cross-multiplied modulo 2^16, which the processor does eight at a time. A true
 //! equation stays true that way, and so does one that is rearranged into 0/0. A false one may come
@@ -10,60 +6,78 @@
 
 use std::num::Wrapping;
 
+use super::ratio::Ratio;
+
 type Residue = Wrapping<u16>;
 
-/// The values of a pair, filled up with repeats to the width of a vector register.
-struct Pair {
+/// The values of two numbers, filled up with repeats to the width of a vector register.
+pub struct Pair {
     numerators: [Residue; 8],
     denominators: [Residue; 8],
 }
 
+/// So many of a pair's values leave out only that of the second number minus the first.
 const VALUES: usize = 5;
 
 impl Pair {
-    fn new(first: u32, second: u32) -> Self {
-        let [a, b, gap, one] = [first, second, first.abs_diff(second), 1].map(residue);
+    #[inline(always)]
+    pub fn new(first: Ratio, second: Ratio) -> Self {
+        let ([a, b], [c, d]) = (residues(first), residues(second));
+        let (ad, cb, bd) = (a * d, c * b, b * d);
         Self {
-            numerators: [a + b, gap, a * b, a, b, b, b, b],
-            denominators: [one, one, one, b, a, a, a, a],
+            numerators: [ad + cb, ad - cb, a * c, ad, cb, cb - ad, cb - ad, cb - ad],
+            denominators: [bd, bd, bd, cb, ad, bd, bd, bd],
         }
     }
 
-    /// Whether a value of this pair and one of `other` may join to give `alone`.
-    fn may_join(&self, other: &Self, alone: Residue) -> bool {
-        let mut found = [0_u16; 8];
-        for (&p, &q) in self.numerators.iter().zip(&self.denominators).take(VALUES) {
-            for (lane, found) in found.iter_mut().enumerate() {
-                let (r, s) = (other.numerators[lane], other.denominators[lane]);
-                let (x, y, goal) = (p * s, r * q, alone * q * s);
-                let adds = (x + y == goal) | (x - y == goal) | (y - x == goal);
-                let multiplies = (p * r == goal) | (x == alone * y) | (y == alone * x);
-                *found |= u16::from(adds | multiplies);
-            }
+    /// Whether a value of this pair may join with `value` to give `goal`.
+    #[inline(always)]
+    pub fn may_give(&self, value: Ratio, goal: Ratio) -> bool {
+        self.hits(residues(value), residues(goal)) != [0; 8]
+    }
+
+    #[inline(always)]
+    fn hits(&self, [p, q]: [Residue; 2], [m, n]: [Residue; 2]) -> [u16; 8] {
+        let (pn, qn, mp, mq) = (p * n, q * n, m * p, m * q);
+        let mut hits = [0; 8];
+        for (lane, hit) in hits.iter_mut().enumerate() {
+            let (r, s) = (self.numerators[lane], self.denominators[lane]);
+            let (x, y, goal) = (pn * s, qn * r, mq * s);
+            let adds = (x + y == goal) | (x - y == goal) | (y - x == goal);
+            let multiplies = (pn * r == goal) | (x == mq * r) | (y == mp * s);
+            *hit = u16::from(adds | multiplies);
         }
-        found != [0; 8]
+        hits
     }
 }
 
-fn residue(number: u32) -> Residue {
-    Wrapping(number as u16)
+#[inline(always)]
+fn residues(value: Ratio) -> [Residue; 2] {
+    let (numerator, denominator) = value.low_bits();
+    [Wrapping(numerator as u16), Wrapping(denominator as u16)]
 }
 
-/// False only if it is proved that `numbers` can't make `target`.
+/// False only if it is proved that `numbers`, a hand of four, can't make `target`.
+///
+/// A solution is an equation between five numbers: the hand and the target. Any such equation can
+/// be rearranged so that one of the five stands alone, and the other side joins two pairs. There
+/// are 15 ways to choose those, and no negative value is ever needed.
 pub fn may_reach(numbers: &[u32], target: u32) -> bool {
     let &[a, b, c, d] = numbers else { return true };
     let five = [a, b, c, d, target];
+    let pair = |a: u32, b: u32| Pair::new(a.max(b).into(), a.min(b).into());
     (0..five.len()).any(|turn| {
         let [alone, a, b, c, d] = std::array::from_fn(|at| five[(turn + at) % five.len()]);
-        [[a, b, c, d], [a, c, b, d], [a, d, b, c]]
-            .into_iter()
-            .any(|[a, b, c, d]| Pair::new(a, b).may_join(&Pair::new(c, d), residue(alone)))
+        [[a, b, c, d], [a, c, b, d], [a, d, b, c]].into_iter().any(|[a, b, c, d]| {
+            let (left, right, alone) = (pair(a, b), pair(c, d), residues(alone.into()));
+            let value = |at: usize| [left.numerators[at], left.denominators[at]];
+            (0..VALUES).any(|at| right.hits(value(at), alone) != [0; 8])
+        })
     })
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::ratio::Ratio;
     use super::super::solve::Solver;
     use super::*;
     use crate::seed::Rng;

@@ -11,6 +11,7 @@ use std::collections::BTreeSet;
 use super::form::Form;
 use super::instance::Step;
 use super::ratio::{JOINS, Op, Ratio};
+use super::sieve::Pair;
 use super::values::Values;
 
 /// Bit i stands for the i-th number.
@@ -41,7 +42,8 @@ impl<'a> Solver<'a> {
             largest_table: (numbers.len() as u32).clamp(4, 6) - 2,
             signed: numbers.iter().any(|number| number.is_negative()),
             whole_only: false,
-            nodes: Cell::new(0),
+            // A value costs two to table, and the numbers themselves are the first.
+            nodes: Cell::new(2 * numbers.len() as u64),
         }
     }
 
@@ -112,6 +114,7 @@ impl<'a> Solver<'a> {
     fn makes(&self, subset: Subset, goal: Ratio) -> bool {
         match self.table(subset) {
             Some(values) => values.contains(goal),
+            None if subset.is_power_of_two() => self.values(subset)[0] == goal,
             None => self.any_split(subset, goal, &mut |_| true),
         }
     }
@@ -119,14 +122,14 @@ impl<'a> Solver<'a> {
     /// Shows `accept` the ways to end on `goal` until it takes one.
     fn any_split(&self, set: Subset, goal: Ratio, accept: &mut dyn FnMut(Split) -> bool) -> bool {
         for (small, large) in halves(set) {
-            let (values, table) = (&self.values(small).list, self.table(large));
+            let (values, table) = (self.values(small), self.table(large));
             self.spend(JOINS.len() * values.len());
             for &value in values {
-                let needs = self.needs(value, goal, large);
-                // Nearly every search ends here, so it pays to have no branch for each need.
-                if table.is_some_and(|table| table.rules_out(&needs)) {
+                // Nearly every search ends here.
+                if table.is_some_and(|table| !table.may_give(value, goal)) {
                     continue;
                 }
+                let needs = self.needs(value, goal, large);
                 for (needed, (op, swapped)) in needs.into_iter().zip(JOINS) {
                     if let Some(needed) = needed
                         && self.admits(needed)
@@ -168,34 +171,90 @@ impl<'a> Solver<'a> {
 
     #[inline]
     fn table(&self, subset: Subset) -> Option<&Values> {
-        (subset.count_ones() <= self.largest_table).then(|| self.values(subset))
+        let is_tabled = (2..=self.largest_table).contains(&subset.count_ones());
+        is_tabled.then(|| self.tabled(subset))
     }
 
     #[inline]
-    fn values(&self, subset: Subset) -> &Values {
+    fn values(&self, subset: Subset) -> &[Ratio] {
+        if subset & (subset - 1) == 0 {
+            return std::slice::from_ref(&self.numbers[subset.trailing_zeros() as usize]);
+        }
+        self.tabled(subset).list()
+    }
+
+    #[inline]
+    fn tabled(&self, subset: Subset) -> &Values {
         self.tables[subset].get_or_init(|| self.tabulate(subset))
     }
 
     fn tabulate(&self, subset: Subset) -> Values {
-        let mut list = Vec::with_capacity(JOINS.len());
-        if subset.is_power_of_two() {
-            list.push(self.numbers[subset.trailing_zeros() as usize]);
+        let others = subset & (subset - 1);
+        if others & (others - 1) == 0 {
+            let (first, second) = (self.values(others)[0], self.values(subset ^ others)[0]);
+            let values = Values::few(first, second, |value| self.admits(value));
+            self.spend(2 * values.list().len());
+            return values;
         }
+        let mut list = Vec::with_capacity(128);
         for (small, large) in halves(subset) {
-            for &first in &self.values(small).list {
-                for &second in &self.values(large).list {
-                    let results = first.joins(second).into_iter().flatten();
-                    list.extend(results.filter(|&result| self.admits(result)));
+            for &first in self.values(small) {
+                for &second in self.values(large) {
+                    joined(first, second)
+                        .filter(|&it| self.admits(it))
+                        .for_each(|it| list.push(it));
                 }
             }
         }
         self.spend(2 * list.len());
-        Values::new(list)
+        Values::many(list)
     }
 
     fn spend(&self, nodes: usize) {
         self.nodes.set(self.nodes.get() + nodes as u64);
     }
+}
+
+/// Whether the numbers make `goal`. Up to four are quicker to try than to set the solver up for.
+pub fn reaches(numbers: &[Ratio], goal: Ratio) -> bool {
+    match *numbers {
+        [only] => only == goal,
+        [a, b] => two_reach(a, b, goal),
+        [a, b, c] => three_reach(a, b, c, goal),
+        [_, _, _, _] => {
+            let signed = numbers.iter().any(|number| number.is_negative());
+            let pairings = [
+                [0, 1, 2, 3],
+                [2, 3, 0, 1],
+                [0, 2, 1, 3],
+                [1, 3, 0, 2],
+                [0, 3, 1, 2],
+                [1, 2, 0, 3],
+            ];
+            pairings.into_iter().any(|[a, b, c, d]| {
+                let mut values =
+                    joined(numbers[a], numbers[b]).filter(|it| signed || !it.is_negative());
+                values.any(|value| three_reach(value, numbers[c], numbers[d], goal))
+            })
+        }
+        _ => Solver::new(numbers).reaches(goal),
+    }
+}
+
+fn two_reach(a: Ratio, b: Ratio, goal: Ratio) -> bool {
+    joined(a, b).any(|value| value == goal)
+}
+
+fn three_reach(a: Ratio, b: Ratio, c: Ratio, goal: Ratio) -> bool {
+    let exactly = |a, b, c| joined(a, b).any(|value| two_reach(value, c, goal));
+    Pair::new(a, b).may_give(c, goal) && exactly(a, b, c)
+        || Pair::new(a, c).may_give(b, goal) && exactly(a, c, b)
+        || Pair::new(b, c).may_give(a, goal) && exactly(b, c, a)
+}
+
+#[inline(always)]
+fn joined(first: Ratio, second: Ratio) -> impl Iterator<Item = Ratio> {
+    first.joins(second).into_iter().flatten()
 }
 
 /// Every way to split a set in two, once each, with the smaller part first.

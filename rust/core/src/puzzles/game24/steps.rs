@@ -1,12 +1,13 @@
 //! Playing step by step: each step joins two of the numbers that are left.
 
-use std::fmt;
+use std::cmp::Ordering;
+use std::fmt::{self, Write};
 
 use super::expression::{Node, Written};
 use super::instance::{Answer, Game24, Step, listed};
 use super::ratio::{JOINS, Op, Ratio};
 use super::read;
-use super::solve::{Solver, ordered};
+use super::solve::{Solver, ordered, reaches};
 use crate::error::Result;
 use crate::picture::{Shape, Tone};
 use crate::puzzle::Stepwise;
@@ -28,11 +29,13 @@ impl Step {
 
 impl fmt::Display for Step {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [left, right] = [self.left, self.right].map(|value| {
+        let operand = |value: Ratio, f: &mut fmt::Formatter<'_>| {
             let is_plain = value.is_whole() && !value.is_negative();
-            if is_plain { value.to_string() } else { format!("({value})") }
-        });
-        write!(f, "{left} {} {right}", self.op.symbol())?;
+            if is_plain { value.fmt(f) } else { write!(f, "({value})") }
+        };
+        operand(self.left, f)?;
+        [' ', self.op.symbol(), ' '].into_iter().try_for_each(|mark| f.write_char(mark))?;
+        operand(self.right, f)?;
         self.result.or_else(|| self.value()).map_or(Ok(()), |result| write!(f, " = {result}"))
     }
 }
@@ -47,12 +50,14 @@ impl Game24 {
         }
         // A line at a time, as the first step or two nearly always settle it.
         let lines = text.lines().filter(|line| line.bytes().any(|byte| byte.is_ascii_digit()));
-        let steps = lines.flat_map(|line| self.read_steps(line)).take(self.numbers.len());
-        let mut left = self.start();
-        for ((step, _), number) in steps.zip(1..) {
-            self.apply(&mut left, &step).ok()?;
-            if !reaches(&left, self.target.into()) {
-                return (number > 1 || self.has_solution()).then_some((number, step));
+        let (mut left, mut number) = (self.start(), 0);
+        for line in lines {
+            for (step, _) in &self.read_steps(line) {
+                self.apply(&mut left, step).ok()?;
+                number += 1;
+                if !reaches(&left, self.target.into()) {
+                    return (number > 1 || self.has_solution()).then_some((number, *step));
+                }
             }
         }
         None
@@ -87,7 +92,9 @@ impl Stepwise for Game24 {
     }
 
     fn start(&self) -> Vec<Ratio> {
-        sorted(self.values())
+        let mut numbers = self.numbers.clone();
+        numbers.sort_unstable();
+        numbers.iter().map(|&number| number.into()).collect()
     }
 
     fn read_steps(&self, text: &str) -> Vec<(Step, usize)> {
@@ -101,24 +108,25 @@ impl Stepwise for Game24 {
     }
 
     fn apply(&self, state: &mut Vec<Ratio>, step: &Step) -> std::result::Result<(), Violation> {
-        let mut rest = state.clone();
-        let mut take = |operand: Ratio| match rest.iter().position(|&value| value == operand) {
-            Some(index) => Ok(rest.remove(index)),
-            None => {
+        let find = |operand: Ratio, taken: Option<usize>| {
+            let is_free = |&index: &usize| state[index] == operand && Some(index) != taken;
+            (0..state.len()).find(is_free).ok_or_else(|| {
                 let twice = if state.contains(&operand) { " twice" } else { "" };
                 let predicate =
                     format!("uses {operand}{twice}, but the numbers left are {}", listed(&*state));
-                Err(Violation::new("number_not_left", predicate))
-            }
+                Violation::new("number_not_left", predicate)
+            })
         };
-        let (left, right) = (take(step.left)?, take(step.right)?);
-        let value = step.op.apply(left, right);
+        let left = find(step.left, None)?;
+        let right = find(step.right, Some(left))?;
+        let value = step.op.apply(state[left], state[right]);
         let value = value.ok_or_else(|| Violation::new("division_by_zero", "divides by zero"))?;
         if let Some(stated) = step.result.filter(|&stated| stated != value) {
             return Err(Violation::new("wrong_result", format!("gives {value}, not {stated}")));
         }
-        rest.push(value);
-        *state = sorted(rest);
+        state.remove(left.max(right));
+        state.remove(left.min(right));
+        state.insert(state.partition_point(|other| order(other, &value).is_le()), value);
         Ok(())
     }
 
@@ -153,7 +161,7 @@ impl Stepwise for Game24 {
     }
 
     fn is_alive(&self, state: &Vec<Ratio>) -> Result<bool> {
-        Ok(Solver::new(state).reaches(self.target.into()))
+        Ok(reaches(state, self.target.into()))
     }
 
     /// The expression behind the last result.
@@ -205,24 +213,9 @@ impl Stepwise for Game24 {
     }
 }
 
-/// Up to three numbers are quicker to try than to set the solver up for.
-fn reaches(numbers: &[Ratio], goal: Ratio) -> bool {
-    let joined = |a: Ratio, b| a.joins(b).into_iter().flatten();
-    match *numbers {
-        [only] => only == goal,
-        [a, b] => joined(a, b).any(|value| value == goal),
-        [a, b, c] => [(a, b, c), (a, c, b), (b, c, a)]
-            .into_iter()
-            .any(|(a, b, c)| joined(a, b).any(|value| reaches(&[value, c], goal))),
-        _ => Solver::new(numbers).reaches(goal),
-    }
-}
-
-fn sorted(mut values: Vec<Ratio>) -> Vec<Ratio> {
-    values.sort_by(|a, b| {
-        a.approximate().total_cmp(&b.approximate()).then_with(|| a.terms().cmp(&b.terms()))
-    });
-    values
+/// Floats order all but the closest values, and never overflow as cross products could.
+fn order(a: &Ratio, b: &Ratio) -> Ordering {
+    a.approximate().total_cmp(&b.approximate()).then_with(|| a.terms().cmp(&b.terms()))
 }
 
 fn literal(value: Ratio) -> Written {

@@ -3,43 +3,62 @@
 use rustc_hash::FxHashSet;
 
 use super::ratio::{JOINS, Ratio};
+use super::sieve::Pair;
 
-/// Up to this many values, a scan beats hashing.
-const SHORT_LIST: usize = JOINS.len();
-
-pub struct Values {
-    /// In the order they were found, which doesn't depend on any hash.
-    pub list: Vec<Ratio>,
-    /// For a short list: the approximation of each value, which rules out nearly all goals at once.
-    sketch: [f64; SHORT_LIST],
-    /// For a long list.
-    set: FxHashSet<Ratio>,
+/// The list is in the order they were found, which doesn't depend on any hash.
+pub enum Values {
+    /// Those of two numbers, for which a scan beats allocating and hashing.
+    Few {
+        list: [Ratio; JOINS.len()],
+        count: usize,
+        pair: Pair,
+    },
+    Many {
+        list: Vec<Ratio>,
+        set: FxHashSet<Ratio>,
+    },
 }
 
 impl Values {
-    pub fn new(mut list: Vec<Ratio>) -> Self {
-        let (mut sketch, mut set) = ([f64::NAN; SHORT_LIST], FxHashSet::default());
-        if list.len() <= SHORT_LIST {
-            sketch.iter_mut().zip(&list).for_each(|(slot, value)| *slot = value.approximate());
-        } else {
-            set.reserve(list.len());
-            list.retain(|&value| set.insert(value));
+    /// The joins of two numbers that `admits` accepts.
+    #[inline]
+    pub fn few(first: Ratio, second: Ratio, admits: impl Fn(Ratio) -> bool) -> Self {
+        let (mut list, mut count) = ([first; JOINS.len()], 0);
+        first.joins(second).into_iter().flatten().filter(|&it| admits(it)).for_each(|value| {
+            list[count] = value;
+            count += 1;
+        });
+        Self::Few { list, count, pair: Pair::new(first, second) }
+    }
+
+    pub fn many(mut list: Vec<Ratio>) -> Self {
+        let mut set = FxHashSet::with_capacity_and_hasher(list.len(), Default::default());
+        list.retain(|&value| set.insert(value));
+        Self::Many { list, set }
+    }
+
+    #[inline]
+    pub fn list(&self) -> &[Ratio] {
+        match self {
+            Self::Few { list, count, .. } => &list[..*count],
+            Self::Many { list, .. } => list,
         }
-        Self { list, sketch, set }
     }
 
     #[inline]
     pub fn contains(&self, goal: Ratio) -> bool {
-        if self.set.is_empty() { self.list.contains(&goal) } else { self.set.contains(&goal) }
+        match self {
+            Self::Few { .. } => self.list().contains(&goal),
+            Self::Many { set, .. } => set.contains(&goal),
+        }
     }
 
-    /// True only if it holds none of the goals.
+    /// False only if none of them gives `goal` when it is joined with `value`.
     #[inline(always)]
-    pub fn rules_out(&self, goals: &[Option<Ratio>; JOINS.len()]) -> bool {
-        let resembles = |goal: &Option<Ratio>| {
-            let goal = goal.map_or(f64::NAN, Ratio::approximate);
-            self.sketch.iter().fold(false, |found, &value| found | (value == goal))
-        };
-        self.set.is_empty() && !goals.iter().fold(false, |found, goal| found | resembles(goal))
+    pub fn may_give(&self, value: Ratio, goal: Ratio) -> bool {
+        match self {
+            Self::Few { pair, .. } => pair.may_give(value, goal),
+            Self::Many { .. } => true,
+        }
     }
 }

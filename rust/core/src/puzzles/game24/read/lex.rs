@@ -12,8 +12,7 @@ pub struct Lexer<'a, F> {
     pub text: &'a str,
     pub at: usize,
     pub last: Token,
-    /// The last token is an operator with an operand before it.
-    pub dangling: bool,
+    pub before_last: Kind,
     /// Brackets opened in this paragraph and not closed.
     pub depth: usize,
     /// Asterisks of emphasis opened on this line and not closed.
@@ -24,12 +23,13 @@ pub struct Lexer<'a, F> {
 }
 
 pub fn scan(text: &str, sink: impl FnMut(Token)) {
-    let (at, dangling, depth, emphasis, in_table, in_list) = Default::default();
+    let (at, depth, emphasis, in_table, in_list) = Default::default();
     let last = Token { kind: Kind::Paragraph, start: 0, end: 0 };
-    let mut lexer = Lexer { text, at, last, dangling, depth, emphasis, in_table, in_list, sink };
+    let mut lexer =
+        Lexer { text, at, last, before_last: last.kind, depth, emphasis, in_table, in_list, sink };
     lexer.start_line();
-    while lexer.at < text.len() {
-        lexer.advance();
+    while let Some(&byte) = text.as_bytes().get(lexer.at) {
+        if byte == b' ' { lexer.at += 1 } else { lexer.advance(byte) }
     }
     lexer.emit(Kind::Paragraph, 0);
 }
@@ -84,9 +84,9 @@ impl<'a, F: FnMut(Token)> Lexer<'a, F> {
             && (self.operand_at(self.at + length) || self.quantity_at(self.at + length))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn emit(&mut self, kind: Kind, length: usize) {
-        self.dangling = matches!(kind, Kind::Op(_)) && self.after_operand();
+        self.before_last = self.last.kind;
         match kind {
             Kind::Open(_) => self.depth += 1,
             Kind::Close(_) => self.depth = self.depth.saturating_sub(1),
@@ -97,56 +97,60 @@ impl<'a, F: FnMut(Token)> Lexer<'a, F> {
         (self.sink)(self.last);
     }
 
-    fn advance(&mut self) {
-        let (before, next) = (self.previous(), self.byte(self.at + 1));
-        let (kind, length) = match self.byte(self.at) {
+    #[inline(always)]
+    fn advance(&mut self, byte: u8) {
+        let (before, next) = (|| self.previous(), || self.byte(self.at + 1));
+        let (kind, length) = match byte {
             b'&' | b'@' if self.has_terms(1) => (Kind::Foreign, 1),
-            b' ' | b'\t' | b'$' | b'"' | b'\'' | b'_' | b'~' | b'&' => return self.at += 1,
+            b'\t' | b'$' | b'"' | b'\'' | b'_' | b'~' | b'&' => return self.at += 1,
             b'\n' => return self.line_break(),
             b'`' => return self.backticks(),
             b'*' => return self.asterisks(),
-            b'-' | b'=' if next == b'>' => (Kind::Pause, 2),
+            b'-' | b'=' if next() == b'>' => (Kind::Pause, 2),
             b'-' => return self.dashes(),
             b'0'..=b'9' => self.number(),
             b'a'..=b'z' | b'A'..=b'Z' => self.word(),
             b'\\' => (Kind::Foreign, self.word_at(self.at + 1).1 - self.at),
             b'+' => (Kind::Op(Op::Add), 1),
-            b'/' if next == b'/' && self.has_terms(2) => (Kind::Foreign, 2),
-            b'/' if next == b'/' || next == b'*' && self.prose_at(self.at + 2) => (Kind::Stop, 2),
+            b'/' if next() == b'/' && self.has_terms(2) => (Kind::Foreign, 2),
+            b'/' if next() == b'/' || next() == b'*' && self.prose_at(self.at + 2) => {
+                (Kind::Stop, 2)
+            }
             b'/' => (Kind::Op(Op::Divide), 1),
             b'(' => (Kind::Open(Bracket::Round), 1),
             b')' => (Kind::Close(Bracket::Round), 1),
             b'[' => self.citation().unwrap_or((Kind::Open(Bracket::Square), 1)),
             b']' => (Kind::Close(Bracket::Square), 1),
             // Two boxes side by side are two answers, not a product.
-            BOX if self.after_operand() && !matches!(before, b'0'..=b'9' | b')') => {
+            BOX if self.after_operand() && !matches!(before(), b'0'..=b'9' | b')') => {
                 (Kind::Pause, 0)
             }
             b'{' | BOX => (Kind::Open(Bracket::Curly), 1),
             b'}' | END_OF_BOX => (Kind::Close(Bracket::Curly), 1),
             b'=' if self.rest().starts_with("=/=") => (Kind::Differs, 3),
-            b'=' => (Kind::Equals, if next == b'=' { 2 } else { 1 }),
-            b'!' if next == b'=' => (Kind::Differs, 2),
-            b'!' if matches!(before, b'0'..=b'9' | b')' | b']') => (Kind::Factorial, 1),
+            b'=' => (Kind::Equals, if next() == b'=' { 2 } else { 1 }),
+            b'!' if next() == b'=' => (Kind::Differs, 2),
+            b'!' if matches!(before(), b'0'..=b'9' | b')' | b']') => (Kind::Factorial, 1),
             b'!' | b'?' | b'#' => (Kind::Stop, 1),
-            b'.' if next == b'.' => self.ellipsis(),
+            b'.' if next() == b'.' => self.ellipsis(),
             b'.' => self.dot(),
             // A JSON key starts afresh.
-            b':' if matches!(before, b'"' | b'\'') => (Kind::Stop, 1),
+            b':' if matches!(before(), b'"' | b'\'') => (Kind::Stop, 1),
             b':' if self.is_ratio() => (Kind::Op(Op::Divide), 1),
             b':' => (Kind::Colon, if self.rest().starts_with(":- ") { 2 } else { 1 }),
             b'<' | b'>' => self.angle_bracket(),
-            b'%' if before == b' ' && self.prose_at(self.at + 1) => (Kind::Stop, 1),
+            b'%' if before() == b' ' && self.prose_at(self.at + 1) => (Kind::Stop, 1),
             b'^' | b'%' => (Kind::Foreign, 1),
             b'|' if !self.in_table => (Kind::Foreign, 1),
-            byte if byte.is_ascii() => (Kind::Pause, 1),
+            _ if byte.is_ascii() => (Kind::Pause, 1),
             _ => self.symbol(),
         };
         self.emit(kind, length);
     }
 
+    #[inline(always)]
     fn number(&self) -> (Kind, usize) {
-        let (mut end, mut kind) = (self.past_digits(self.at), Kind::Number);
+        let (mut end, mut kind) = (self.past_digits(self.at + 1), Kind::Number);
         while matches!(self.byte(end), b'.' | b',') && self.byte(end + 1).is_ascii_digit() {
             let next = self.past_digits(end + 1);
             // Any other comma between digits is a decimal comma, or makes a list of them.

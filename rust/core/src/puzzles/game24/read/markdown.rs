@@ -27,7 +27,8 @@ impl<F: FnMut(Token)> Lexer<'_, F> {
 
     /// Whether the expression so far runs on into the line that starts at `at`.
     fn goes_on_at(&self, at: usize) -> bool {
-        if self.dangling || matches!(self.last.kind, Kind::Open(_)) {
+        let dangles = matches!(self.last.kind, Kind::Op(_)) && self.before_last.ends_operand();
+        if dangles || matches!(self.last.kind, Kind::Open(_)) {
             return true;
         }
         let line = self.text[at..].trim_start_matches(['&', ' ']);

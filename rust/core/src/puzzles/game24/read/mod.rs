@@ -113,8 +113,8 @@ impl<'a> Reader<'a> {
         let is_dealt = |expression: &Expression| expression.numbers().all(|it| dealt.contains(&it));
         side.numbers >= dealt.len()
             && (side.numbers > 4
-                || legible(reading).is_some_and(is_dealt)
                 || side.relation.is_none()
+                || legible(reading).is_some_and(is_dealt)
                 || step::step(self.text, side).is_none())
     }
 

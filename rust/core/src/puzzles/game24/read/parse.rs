@@ -23,23 +23,28 @@ pub struct Side<'a> {
 impl<'a> Side<'a> {
     /// The first side, as a stated result is ignored. But where the result leads, as in
     /// `24 = 6 * 4 = …`, the side with the most numbers. None where no side is a calculation.
+    #[inline]
     pub fn of(run: &'a [Token]) -> Option<Self> {
-        let (mut best, mut start, mut previous) = (None::<Self>, 0, &run[..0]);
-        let mut sides = run.split(|token| token.kind.is_relation()).peekable();
-        while let Some(tokens) = sides.next() {
+        let (mut best, mut start, mut most) = (None, 0, 1);
+        // A calculation has two numbers and something else.
+        while start + 2 < run.len() {
+            let tokens = first_side(&run[start..]);
             let numbers = tokens.iter().filter(|token| token.kind.is_number()).count();
-            let calculates = || tokens.iter().any(|token| !token.kind.is_number());
-            if numbers > best.as_ref().map_or(1, |best| best.numbers) && calculates() {
-                let (relation, result) = match sides.peek() {
-                    Some(next) => (Some(run[start + tokens.len()].kind), *next),
-                    None => (start.checked_sub(1).map(|before| run[before].kind), previous),
+            let end = start + tokens.len();
+            if numbers > most && numbers < tokens.len() {
+                let (relation, result) = match (run.get(end), run[..start].split_last()) {
+                    (Some(after), _) => (Some(after.kind), first_side(&run[end + 1..])),
+                    (None, Some((before, earlier))) => {
+                        (Some(before.kind), earlier.rsplit(|it| it.kind.is_relation()).next()?)
+                    }
+                    (None, None) => (None, &run[..0]),
                 };
-                best = Some(Self { tokens, numbers, relation, result });
+                (best, most) = (Some(Self { tokens, numbers, relation, result }), numbers);
                 if start == 0 {
                     break;
                 }
             }
-            (start, previous) = (start + tokens.len() + 1, tokens);
+            start = end + 1;
         }
         best
     }
@@ -73,6 +78,10 @@ impl<'a> Side<'a> {
         let written = text[self.start()..self.end()].replace('\x02', "{").replace('\x03', "}");
         Reading::Complete(Answer::Forbidden(fault, written.into()))
     }
+}
+
+fn first_side(run: &[Token]) -> &[Token] {
+    &run[..run.iter().position(|token| token.kind.is_relation()).unwrap_or(run.len())]
 }
 
 fn malformed(why: &str) -> Reading<Answer> {
@@ -117,6 +126,7 @@ impl Yard {
         }
     }
 
+    #[inline(always)]
     fn join(&mut self, op: Op, binding: u8) {
         self.release(binding);
         self.pending.push(Pending::Node(Node::Join(op), binding));
@@ -139,7 +149,7 @@ fn parse(text: &str, tokens: &[Token]) -> Result<Expression, Flaw> {
                     yard.pending.push(Pending::Open(bracket));
                 } else {
                     numbers += 1;
-                    let number = whole(&text[token.start..token.end]);
+                    let number = whole(&text.as_bytes()[token.start..token.end]);
                     let number = number.filter(|_| numbers <= MAX_NUMBERS).ok_or(Flaw::Numbers)?;
                     yard.output.push(Node::Number(number));
                 }
@@ -166,12 +176,12 @@ fn parse(text: &str, tokens: &[Token]) -> Result<Expression, Flaw> {
 }
 
 /// None if it is too large, or has a leading zero, which would be a joined digit.
-fn whole(digits: &str) -> Option<u32> {
-    if digits.len() > 1 && digits.starts_with('0') {
+fn whole(digits: &[u8]) -> Option<u32> {
+    if let [b'0', _, ..] = digits {
         return None;
     }
-    digits
-        .bytes()
-        .filter(u8::is_ascii_digit)
-        .try_fold(0_u32, |number, digit| number.checked_mul(10)?.checked_add((digit - b'0').into()))
+    digits.iter().try_fold(0_u32, |number, &digit| match digit {
+        b',' => Some(number),
+        _ => number.checked_mul(10)?.checked_add((digit - b'0').into()),
+    })
 }

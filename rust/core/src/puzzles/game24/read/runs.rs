@@ -16,7 +16,11 @@ pub struct Run<'a> {
 
 pub fn scan(text: &str, mut sink: impl FnMut(Run)) {
     let mut grouper = Grouper { held: Vec::with_capacity(32), ..Grouper::default() };
-    lex::scan(text, |token| grouper.push(token, &mut sink));
+    lex::scan(
+        text,
+        #[inline(always)]
+        |token| grouper.push(token, &mut sink),
+    );
 }
 
 /// Tokens are held while a bracket is open, as only its contents tell what it is: part of an
@@ -29,48 +33,83 @@ struct Grouper {
     /// Pairs of brackets with prose, an equation or a list of numbers inside.
     asides: Vec<(usize, usize)>,
     last_break: Option<usize>,
+    place: Place,
+}
+
+/// Where in the prose the next run stands.
+#[derive(Default)]
+struct Place {
     sentence: usize,
     sentence_has_begun: bool,
     line_has_words: bool,
 }
 
-impl Grouper {
+impl Place {
     #[inline]
+    fn pass(&mut self, prose: Token) {
+        match prose.kind {
+            Kind::Word => (self.sentence_has_begun, self.line_has_words) = (true, true),
+            Kind::Colon => self.sentence_has_begun = false,
+            Kind::Pause => {}
+            _ => {
+                if std::mem::take(&mut self.sentence_has_begun) {
+                    self.sentence = prose.start;
+                }
+                self.line_has_words &= prose.kind == Kind::Stop;
+            }
+        }
+    }
+}
+
+impl Grouper {
+    #[inline(always)]
     fn push(&mut self, token: Token, sink: &mut impl FnMut(Run)) {
         let index = self.held.len();
-        if index >= MAX_TOKENS && !token.kind.is_prose() {
-            self.held[index - 1] = Token { kind: Kind::Foreign, ..token };
-            return;
-        }
-        self.held.push(token);
         match token.kind {
-            Kind::Open(_) => self.open.push(index),
-            Kind::Close(bracket) => self.close(bracket, index),
-            Kind::Equals | Kind::Differs => self.last_break = Some(index),
-            Kind::Number if index > 0 && self.held[index - 1].kind == Kind::Number => {
-                self.last_break = Some(index);
+            kind if kind.is_prose() && index == 0 => return self.place.pass(token),
+            kind if kind.is_prose() => return self.interrupt(token, sink),
+            _ if index >= MAX_TOKENS => {
+                return self.held[index - 1] = Token { kind: Kind::Foreign, ..token };
             }
-            kind if kind.is_prose() => {
+            Kind::Open(_) => self.open.push(index),
+            Kind::Equals | Kind::Differs => self.last_break = Some(index),
+            Kind::Number if self.held.last().is_some_and(|last| last.kind == Kind::Number) => {
                 self.last_break = Some(index);
-                if kind == Kind::Paragraph || index >= MAX_TOKENS {
-                    self.abandon(|_| true);
-                } else if kind == Kind::Line {
-                    self.abandon(|bracket| bracket == Kind::Open(Bracket::Round));
-                }
-                if self.open.is_empty() {
-                    self.flush(sink);
-                }
             }
             _ => {}
         }
+        self.held.push(token);
+        if let Kind::Close(bracket) = token.kind {
+            self.close(bracket, index);
+        }
+    }
+
+    /// Takes prose that follows mathematics.
+    #[inline(never)]
+    fn interrupt(&mut self, token: Token, sink: &mut impl FnMut(Run)) {
+        let index = self.held.len();
+        self.held.push(token);
+        self.last_break = Some(index);
+        if token.kind == Kind::Paragraph || index >= MAX_TOKENS {
+            self.abandon(|_| true);
+        } else if token.kind == Kind::Line {
+            self.abandon(|bracket| bracket == Kind::Open(Bracket::Round));
+        }
+        if self.open.is_empty() {
+            self.flush(sink);
+        }
+    }
+
+    /// Takes the innermost open bracket off the stack, if it is `wanted`.
+    fn pop_open(&mut self, wanted: impl Fn(Kind) -> bool) -> Option<usize> {
+        self.open.pop_if(|open| wanted(self.held[*open].kind))
     }
 
     fn close(&mut self, bracket: Bracket, index: usize) {
         if bracket == Bracket::Curly {
             self.abandon(|other| other != Kind::Open(bracket));
         }
-        let held = &self.held;
-        if let Some(open) = self.open.pop_if(|open| held[*open].kind == Kind::Open(bracket))
+        if let Some(open) = self.pop_open(|kind| kind == Kind::Open(bracket))
             && self.last_break > Some(open)
         {
             self.asides.push((open, index));
@@ -79,7 +118,7 @@ impl Grouper {
 
     /// Gives up on the innermost open brackets. One that leads into prose is prose.
     fn abandon(&mut self, is_lost: impl Fn(Kind) -> bool) {
-        while let Some(open) = self.open.pop_if(|open| is_lost(self.held[*open].kind)) {
+        while let Some(open) = self.pop_open(&is_lost) {
             let leads_into_prose = self.held.get(open + 1).is_some_and(|next| next.kind.is_prose());
             let is_needed = open > 0 && self.held[open - 1].kind.binds();
             if leads_into_prose && !is_needed {
@@ -116,26 +155,16 @@ impl Grouper {
 
     fn flush(&mut self, sink: &mut impl FnMut(Run)) {
         self.resolve_asides();
-        let mut start = 0;
-        for (index, token) in self.held.iter().enumerate().filter(|(_, it)| it.kind.is_prose()) {
-            self.line_has_words |= token.kind == Kind::Word;
-            if start < index {
-                let tokens = &self.held[start..index];
-                sink(Run { tokens, sentence: self.sentence, in_prose: self.line_has_words });
-                self.sentence_has_begun = true;
+        let mut rest = &self.held[..];
+        while let Some(length) = rest.iter().position(|token| token.kind.is_prose()) {
+            let (tokens, prose, place) = (&rest[..length], rest[length], &mut self.place);
+            if length > 0 {
+                let in_prose = place.line_has_words || prose.kind == Kind::Word;
+                sink(Run { tokens, sentence: place.sentence, in_prose });
+                place.sentence_has_begun = true;
             }
-            start = index + 1;
-            match token.kind {
-                Kind::Word => self.sentence_has_begun = true,
-                Kind::Colon => self.sentence_has_begun = false,
-                Kind::Pause => {}
-                _ => {
-                    if std::mem::take(&mut self.sentence_has_begun) {
-                        self.sentence = token.start;
-                    }
-                    self.line_has_words &= token.kind == Kind::Stop;
-                }
-            }
+            place.pass(prose);
+            rest = &rest[length + 1..];
         }
         self.held.clear();
         self.last_break = None;

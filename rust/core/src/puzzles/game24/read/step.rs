@@ -7,6 +7,7 @@ use super::super::ratio::{Op, Ratio};
 use super::parse::Side;
 use super::runs;
 use super::token::{Kind, Token};
+use crate::text::positions;
 
 /// Enough for two negative fractions in LaTeX.
 const MAX_TOKENS: usize = 40;
@@ -56,7 +57,8 @@ fn split(tokens: &[Token]) -> Option<(&[Token], Op, &[Token])> {
     if tokens.len() > MAX_TOKENS {
         return None;
     }
-    let (mut depth, mut loose, mut tight) = (0_u32, Vec::new(), Vec::new());
+    // How many operators there are of each kind, and the second or only one.
+    let (mut depth, mut loose, mut tight) = (0_u32, (0, None), (0, None));
     for (index, token) in tokens.iter().enumerate() {
         match token.kind {
             Kind::Open(_) => depth += 1,
@@ -64,16 +66,20 @@ fn split(tokens: &[Token]) -> Option<(&[Token], Op, &[Token])> {
             Kind::Op(op) if depth == 0 && index > 0 && tokens[index - 1].kind.ends_operand() => {
                 let is_tight =
                     tokens[index - 1].touches(*token) && token.touches(*tokens.get(index + 1)?);
-                if op == Op::Divide && is_tight { &mut tight } else { &mut loose }
-                    .push((index, op));
+                let (count, chosen) =
+                    if op == Op::Divide && is_tight { &mut tight } else { &mut loose };
+                *count += 1;
+                if *count <= 2 {
+                    *chosen = Some((index, op));
+                }
             }
             _ => {}
         }
     }
     (depth == 0).then_some(())?;
-    let (index, op) = match (&loose[..], &tight[..], tokens) {
-        ([only], ..) | ([], [only] | [_, only] | [_, only, _], _) => *only,
-        ([], [], [open, inner @ .., close]) if is_bracket(open) && is_bracket(close) => {
+    let (index, op) = match (loose, tight, tokens) {
+        ((1, chosen), ..) | ((0, _), (1..=3, chosen), _) => chosen?,
+        ((0, _), (0, _), [open, inner @ .., close]) if is_bracket(open) && is_bracket(close) => {
             return split(inner);
         }
         _ => return None,
@@ -87,6 +93,12 @@ fn is_bracket(token: &Token) -> bool {
 
 /// A number or a fraction, with any sign and in any brackets.
 fn value(text: &str, tokens: &[Token]) -> Option<Ratio> {
+    if let [Token { kind: Kind::Number, start, end }] = *tokens
+        && end - start <= MAX_DIGITS
+        && let Ok(whole) = text[start..end].parse::<u32>()
+    {
+        return Some(whole.into());
+    }
     let mut tokens = tokens.iter().filter(|token| !is_bracket(token)).peekable();
     let mut sign = 1;
     let mut terms = [(1, 1); 2];
@@ -122,19 +134,26 @@ fn scaled(text: &str, token: &Token) -> Option<(i128, i128)> {
 
 /// Rewrites `[13, "-", 9]` as `;13   -   9=`, and likewise with a result, keeping every offset.
 fn lists_as_equations(text: &str) -> Cow<'_, str> {
-    let (mut rewritten, mut open, has_comma) = (String::new(), None, text.contains(','));
-    for (at, bracket) in text.match_indices(['[', '(', ']', ')']).take_while(|_| has_comma) {
-        if matches!(bracket, "[" | "(") {
+    if memchr::memchr(b',', text.as_bytes()).is_none() {
+        return text.into();
+    }
+    let (mut rewritten, mut open) = (String::new(), None);
+    for at in positions(text, |[it, ..]| (it == b'[') | (it == b']') | (it == b'(') | (it == b')'))
+    {
+        if matches!(text.as_bytes()[at], b'[' | b'(') {
             open = Some(at);
         } else if let Some(start) = open.take() {
-            let fields: Vec<_> = text[start + 1..at].splitn(5, ',').collect();
+            let mut fields = text[start + 1..at].split(',');
             let plain = |field: &str| field.replace(['"', '\'', '\n'], " ");
-            if let [left, op, right, ref result @ ..] = fields[..]
-                && result.len() <= 1
-                && matches!(plain(op).trim(), "+" | "-" | "*" | "x" | "/")
+            if let [Some(left), Some(op), Some(right), result, None] =
+                [(); 5].map(|()| fields.next())
+                && matches!(
+                    op.trim_matches(|it: char| it.is_whitespace() || "\"'".contains(it)),
+                    "+" | "-" | "*" | "x" | "/"
+                )
             {
                 rewritten.push_str(&text[rewritten.len()..start]);
-                let result = result.first().map_or(String::new(), |result| plain(result) + ";");
+                let result = result.map_or(String::new(), |result| plain(result) + ";");
                 rewritten += &format!(";{} {} {}={result}", plain(left), plain(op), plain(right));
             }
         }

@@ -13,6 +13,9 @@ static FUNCTIONS: Words = Words::new(
      cos|tan|abs|floor|ceil|raised|rounded|percent",
 );
 
+/// No longer word means anything.
+const LONGEST: usize = 10;
+
 impl<'a, F: FnMut(Token)> Lexer<'a, F> {
     /// The next word from `at` on, which may be empty, and its end.
     pub fn word_at(&self, at: usize) -> (&'a str, usize) {
@@ -41,13 +44,12 @@ impl<'a, F: FnMut(Token)> Lexer<'a, F> {
     }
 
     pub fn word(&self) -> (Kind, usize) {
-        let (word, end) = self.word_at(self.at);
-        let mut lower = [0; 10];
-        let known = lower.get_mut(..word.len()).and_then(|lower| {
-            lower.copy_from_slice(word.as_bytes());
-            lower.make_ascii_lowercase();
-            self.meaning(lower, end)
-        });
+        let (mut end, mut lower) = (self.at, [0; LONGEST + 1]);
+        while self.byte(end).is_ascii_alphabetic() {
+            lower[LONGEST.min(end - self.at)] = self.byte(end) | 32;
+            end += 1;
+        }
+        let known = lower[..LONGEST].get(..end - self.at).and_then(|word| self.meaning(word, end));
         let (kind, end) = known.unwrap_or_else(|| {
             // `sqrt(4)`, `4y` and `1e3`.
             let glued = matches!(self.byte(end), b'(' | b'0'..=b'9')
