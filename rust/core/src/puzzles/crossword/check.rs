@@ -1,7 +1,9 @@
 //! Solving, and checking a filled grid against the solution.
 
-use super::grid::{BLOCK, EMPTY, Entry, Grid};
-use super::instance::{Answer, Crossword, Step};
+use std::fmt::Write;
+
+use super::grid::{BLOCK, EMPTY, Grid};
+use super::instance::{Answer, Crossword};
 use super::lexicon::Lexicon;
 use super::read;
 use super::search::Search;
@@ -42,7 +44,7 @@ impl Answers for Crossword {
 
     fn solve(&self) -> Result<Option<Solution>> {
         let grid = self.solved_grid()?;
-        let length = self.steps_between(self.pattern, &grid).len() as u32;
+        let length = self.entries_between(self.pattern, &grid).count() as u32;
         Ok(Some(Solution { text: self.write(&Answer::Grid(grid)), length }))
     }
 
@@ -93,7 +95,7 @@ impl Answers for Crossword {
             }
         };
         let cells = solution.cells().iter().zip(grid.cells()).filter(|(cell, _)| **cell != BLOCK);
-        let words = self.entries.iter().map(|entry| agree(&grid, &solution, entry));
+        let words = self.entries.iter().map(|entry| grid.agrees(&solution, entry));
         verdict.with("letters", share(cells.map(|(a, b)| a == b))).with("words", share(words))
     }
 
@@ -121,24 +123,21 @@ impl Crossword {
         } else if let Some(cell) = first(|given, due| given == BLOCK && due != BLOCK) {
             wrong("wrong_blocks", format!("{cell} takes a letter, not a block"))
         } else if let Some(cell) = first(|given, due| given != EMPTY && given != due) {
-            let missed = self.entries.iter().filter(|entry| !agree(grid, solution, entry));
-            let missed: Vec<_> = missed.map(|entry| entry.label.to_string()).collect();
-            let missed = missed.join(", ");
-            wrong("wrong_letters", format!("the first wrong letter is at {cell}; check {missed}"))
+            let mut message = format!("the first wrong letter is at {cell}; check");
+            let missed = self.entries.iter().filter(|entry| !grid.agrees(solution, entry));
+            for (index, entry) in missed.enumerate() {
+                message += if index == 0 { " " } else { ", " };
+                write!(message, "{}", entry.label).expect("a String takes any text");
+            }
+            wrong("wrong_letters", message)
         } else if let Some(cell) = first(|given, _| given == EMPTY) {
             wrong("cells_left_empty", format!("the grid has empty cells, the first at {cell}"))
         } else {
             Verdict::solved("every letter is right")
         };
-        let steps = self.steps_between(self.pattern, solution);
-        let is_right =
-            |step: &&Step| self.entry(step.label).is_some_and(|entry| agree(grid, solution, entry));
-        verdict.after(steps.iter().take_while(is_right).count() as u32)
+        let steps = self.entries_between(self.pattern, solution);
+        verdict.after(steps.take_while(|entry| grid.agrees(solution, entry)).count() as u32)
     }
-}
-
-fn agree(grid: &Grid, solution: &Grid, entry: &Entry) -> bool {
-    grid.letters(entry).eq(solution.letters(entry))
 }
 
 fn share(hits: impl Iterator<Item = bool>) -> Metric {

@@ -1,6 +1,6 @@
 //! Square grids of cells, and the entries that run through them.
 
-use std::fmt;
+use std::fmt::{self, Write};
 
 pub const MIN_SIDE: usize = 3;
 pub const MAX_SIDE: usize = 7;
@@ -95,6 +95,10 @@ impl Grid {
         entry.cells().map(|at| self.cells[at])
     }
 
+    pub fn agrees(&self, other: &Self, entry: &Entry) -> bool {
+        entry.cells().all(|at| self.cells[at] == other.cells[at])
+    }
+
     pub fn word(&self, entry: &Entry) -> String {
         text(self.letters(entry))
     }
@@ -128,7 +132,8 @@ pub struct Label {
 impl fmt::Display for Label {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let letter = if self.direction == Direction::Across { 'h' } else { 'v' };
-        write!(f, "{letter}{}", self.number)
+        f.write_char(letter)?;
+        self.number.fmt(f)
     }
 }
 

@@ -43,16 +43,25 @@ impl Crossword {
     }
 
     /// The whole words of `to` in order, but for those that would change nothing in `from`.
-    pub(super) fn steps_between(&self, mut from: Grid, to: &Grid) -> Vec<Step> {
-        let mut steps = Vec::new();
-        for entry in &self.entries {
-            let word = to.word(entry);
-            if word.bytes().all(|cell| cell.is_ascii_uppercase()) && word != from.word(entry) {
+    pub(super) fn steps_between(&self, from: Grid, to: &Grid) -> Vec<Step> {
+        let step = |entry: &Entry| Step { label: entry.label, word: to.word(entry) };
+        self.entries_between(from, to).map(step).collect()
+    }
+
+    /// The entries of those steps.
+    pub(super) fn entries_between(
+        &self,
+        mut from: Grid,
+        to: &Grid,
+    ) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().filter(move |entry| {
+            let is_step =
+                to.letters(entry).all(|cell| cell.is_ascii_uppercase()) && !from.agrees(to, entry);
+            if is_step {
                 entry.cells().for_each(|at| from.set(at, to.cells()[at]));
-                steps.push(Step { label: entry.label, word });
             }
-        }
-        steps
+            is_step
+        })
     }
 
     /// A line for each `wanted` entry, with its clue and its letters so far.

@@ -30,7 +30,8 @@ pub fn check_names(puzzle: &Operators) -> Result<()> {
 }
 
 fn is_name(text: &str) -> bool {
-    let is_unfit = |mark: char| mark.is_whitespace() || mark.is_control() || "=\"\\".contains(mark);
+    let is_unfit =
+        |mark: char| mark.is_whitespace() || mark.is_control() || matches!(mark, '=' | '"' | '\\');
     (1..=MAX_NAME_LENGTH).contains(&text.chars().count())
         && !text.contains(is_unfit)
         && number(text).is_none()
@@ -45,13 +46,18 @@ fn named<'a>(puzzle: &'a Operators, name: &str) -> Option<&'a Operator> {
 
 /// A whole number, whose digits may be grouped in threes.
 fn number(text: &str) -> Option<i64> {
-    let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
-    let mut groups = unsigned.split([',', '_', ' ']);
-    let is_digits = |group: &str| !group.is_empty() && group.bytes().all(|it| it.is_ascii_digit());
+    let (sign, unsigned) = match text.as_bytes() {
+        [b'-', rest @ ..] => (-1, rest),
+        [b'+', rest @ ..] | rest => (1, rest),
+    };
+    let mut groups = unsigned.split(|byte| matches!(byte, b',' | b'_' | b' '));
+    let is_digits = |group: &[u8]| !group.is_empty() && group.iter().all(u8::is_ascii_digit);
     let first = groups.next().filter(|group| is_digits(group))?;
-    groups
-        .all(|group| first.len() <= 3 && group.len() == 3 && is_digits(group))
-        .then(|| text.replace([',', '_', ' '], "").parse().unwrap_or(TOO_LONG))
+    groups.all(|group| first.len() <= 3 && group.len() == 3 && is_digits(group)).then_some(())?;
+    let append = |number: i64, digit: &u8| {
+        number.checked_mul(10)?.checked_add(sign * i64::from(digit - b'0'))
+    };
+    Some(unsigned.iter().filter(|it| it.is_ascii_digit()).try_fold(0, append).unwrap_or(TOO_LONG))
 }
 
 /// A thousands separator makes a fourth field. So does a result or a step number, so it is no move.
@@ -72,32 +78,38 @@ pub fn equation(puzzle: &Operators, line: &str) -> Option<Move> {
     let rest = rest.trim_start_matches(PADDING);
     let gives_result = ["=", "≡", "->", "gives "].iter().any(|sign| rest.starts_with(sign));
     // Another move, or a list that runs on into the next line, is for the shared reader.
-    let mut words = rest.split([' ', ',', '(', '"', '\'']);
-    let has_another = words.any(|word| named(puzzle, word).is_some())
-        || rest.matches('[').count() > rest.matches(']').count();
-    (matches!(rest, "" | "." | ",") || gives_result && !has_another).then_some(step)
+    let has_another = || {
+        rest.split([' ', ',', '(', '"', '\'']).any(|word| named(puzzle, word).is_some())
+            || rest.matches('[').count() > rest.matches(']').count()
+    };
+    (matches!(rest, "" | "." | ",") || gives_result && !has_another()).then_some(step)
 }
 
 fn infix<'a>(puzzle: &Operators, text: &'a str) -> Option<(Move, &'a str)> {
     let (a, rest) = operand(text)?;
-    let (name, rest) = rest.trim_start().split_once(' ')?;
+    let (name, rest) = cut(rest.trim_start(), b' ')?;
     let operator = named(puzzle, name.trim_matches(PADDING))?;
     let (b, rest) = operand(rest.trim_start())?;
     Some((operator.on(a, b), rest))
 }
 
 fn call<'a>(puzzle: &Operators, text: &'a str) -> Option<(Move, &'a str)> {
-    let (name, rest) = text.split_once('(')?;
+    let (name, rest) = cut(text, b'(')?;
     let operator = named(puzzle, name.trim_end())?;
-    let (arguments, rest) = rest.split_once(')')?;
-    let (a, b) = arguments.split_once(',').filter(|(_, b)| !b.contains(','))?;
+    let (arguments, rest) = cut(rest, b')')?;
+    let (a, b) = cut(arguments, b',').filter(|(_, b)| !b.contains(','))?;
     Some((operator.on(number(a.trim())?, number(b.trim())?), rest))
+}
+
+/// Like `split_once`, which takes longer to set up than a move takes to scan.
+fn cut(text: &str, mark: u8) -> Option<(&str, &str)> {
+    text.bytes().position(|byte| byte == mark).map(|at| (&text[..at], &text[at + 1..]))
 }
 
 /// The number that `text` opens with, in brackets or not, and what follows it.
 fn operand(text: &str) -> Option<(i64, &str)> {
     let (written, rest) = match text.strip_prefix('(') {
-        Some(inside) => inside.split_once(')')?,
+        Some(inside) => cut(inside, b')')?,
         None => {
             let end = skip(text, usize::from(text.starts_with('-')), |byte| {
                 byte.is_ascii_digit() || byte == b','

@@ -102,7 +102,7 @@ fn is_label_at(text: &str, at: usize, content: usize) -> bool {
 /// The start of the line that holds `at`, if that is near.
 fn line_start(text: &str, at: usize) -> Option<usize> {
     let near = at.saturating_sub(80);
-    let line_break = text.as_bytes()[near..at].iter().rposition(|&byte| byte == b'\n');
+    let line_break = memchr::memrchr(b'\n', &text.as_bytes()[near..at]);
     line_break.map(|index| near + index + 1).or((near == 0).then_some(0))
 }
 

@@ -14,8 +14,12 @@ impl<'a> Word<'a> {
         self.source.chars().filter(|mark| mark.is_alphanumeric()).flat_map(char::to_lowercase)
     }
 
+    #[inline]
     pub fn is(self, letters: &str) -> bool {
-        self.letters().eq(letters.chars())
+        // The first letter nearly always settles it, without the tables of Unicode.
+        let first = self.source.as_bytes()[0].to_ascii_lowercase();
+        (!first.is_ascii() || letters.as_bytes().first() == Some(&first))
+            && self.letters().eq(letters.chars())
     }
 }
 
@@ -30,8 +34,9 @@ pub fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
                 continue;
             }
             let (start, rest) = (at, &text[at..]);
-            let goes_on =
-                |mark: char| (mark.is_alphanumeric() && !stands_alone(mark)) || "'*".contains(mark);
+            let goes_on = |mark: char| {
+                (mark.is_alphanumeric() && !stands_alone(mark)) || matches!(mark, '\'' | '*')
+            };
             at += if stands_alone(first) {
                 first.len_utf8()
             } else {

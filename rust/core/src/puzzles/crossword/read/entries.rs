@@ -23,10 +23,11 @@ fn direction(word: &Word) -> Option<Direction> {
 pub fn heading(line: &[Word]) -> Option<Direction> {
     static OTHERS: Words = Words::new("it|this|write|grid|rows|solution");
     let column = |word: &Word| is_among(word.text, &["columns"]).then_some(Direction::Down);
-    let mut named = line.iter().take(6).filter_map(|word| direction(word).or_else(|| column(word)));
-    named.next().filter(|&first| {
-        line.len() <= 6 && named.all(|it| it == first) && !line.iter().any(|it| OTHERS.has(it.text))
-    })
+    (line.len() <= 6 && !are_spaced(line)).then_some(())?;
+    let mut named = line.iter().filter_map(|word| direction(word).or_else(|| column(word)));
+    named
+        .next()
+        .filter(|&first| named.all(|it| it == first) && !line.iter().any(|it| OTHERS.has(it.text)))
 }
 
 /// Each step on a line, with its start and its end. Under a heading, a bare number is a label.
@@ -42,8 +43,12 @@ pub fn steps(
     let mut labels =
         (0..line.len()).filter_map(|at| Some((at, label(line, at, heading)?))).peekable();
     // In a sentence, only capitals tell a label's word from the others.
-    let is_listed = |&(at, _): &(usize, _)| at == 0 || at < 3 && line[at].follows(STOP | COLON);
-    let (in_prose, mut steps) = (!labels.clone().any(|it| is_listed(&it)), Vec::new());
+    let is_listed = |at: usize| {
+        (at == 0 || line[at].follows(STOP | COLON)) && label(line, at, heading).is_some()
+    };
+    let in_prose =
+        labels.peek().is_some_and(|it| it.0 > 0) && !(0..line.len().min(3)).any(is_listed);
+    let mut steps = Vec::new();
     while let Some((start, (label, length))) = labels.next() {
         while labels.next_if(|&(at, _)| at < start + length).is_some() {}
         let own = &line[start..labels.peek().map_or(line.len(), |&(at, _)| at)];

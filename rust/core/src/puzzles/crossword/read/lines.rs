@@ -41,6 +41,8 @@ pub struct Word<'a> {
     pub start: usize,
     pub width: usize,
     pub has_lower_case: bool,
+    /// How long the text is before the number that it ends in, and that number.
+    ending: Option<(u8, u32)>,
     before: Gap,
     after: Gap,
 }
@@ -59,16 +61,14 @@ impl Word<'_> {
     }
 
     /// The number that follows one of `prefixes` to make up the word, as in "h1" or "row2".
-    #[inline]
+    #[inline(always)]
     pub fn numbered(&self, prefixes: &[&str]) -> Option<u32> {
-        self.text.as_bytes().last().filter(|last| last.is_ascii_digit())?;
-        let prefix = self.text.trim_end_matches(|mark: char| mark.is_ascii_digit());
-        let number = self.text[prefix.len()..].parse().ok()?;
-        is_among(prefix.trim_end_matches('_'), prefixes).then_some(number)
+        let (length, number) = self.ending?;
+        is_among(&self.text[..length.into()], prefixes).then_some(number)
     }
 
     pub fn number(&self) -> Option<u32> {
-        self.numbered(&[""])
+        self.ending.filter(|&(length, _)| length == 0).map(|(_, number)| number)
     }
 }
 
@@ -95,9 +95,11 @@ pub fn have_lower_case(words: &[Word]) -> bool {
 }
 
 /// The cell that a character stands for, if any.
+#[inline]
 fn cell(mark: char) -> Option<u8> {
     match mark {
         'a'..='z' | 'A'..='Z' => Some(mark.to_ascii_uppercase() as u8),
+        ' ' | '\n' => None,
         '#' | '■' | '█' | '▪' | '◼' | '◾' | '⬛' | '▓' => Some(BLOCK),
         '.' | '_' | '?' | '□' | '⬜' => Some(EMPTY),
         // A digit, or a letter that no grid has. It is written as Ø, which reads back as this.
@@ -120,13 +122,13 @@ pub fn split(text: &str, part: Range<usize>, side: usize, mut take: impl FnMut(L
     // The punctuation since the last word, and the `IN_` bits that hold here.
     let (mut gap, mut inside) = (0, 0);
     while at <= text.len() {
+        at = skip(text, at, |byte| byte == b' ');
         let (before, rest) = text.split_at(at);
         let mark = rest.chars().next().unwrap_or('\n');
         let is_fence = rest.starts_with("```") || rest.starts_with("~~~");
         let follows_word = || words.last().is_some_and(|it: &Word| it.start + it.text.len() == at);
         let mut length = mark.len_utf8();
         gap |= match mark {
-            ' ' => 0,
             '\n' if is_lone_cell(before, rest) => 0,
             _ if mark == '\n' || is_fence => {
                 match words.last_mut() {
@@ -160,6 +162,7 @@ pub fn split(text: &str, part: Range<usize>, side: usize, mut take: impl FnMut(L
                     && !before
                         .strip_suffix(" \"")
                         .is_some_and(|it| it.ends_with(char::is_alphanumeric));
+                word.ending = ending(word.text);
                 word.before = gap | inside | if word.width > 1 { LONG } else { 0 };
                 if let Some(last) = words.last_mut() {
                     last.after = if is_key { gap } else { word.before };
@@ -214,6 +217,7 @@ pub fn split(text: &str, part: Range<usize>, side: usize, mut take: impl FnMut(L
 }
 
 /// The word at `start`, where it ends, and the full stop that it may have taken in.
+#[inline]
 fn word(text: &str, start: usize, side: usize) -> (Word<'_>, usize, Gap) {
     let (mut word, mut end, mut after_digit) = (Word { start, ..Word::default() }, start, false);
     for (at, mark) in text[start..].char_indices() {
@@ -240,6 +244,14 @@ fn word(text: &str, start: usize, side: usize) -> (Word<'_>, usize, Gap) {
     }
     word.width = word.cells().count();
     (word, end, if stopped.is_some() { STOP } else { 0 })
+}
+
+#[inline]
+fn ending(word: &str) -> Option<(u8, u32)> {
+    word.as_bytes().last().filter(|last| last.is_ascii_digit())?;
+    let (prefix, digits) =
+        word.split_at(word.len() - word.bytes().rev().take_while(u8::is_ascii_digit).count());
+    Some((prefix.trim_end_matches('_').len().try_into().ok()?, digits.parse().ok()?))
 }
 
 /// A `#` before an ordinary word opens a comment or a heading. Before a lone letter it's a block.

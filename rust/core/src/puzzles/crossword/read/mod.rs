@@ -191,6 +191,9 @@ impl Reader<'_> {
     }
 
     fn finish(&mut self, mut run: Run) {
+        if run.rows.is_empty() {
+            return;
+        }
         let Some((rank, mut reading)) = run.read(&self.puzzle.pattern) else { return };
         if run.is_cut_off(self.text, self.side) {
             reading = Reading::CutOff(reading.answer().cloned());

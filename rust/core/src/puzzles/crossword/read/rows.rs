@@ -32,7 +32,10 @@ pub struct Row {
 impl Row {
     fn new(words: &[Word]) -> Self {
         let mut row = Self { cells: [EMPTY; MAX_SIDE], ..Self::default() };
-        row.cells.iter_mut().zip(words.iter().flat_map(Word::cells)).for_each(|(to, it)| *to = it);
+        let mut cells = row.cells.iter_mut();
+        for word in words {
+            word.cells().zip(&mut cells).for_each(|(cell, to)| *to = cell);
+        }
         row.width = words.iter().map(|word| word.width).sum();
         row.span = (span(words).start, span(words).end);
         row.has_lower_case = have_lower_case(words);
