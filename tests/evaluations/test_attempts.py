@@ -2,6 +2,7 @@ import grpc
 import pytest
 
 from tests.support.service import WRONG, hanoi, refused, solution
+from tests.support.upgrades import dump
 from unseen.client import Attempt
 from unseen.evidence.limits import LIMITS
 from unseen.v1 import attempt_pb2
@@ -183,3 +184,31 @@ def test_an_outcome_to_filter_by_is_checked(service, unsolved_only):
         evaluation_id=hanoi(service.operator).id, outcome="a\0", unsolved_only=unsolved_only
     )
     assert "no control characters" in service.stub.ListAttempts.future(request).details()
+
+
+@pytest.mark.parametrize("refused_one", [[], [{"calls": -1}], [{"search_trace_json": "no"}]])
+def test_a_batch_of_unlike_attempts_is_stored_as_each_would_be_alone(service, refused_one):
+    together = hanoi(service.operator, samples=8)
+    alone = service.operator.create_evaluation("m", same_items_as=together)
+    item = next(iter(together.items()))
+    unlike = [
+        {"error": "timed out", "input_tokens": 7},
+        {"reply": solution(item), "calls": 0, "rating": 7.5},
+        *refused_one,
+        {"reply": WRONG, "thinking": solution(item), "latency_seconds": 0},
+        {"reply": f"{WRONG}</think>{solution(item)}", "starts_in_thinking": True},
+        {"finish_reason": "é" * LIMITS.name_length, "output_tokens": 10**12},
+    ]
+    sent = [{"item_id": item.id, "sample": at, **fields} for at, fields in enumerate(unlike)]
+
+    def submit(run, attempts):
+        request = attempt_pb2.SubmitAttemptsRequest(evaluation_id=run.id, attempts=attempts)
+        return list(service.stub.SubmitAttempts(request).results)
+
+    results = submit(together, sent)
+    assert results == [result for each in sent for result in submit(alone, [each])]
+    assert sum(bool(result.code) for result in results) == len(refused_one)
+    rows = [row | {"evaluation": 0, "submit_time": 0} for row in dump(service.db)["attempts"]]
+    assert rows[:5] == rows[5:]
+    assert [row["calls"] for row in rows[:5]] == [1, 0, 1, 1, 1]
+    assert [row["candidates"] is None for row in rows[:5]] == [True, True, False, False, True]

@@ -25,7 +25,7 @@ _Placed = tuple[int, int, _core.Item, pb.Attempt]
 """An attempt's index in its batch, its item's position in the set, the item and the attempt."""
 
 _PART_CHARACTERS = 1 << 20
-_WITHOUT_VERDICT = pb.SubmitAttemptsResponse(results=[{}]).SerializeToString()
+_WITHOUT_VERDICT = pb.SubmitAttemptsResponse(results=[pb.AttemptResult()]).SerializeToString()
 
 
 class _Batch(NamedTuple):

@@ -12,7 +12,7 @@ from unseen.evidence import limits, search_grading
 from unseen.evidence.limits import LIMITS
 from unseen.evidence.verdicts import COLUMNS
 from unseen.stats import records
-from unseen.v1.attempt_pb2 import Attempt, Grading, SubmitAttemptsResponse
+from unseen.v1.attempt_pb2 import Attempt, AttemptResult, Grading, SubmitAttemptsResponse
 from unseen.v1.grading_pb2 import Verdict
 
 # The statistics count every candidate, but a model that loops mustn't bloat each listing.
@@ -35,7 +35,7 @@ _OF_AN_ERROR = dict.fromkeys(COLUMNS) | {
     "valid_steps": 0,
     "errors": 1,
     "grading": Grading(verdict=_ERROR).SerializeToString(),
-    "response": SubmitAttemptsResponse(results=[{"verdict": _ERROR}]).SerializeToString(),
+    "response": SubmitAttemptsResponse(results=[AttemptResult(verdict=_ERROR)]).SerializeToString(),
 }
 
 
