@@ -1,13 +1,11 @@
 //! States an instance in made-up words, to show whether a model leans on a puzzle's name and story.
 
-use std::borrow::Cow;
-
 use crate::seed::Stream;
+use crate::text::has_at;
+use crate::words::Words;
 
-const OPENINGS: [&str; 16] = [
-    "blem", "dav", "fesk", "gorv", "hulm", "jov", "kesp", "lund", "mirv", "nuv", "polm", "quav",
-    "selv", "tiv", "vunt", "zel",
-];
+static OPENINGS: Words =
+    Words::new("blem|dav|fesk|gorv|hulm|jov|kesp|lund|mirv|nuv|polm|quav|selv|tiv|vunt|zel");
 const ENDINGS: [&str; 10] = ["ab", "an", "ek", "ib", "il", "om", "im", "ub", "ul", "yn"];
 
 /// Made-up nouns for one instance. No two start alike, and each takes "a" and a plural in "s".
@@ -16,20 +14,20 @@ pub type Nouns = [String; 6];
 /// The same instance always gets the same nouns.
 pub fn nouns(instance: &str) -> Nouns {
     let mut rng = Stream::new(instance, "disguise").rng(0);
-    let mut openings = OPENINGS;
+    let mut openings: Vec<_> = OPENINGS.entries().collect();
     rng.shuffle(&mut openings);
     std::array::from_fn(|index| [openings[index], *rng.pick(&ENDINGS)].concat())
 }
 
+/// Whether some instance's nouns may be in the text, which is quicker to tell than which they are.
+pub fn may_be_in(text: &str) -> bool {
+    OPENINGS.find_at_words(text).any(|(_, end)| ENDINGS.iter().any(|it| has_at(text, end, it)))
+}
+
 /// The text with `usual` words for the first nouns, as the readers know only the usual ones.
-pub fn undo<'a>(text: &'a str, nouns: &Nouns, usual: &[&str]) -> Cow<'a, str> {
+pub fn undo(text: &str, nouns: &Nouns, usual: &[&str]) -> String {
     let entries: Vec<_> = nouns.iter().map(String::as_str).zip(usual.iter().copied()).collect();
-    // Less its first letter, which may be a capital.
-    if entries.iter().any(|(noun, _)| text.contains(&noun[1..])) {
-        Cow::Owned(Glossary::new(&entries).reword(text))
-    } else {
-        Cow::Borrowed(text)
-    }
+    Glossary::new(&entries).reword(text)
 }
 
 /// One instance in other words.

@@ -229,8 +229,8 @@ fn find<P: Answers>(puzzle: &P, text: &str, is_cut_off: bool) -> Option<Choice<C
         else {
             break;
         };
-        let choice =
-            read(&text[from..], &markers::find(&text[from..])).filter(|it| it.graded.rank >= rank);
+        let choice = read(&text[from..], &markers::counted_from(&markers, from))
+            .filter(|it| it.graded.rank >= rank);
         let settles = |reading: &Reading<_>| match reading {
             Reading::Complete(_) => true,
             // A marked one may be unreadable only because it closes a bracket that opened earlier.
@@ -249,14 +249,12 @@ fn find<P: Answers>(puzzle: &P, text: &str, is_cut_off: bool) -> Option<Choice<C
 /// The start of the line that holds `at`, or of an earlier one that runs on into it.
 fn statement_start(text: &str, mut at: usize) -> usize {
     loop {
-        let start = text[..at].rfind('\n').map_or(0, |end| end + 1);
-        let above = line_before(text, start.saturating_sub(1)).trim_end();
-        if start == 0
-            || !above.ends_with([',', '(', '[', '{', '+', '-', '*', '/', '=', '^', '\x02'])
-        {
-            return start;
+        let Some(end) = memchr::memrchr(b'\n', &text.as_bytes()[..at]) else { return 0 };
+        let above = line_before(text, end).trim_end();
+        if !above.ends_with([',', '(', '[', '{', '+', '-', '*', '/', '=', '^', '\x02']) {
+            return end + 1;
         }
-        at = start - 1;
+        at = end;
     }
 }
 

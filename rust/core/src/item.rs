@@ -155,10 +155,11 @@ impl Item {
     /// A reply in the words of a disguise must be read as leniently as one in the usual words, or
     /// the reader alone would make a gap between the two.
     pub fn in_usual_words<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        match self.puzzle.disguised_words() {
-            [] => Cow::Borrowed(text),
-            usual => disguise::undo(text, &disguise::nouns(&self.instance()), usual),
+        let usual = self.puzzle.disguised_words();
+        if usual.is_empty() || !disguise::may_be_in(text) {
+            return text.into();
         }
+        disguise::undo(text, &disguise::nouns(&self.instance()), usual).into()
     }
 
     /// Each distinct candidate in order, with where it first ends as a share of the trace.

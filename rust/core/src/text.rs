@@ -1,15 +1,25 @@
 //! Finding words and line ends in text, by byte offset.
 
+use std::hint::black_box;
 use std::ops::Range;
+
+use multiversion::multiversion;
 
 /// Blanks, quotes and the marks of emphasis, which may stand around any value.
 pub const PADDING: [char; 8] = [' ', '\t', '\n', '*', '`', '$', '"', '\''];
+
+#[inline]
+pub fn is_padding(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | b'\n' | b'*' | b'`' | b'$' | b'"' | b'\'')
+}
 
 /// Whether `text` has the ASCII `word` at offset `at`, in any case.
 #[inline]
 pub fn has_at(text: &str, at: usize, word: &str) -> bool {
     let found = text.as_bytes().get(at..at + word.len());
-    found.is_some_and(|found| found.eq_ignore_ascii_case(word.as_bytes()))
+    found.is_some_and(|found| {
+        found.iter().zip(word.bytes()).all(|(a, b)| a.eq_ignore_ascii_case(&b))
+    })
 }
 
 #[inline]
@@ -18,8 +28,14 @@ pub fn is_among(word: &str, list: &[&str]) -> bool {
 }
 
 /// The whole characters that `text` has in `range`. Looking only this far keeps reading linear.
+#[inline]
 pub fn near(text: &str, range: Range<usize>) -> &str {
     let (start, end) = (range.start, range.end.min(text.len()));
+    text.get(start..end).unwrap_or_else(|| whole_characters(text, start, end))
+}
+
+#[cold]
+fn whole_characters(text: &str, start: usize, end: usize) -> &str {
     let start = (start..end).find(|&at| text.is_char_boundary(at));
     start.and_then(|start| (start..=end).rev().find_map(|end| text.get(start..end))).unwrap_or("")
 }
@@ -38,12 +54,19 @@ pub fn line_before(text: &str, at: usize) -> &str {
 
 /// The words of the clause that ends at `at`, nearest first, looking only a short way back.
 pub fn words_before(text: &str, at: usize) -> impl Iterator<Item = &str> {
-    let in_clause = |byte: &u8| byte.is_ascii_alphanumeric() || b" '*_`".contains(byte);
-    let length = text[..at].bytes().rev().take(40).take_while(in_clause).count();
-    text[at - length..at].rsplit([' ', '*', '_', '`']).filter(|word| !word.is_empty())
+    let (bytes, first, mut end) = (text.as_bytes(), at.saturating_sub(40), at);
+    std::iter::from_fn(move || {
+        let back = |from: usize, is_in: fn(u8) -> bool| {
+            from - bytes[first..from].iter().rev().take_while(|&&byte| is_in(byte)).count()
+        };
+        let last = back(end, |byte| among(b" *_`")(byte));
+        end = back(last, |byte| byte.is_ascii_alphanumeric() || byte == b'\'');
+        (end < last).then(|| &text[end..last])
+    })
 }
 
 /// The offset of the first byte from `at` on that `skipped` refuses, or the end.
+#[inline]
 pub fn skip(text: &str, at: usize, skipped: impl Fn(u8) -> bool) -> usize {
     at + text.as_bytes()[at..].iter().take_while(|&&byte| skipped(byte)).count()
 }
@@ -53,34 +76,108 @@ pub fn line_end(text: &str, at: usize) -> usize {
     memchr::memchr(b'\n', &text.as_bytes()[at..]).map_or(text.len(), |length| at + length)
 }
 
+/// Tests a byte against some ASCII marks. The functions below take such a test, because `str`'s own
+/// searches cost more to start than a short line costs to read.
+#[inline]
+pub fn among<const N: usize>(marks: &[u8; N]) -> impl Fn(u8) -> bool + Copy {
+    move |byte| marks.iter().fold(false, |is_one, &mark| is_one | (mark == byte))
+}
+
+/// What comes before and after the first mark.
+#[inline]
+pub fn cut(text: &str, is_mark: impl Fn(u8) -> bool) -> Option<(&str, &str)> {
+    let at = text.bytes().position(is_mark)?;
+    Some((&text[..at], &text[at + 1..]))
+}
+
+/// What lies between the marks.
+#[inline]
+pub fn parts(text: &str, is_mark: impl Fn(u8) -> bool + Copy) -> impl Iterator<Item = &str> {
+    let mut rest = Some(text);
+    std::iter::from_fn(move || {
+        let (part, after) = cut(rest?, is_mark).unzip();
+        let whole = std::mem::replace(&mut rest, after);
+        part.or(whole)
+    })
+}
+
+/// What follows the last mark, or all of the text.
+#[inline]
+pub fn last_part(text: &str, is_mark: impl Fn(u8) -> bool) -> &str {
+    &text[text.bytes().rposition(is_mark).map_or(0, |at| at + 1)..]
+}
+
+#[inline]
+pub fn trim_end(text: &str, is_mark: impl Fn(u8) -> bool) -> &str {
+    &text[..text.bytes().rposition(|byte| !is_mark(byte)).map_or(0, |at| at + 1)]
+}
+
+/// How many offsets [`positions`] tests at once.
+const BLOCK: usize = 32;
+
 /// Each offset whose next three bytes pass `is_it`. Zeros stand in for those past the end.
 ///
-/// Sixteen offsets are tested at once, in vectors if `is_it` has no branches.
+/// Every reply is searched this way several times, so `is_it` should have no branches: the
+/// compiler then tests a whole block in a few vector instructions. It fails to if the three bytes
+/// come as an array.
 #[inline]
-pub fn positions(text: &str, is_it: impl Fn([u8; 3]) -> bool) -> impl Iterator<Item = usize> {
-    let (bytes, mut next, mut hits) = (text.as_bytes(), 0, 0_u128);
+pub fn positions(text: &str, is_it: impl Fn(u8, u8, u8) -> bool) -> impl Iterator<Item = usize> {
+    let (mut next, mut hits) = (0, 0_u32);
     std::iter::from_fn(move || {
         while hits == 0 {
-            let (rest, mut padded, mut flags) = (bytes.get(next..)?, [0; 18], [0; 16]);
-            let window = rest.first_chunk().unwrap_or_else(|| {
-                padded[..rest.len()].copy_from_slice(rest);
-                &padded
-            });
-            for (at, flag) in flags.iter_mut().enumerate() {
-                *flag = is_it([window[at], window[at + 1], window[at + 2]]).into();
-            }
-            (hits, next) = (u128::from_le_bytes(std::hint::black_box(flags)), next + 16);
+            (next, hits) = (next < text.len()).then(|| next_hits(text.as_bytes(), next, &is_it))?;
         }
-        let at = next - 16 + hits.trailing_zeros() as usize / 8;
+        let at = next - BLOCK + hits.trailing_zeros() as usize;
         hits &= hits - 1;
         Some(at)
     })
 }
 
+/// The end of the first block from `from` on in which some offset passes, or else of the last
+/// block, and a bit for each offset that passes.
+#[multiversion(targets("x86_64+avx2"))]
+fn next_hits<F: Fn(u8, u8, u8) -> bool>(bytes: &[u8], from: usize, is_it: &F) -> (usize, u32) {
+    let mut rest = &bytes[from..];
+    while let Some(window) = rest.first_chunk() {
+        let flags = flags(window, is_it);
+        rest = &rest[BLOCK..];
+        if any(&flags) {
+            return (bytes.len() - rest.len(), bits(flags));
+        }
+    }
+    let mut padded = [0; BLOCK + 2];
+    padded[..rest.len()].copy_from_slice(rest);
+    let flags = flags(&padded, is_it);
+    (bytes.len() - rest.len() + BLOCK, if any(&flags) { bits(flags) } else { 0 })
+}
+
+#[inline(always)]
+fn flags(window: &[u8; BLOCK + 2], is_it: impl Fn(u8, u8, u8) -> bool) -> [u8; BLOCK] {
+    let mut flags = [0; BLOCK];
+    for (at, flag) in flags.iter_mut().enumerate() {
+        *flag = is_it(window[at], window[at + 1], window[at + 2]).into();
+    }
+    flags
+}
+
+#[inline(always)]
+fn any(flags: &[u8; BLOCK]) -> bool {
+    flags.iter().fold(0, |any, flag| any | flag) != 0
+}
+
+#[inline(always)]
+fn bits(flags: [u8; BLOCK]) -> u32 {
+    // The product gathers the lowest bits of eight bytes in its highest byte.
+    let eight = |it: &[u8; 8]| u64::from_le_bytes(*it).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    black_box(flags).as_chunks().0.iter().rfold(0, |bits, it| bits << 8 | eight(it) as u32)
+}
+
 /// Where the lower-case ASCII `word`, of three bytes or more, starts in any case.
 #[inline]
 pub fn occurrences(text: &str, word: &'static str) -> impl Iterator<Item = usize> {
-    let [a, b, c] = [0, 1, 2].map(|at| word.as_bytes()[at] | 32);
-    positions(text, move |[x, y, z]| (x | 32 == a) & (y | 32 == b) & (z | 32 == c))
-        .filter(move |&at| has_at(text, at, word))
+    // Its end is looked for, which tells "moves" from the far commoner "move".
+    let lead = word.len() - 3;
+    let [a, b, c] = [0, 1, 2].map(|at| word.as_bytes()[lead + at] | 32);
+    positions(text, move |x, y, z| (x | 32 == a) & (y | 32 == b) & (z | 32 == c))
+        .filter_map(move |at| at.checked_sub(lead).filter(|&at| has_at(text, at, word)))
 }

@@ -1,6 +1,6 @@
 //! Lists of words and phrases, which are looked up in any case.
 
-use crate::text::has_at;
+use crate::text::{has_at, is_among, positions};
 
 const MOST: usize = 48;
 
@@ -8,20 +8,23 @@ const MOST: usize = 48;
 pub struct Words {
     entries: [&'static str; MOST],
     count: usize,
-    filter: [bool; 1 << 10],
+    /// For each [`slot`], the first entry that falls in it, or else [`MOST`].
+    filter: [u8; 1 << 10],
 }
 
 impl Words {
     /// `list` has a `|` between its entries.
     pub const fn new(mut list: &'static str) -> Self {
         let (mut words, mut at) =
-            (Self { entries: [""; MOST], count: 0, filter: [false; 1 << 10] }, 0);
+            (Self { entries: [""; MOST], count: 0, filter: [MOST as u8; 1 << 10] }, 0);
         while !list.is_empty() {
             at += 1;
             if at == list.len() || list.as_bytes()[at] == b'|' {
                 let (entry, rest) = list.split_at(at);
                 words.entries[words.count] = entry;
-                words.filter[slot(entry.as_bytes())] = true;
+                if words.filter[slot(entry.as_bytes())] == MOST as u8 {
+                    words.filter[slot(entry.as_bytes())] = words.count as u8;
+                }
                 words.count += 1;
                 (list, at) = (rest.split_at(!rest.is_empty() as usize).1, 0);
             }
@@ -33,9 +36,16 @@ impl Words {
         self.entries[..self.count].iter().copied()
     }
 
+    /// The entries, from the first that may start as `word` does.
     #[inline]
+    fn like(&self, word: &[u8]) -> Option<&[&'static str]> {
+        let first = usize::from(self.filter[slot(word)]);
+        (first < MOST).then(|| &self.entries[first..self.count])
+    }
+
+    #[inline(always)]
     pub fn has(&self, word: &str) -> bool {
-        self.filter[slot(word.as_bytes())] && self.entries().any(|it| it.eq_ignore_ascii_case(word))
+        self.like(word.as_bytes()).is_some_and(|entries| is_among(word, entries))
     }
 
     /// Whether one of the words of `text` is in the list.
@@ -46,14 +56,22 @@ impl Words {
     /// The end of the entry that starts at `at`. This and the next need entries of three bytes.
     #[inline]
     pub fn at(&self, text: &str, at: usize) -> Option<usize> {
-        self.filter[slot(text.as_bytes().get(at..at + 3)?)].then_some(())?;
-        self.entries().find(|entry| has_at(text, at, entry)).map(|entry| at + entry.len())
+        let entries = self.like(text.as_bytes().get(at..at + 3)?)?;
+        entries.iter().find(|entry| has_at(text, at, entry)).map(|entry| at + entry.len())
     }
 
     /// The start and the end of each entry in `text`, also inside a longer word.
     pub fn find(&self, text: &str) -> impl Iterator<Item = (usize, usize)> {
-        let starts = text.as_bytes().windows(3).enumerate().filter(|it| self.filter[slot(it.1)]);
+        let starts = text.as_bytes().windows(3).enumerate().filter(|it| self.like(it.1).is_some());
         starts.filter_map(|(at, _)| Some((at, self.at(text, at)?)))
+    }
+
+    /// The same for entries that start a word. Each must start with an ASCII letter.
+    pub fn find_at_words(&self, text: &str) -> impl Iterator<Item = (usize, usize)> {
+        let is_letter = |byte: u8| (byte | 32).wrapping_sub(b'a') < 26;
+        let gaps = positions(text, move |a, b, _| !is_letter(a) & is_letter(b));
+        let starts = std::iter::once(0).chain(gaps.map(|gap| gap + 1));
+        starts.filter_map(|at| Some((at, self.at(text, at)?)))
     }
 
     pub fn is_in(&self, text: &str) -> bool {

@@ -1,7 +1,7 @@
 //! Reads the fields of one move.
 
 use super::wording::{is_noun, slot_of};
-use crate::text::{has_at, is_among, skip};
+use crate::text::{among, cut, has_at, is_among, is_padding, parts, skip, trim_end};
 
 /// One field of a move, without its quotes, its padding or a label such as "peg".
 #[derive(Debug, Clone, Copy)]
@@ -12,13 +12,29 @@ pub struct Field<'a> {
 
 impl<'a> Field<'a> {
     pub(super) fn new(text: &'a str) -> Self {
-        let text = match trim(text).split_once(' ').filter(|_| text.len() > 3) {
+        if let Some(field) = Self::number(text) {
+            return field;
+        }
+        let bare = trim(text);
+        let text = match cut(bare, among(b" ")).filter(|_| text.len() > 3) {
             Some((label, value)) if is_noun(label) || slot_of(label) > 0 => trim(value),
-            _ => without_glued_label(trim(text)),
+            _ => without_glued_label(bare),
         };
-        let digits = text.strip_prefix('-').unwrap_or(text);
-        let is_integer = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
-        Self { text, integer: is_integer.then(|| text.parse().unwrap_or(i32::MAX)) }
+        Self::number(text).unwrap_or(Self { text, integer: None })
+    }
+
+    #[inline(always)]
+    fn number(text: &'a str) -> Option<Self> {
+        let integer = match *text.as_bytes() {
+            [digit @ b'0'..=b'9'] => (digit - b'0').into(),
+            [b'-', b'0'..=b'9', ref rest @ ..] | [b'0'..=b'9', ref rest @ ..]
+                if rest.iter().all(u8::is_ascii_digit) =>
+            {
+                text.parse().unwrap_or(i32::MAX)
+            }
+            _ => return None,
+        };
+        Some(Self { text, integer: Some(integer) })
     }
 
     pub fn text(&self) -> &'a str {
@@ -34,17 +50,14 @@ impl<'a> Field<'a> {
 
 /// The number in "disk1", "peg_0" or "D1".
 fn without_glued_label(text: &str) -> &str {
-    let label = text.trim_end_matches(|mark: char| mark.is_ascii_digit());
+    let label = trim_end(text, |byte| byte.is_ascii_digit());
     let noun = label.strip_suffix('_').unwrap_or(label);
     let is_label = label.len() < text.len() && (noun == "D" || noun.len() > 2 && is_noun(noun));
     if is_label { &text[label.len()..] } else { text }
 }
 
 pub fn trim(text: &str) -> &str {
-    let is_padding =
-        |byte: u8| matches!(byte, b' ' | b'\t' | b'\n' | b'"' | b'\'' | b'`' | b'*' | b'$');
-    let text = &text[skip(text, 0, is_padding)..];
-    &text[..text.len() - text.bytes().rev().take_while(|&byte| is_padding(byte)).count()]
+    trim_end(&text[skip(text, 0, is_padding)..], is_padding)
 }
 
 pub fn is_opener(byte: u8) -> bool {
@@ -55,20 +68,26 @@ pub fn is_closer(byte: u8) -> bool {
     matches!(byte, b']' | b')' | b'}')
 }
 
-/// `[1, 0, 2]` or `[1,0,2]` at `at`, and its end. Nearly all of a long reply is these.
-#[inline]
-pub fn three_digits(text: &str, at: usize) -> Option<([Field<'static>; 3], usize)> {
+/// The `[1, 0, 2]` or `[1,0,2]` that `text` starts with, and what follows it.
+#[inline(always)]
+pub fn three_digits(text: &[u8]) -> Option<([Field<'static>; 3], &[u8])> {
     const DIGITS: [&str; 10] = ["0", "1", "2", "3", "4", "5", "6", "7", "8", "9"];
     let field = |byte: u8| {
         let value = byte.wrapping_sub(b'0');
         Some(Field { text: DIGITS.get(usize::from(value))?, integer: Some(value.into()) })
     };
-    let (first, second, third, length) = match *text.as_bytes().get(at..)? {
-        [b'[', first, b',', b' ', second, b',', b' ', third, b']', ..] => (first, second, third, 9),
-        [b'[', first, b',', second, b',', third, b']', ..] => (first, second, third, 7),
+    // One comparison of eight bytes, with the digits masked out, is quicker than one for each mark.
+    let marks = |row: &[u8; 8]| u64::from_le_bytes(*row) & 0x00FF_FF00_FFFF_00FF;
+    let (first, second, third, rest) = match (text.split_first_chunk(), text) {
+        (Some((row, [b']', rest @ ..])), _) if marks(row) == marks(b"[0, 0, 0") => {
+            (row[1], row[4], row[7], rest)
+        }
+        (_, &[b'[', first, b',', second, b',', third, b']', ref rest @ ..]) => {
+            (first, second, third, rest)
+        }
         _ => return None,
     };
-    Some(([field(first)?, field(second)?, field(third)?], at + length))
+    Some(([field(first)?, field(second)?, field(third)?], rest))
 }
 
 pub enum Bracket<'a> {
@@ -87,8 +106,8 @@ pub fn bracket(text: &str, at: usize) -> Bracket<'_> {
     // As in "total moves = (3 + 1)^2 - 1".
     let is_arithmetic = || {
         inside.starts_with(|it: char| it.is_ascii_digit())
-            && !inside.contains([',', '>'])
-            && inside.contains(['+', '-', '*', '/', '^'])
+            && !inside.bytes().any(among(b",>"))
+            && inside.bytes().any(among(b"+-*/^"))
     };
     match text.as_bytes().get(end) {
         None => Bracket::Open,
@@ -114,10 +133,11 @@ pub fn element(text: &str, at: usize) -> Bracket<'_> {
 /// Splits a row into `fields`. Keys, as in `{"to": 2, …}`, decide the order.
 pub fn split<'a>(row: &'a str, fields: &mut Vec<Field<'a>>) {
     fields.clear();
-    let row = row.trim().trim_matches('|');
+    let row = row.trim_ascii();
+    let row = trim_end(&row[skip(row, 0, among(b"|"))..], among(b"|"));
     let row = row.strip_suffix(',').unwrap_or(row);
-    let delimiter = [',', '|', ';', '\t'].into_iter().find(|&mark| row.contains(mark));
-    let Some(delimiter) = delimiter else {
+    let delimiter = b",|;\t".iter().find(|&&mark| row.bytes().any(|byte| byte == mark));
+    let Some(&delimiter) = delimiter else {
         if let [b'A'..=b'Z' | b'a'..=b'z', b' ', b'0'..=b'9', ..] = trim(row).as_bytes()
             && trim(row).len() < 5
             && !trim(row)[2..].contains(' ')
@@ -129,7 +149,7 @@ pub fn split<'a>(row: &'a str, fields: &mut Vec<Field<'a>>) {
             row.split_whitespace().filter(|word| !matches!(*word, "->" | "and" | "&" | "+"));
         return fields.extend(words.map(Field::new));
     };
-    from_cells(row.split(delimiter), fields);
+    from_cells(parts(row, |byte| byte == delimiter), fields);
 }
 
 /// Makes `fields` of cells that are each a value, or a key and its value.
@@ -137,11 +157,17 @@ pub fn from_cells<'a>(cells: impl Iterator<Item = &'a str>, fields: &mut Vec<Fie
     fields.clear();
     let mut slots = [usize::MAX; 3];
     for cell in cells {
-        let keyed = cell.split_once([':', '=']);
+        // Most cells are a number, which has no key.
+        if let Some(field) = Field::number(cell.strip_prefix(' ').unwrap_or(cell)) {
+            slots[0] = fields.len();
+            fields.push(field);
+            continue;
+        }
+        let keyed = cut(cell, among(b":="));
         if keyed.is_some_and(|(key, _)| is_among(trim(key), &["step", "move_number"])) {
             continue;
         }
-        let key = keyed.or_else(|| trim(cell).split_once(' ')).map(|(key, _)| slot_of(trim(key)));
+        let key = keyed.or_else(|| cut(trim(cell), among(b" "))).map(|(key, _)| slot_of(trim(key)));
         slots[key.unwrap_or(0)] = fields.len();
         fields.push(Field::new(keyed.map_or(cell, |(_, value)| value)));
     }

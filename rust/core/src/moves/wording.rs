@@ -1,6 +1,6 @@
 //! The words that models put around their moves.
 
-use crate::text::{is_among, line_after, occurrences, words_before};
+use crate::text::{among, is_among, line_after, occurrences, skip, words_before};
 use crate::words::{Words, words};
 
 /// What is moved.
@@ -99,13 +99,13 @@ pub fn is_omission(text: &str) -> bool {
         "and so on|and so forth|omitted|omitting|brevity|truncated|skipped|not shown|more moves|\
          more steps|abbreviated|go here|goes here|etc",
     );
-    let opening = text.trim_start_matches([' ', '\t', '#', '/', '*', '(', '[', '-', '|', ',']);
+    let opening = &text[skip(text, 0, among(b" \t#/*([-|,"))..];
     opening.starts_with("..") || opening.starts_with(". .") || says(text, &PHRASES)
 }
 
 /// Whether one of `phrases` starts a word of `text`, with no "no" before it.
 fn says(text: &str, phrases: &Words) -> bool {
-    phrases.find(text).any(|(at, _)| {
+    phrases.find_at_words(text).any(|(at, _)| {
         !text[..at].ends_with(char::is_alphabetic)
             && !words_before(text, at).next().is_some_and(|word| is_among(word, &["no"]))
     })
@@ -138,5 +138,7 @@ pub fn leaves_steps_out(text: &str) -> bool {
             || text[at..].starts_with("..., [")
             || last.is_some_and(|row| row.ends_with(|it: char| it.is_ascii_digit()))
     };
-    occurrences(text, "...").any(is_gap) || says(text, &PHRASES) || ENDS.find(text).any(counts_some)
+    occurrences(text, "...").any(is_gap)
+        || says(text, &PHRASES)
+        || ENDS.find_at_words(text).any(counts_some)
 }

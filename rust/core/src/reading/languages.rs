@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::text::{near, positions};
+use crate::text::{among, near, positions, trim_end};
 use crate::words::Words;
 
 /// Spanish, Portuguese, French, German, Italian, Dutch, Scandinavian, Turkish, Indonesian, Malay,
@@ -31,7 +31,7 @@ static IMPOSSIBLE: Words = Words::new(
 
 pub fn translate(text: &str) -> Cow<'_, str> {
     let (mut out, mut done) = (String::new(), 0);
-    let ends_label = |[last, next, _]: [u8; 3]| {
+    let ends_label = |last: u8, next: u8, _| {
         (next == b':') | (next == b'\n') & ((last >= b'a') | (last == b'*'))
     };
     for end in positions(text, ends_label).map(|last| last + 1) {
@@ -52,15 +52,16 @@ pub fn translate(text: &str) -> Cow<'_, str> {
 
 /// The start and the end of the label that `text` ends with. Without a colon it must be a heading.
 fn label(text: &str, has_colon: bool) -> Option<(usize, usize)> {
-    let phrase = text.trim_end_matches([' ', '*', '_', '"', '\'', ']']);
-    let length =
-        phrase.bytes().rev().take_while(|it| it.is_ascii_alphabetic() || *it > 127).count();
-    let word = &phrase[phrase.len() - length..];
-    let may_be_other =
-        !phrase.as_bytes()[phrase.len().saturating_sub(6)..].is_ascii() || !word.is_ascii();
-    if !(may_be_other || PLAIN.has(word) || FINAL.has(word)) {
-        return None;
-    }
+    let phrase = trim_end(text, among(b" *_\"']"));
+    let lead = trim_end(phrase, |byte| byte.is_ascii_alphabetic());
+    let word = &phrase[lead.len()..];
+    let others = lead.bytes().rev().take(6_usize.saturating_sub(word.len()).max(1));
+    let may_be_other = others.fold(0, |all, byte| all | byte) > 127;
+    (may_be_other || PLAIN.has(word) || FINAL.has(word)).then(|| known_label(phrase, has_colon))?
+}
+
+#[cold]
+fn known_label(phrase: &str, has_colon: bool) -> Option<(usize, usize)> {
     let bare = without(phrase, &FINAL).unwrap_or(phrase).trim_end_matches(' ');
     let lead = without(bare, &OTHERS)
         .or_else(|| without(bare, &PLAIN).filter(|lead| !lead.ends_with(char::is_alphabetic)))?;

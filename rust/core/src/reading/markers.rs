@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use super::markup::{BOX, END_OF_BOX};
-use crate::text::{has_at, is_among, line_before, occurrences, positions, skip, words_before};
+use crate::text::{
+    among, has_at, is_among, line_before, occurrences, positions, skip, words_before,
+};
 use crate::words::Words;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -27,7 +29,7 @@ pub struct Marker {
 /// Every marker in order. Of nested ones, the outer one's content stops where the inner starts.
 pub fn find(text: &str) -> Vec<Marker> {
     let may_start =
-        |[a, b, c]: [u8; 3]| (a == BOX) | (a | 32 == b'a') & (b | 32 == b'n') & (c | 32 == b's');
+        |a: u8, b: u8, c: u8| (a == BOX) | (a | 32 == b'a') & (b | 32 == b'n') & (c | 32 == b's');
     let marker = |at: usize| {
         let (kind, start, from) = match text.as_bytes()[at] {
             BOX => (Kind::Boxed, at, at + 1),
@@ -51,13 +53,23 @@ pub fn find(text: &str) -> Vec<Marker> {
     markers
 }
 
+/// The markers of the text that starts at the line at `from`.
+pub fn counted_from(markers: &[Marker], from: usize) -> Vec<Marker> {
+    let later = markers[markers.partition_point(|it| it.start < from)..].iter();
+    let moved = |it: &Marker| {
+        let content = it.content.start - from..it.content.end - from;
+        Marker { start: it.start - from, content, ..*it }
+    };
+    later.map(moved).collect()
+}
+
 /// Where the content starts, if the word "answer" is at `at` and is a label.
 fn label_end(text: &str, at: usize) -> Option<usize> {
     static CHECKS: Words =
         Words::new("verify|verifying|verification|check|checking|confirm|explain|explanation");
     let is_glued = text[..at].ends_with(|it: char| it.is_ascii_alphanumeric() || it == '/');
     (has_at(text, at, "answer") && !is_glued).then_some(())?;
-    let after = skip(text, at + "answer".len(), |byte| b" *_\"'`}".contains(&byte));
+    let after = skip(text, at + "answer".len(), among(b" *_\"'`}"));
     if has_at(text, after, ":") {
         // "Let me verify the answer:" leads to remarks on an answer, not to a new one.
         let mut words = words_before(text, at);

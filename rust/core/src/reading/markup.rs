@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 
 use super::fold::fold;
-use crate::text::{has_at, near, positions, skip};
+use crate::text::{among, has_at, near, positions, skip};
 use crate::words::Words;
 
 /// What the edges of `\boxed{…}`, or of GLM's box, become.
@@ -92,8 +92,7 @@ struct Stripper<'a> {
 
 pub fn strip(text: &str) -> Cow<'_, str> {
     let mut stripper = Stripper { text, ..Stripper::default() };
-    let is_mark = |[byte, ..]: [u8; 3]| b"\\<&~{}".iter().fold(false, |is, &it| is | (it == byte));
-    for at in positions(text, is_mark) {
+    for at in positions(text, |byte: u8, _, _| among(b"\\<&~{}")(byte)) {
         // Copying would cost the commonest replies, which have no other mark than this.
         if at >= stripper.at && !["<answer>", "</answer>"].iter().any(|it| has_at(text, at, it)) {
             stripper.out.push_str(&text[stripper.at..at]);

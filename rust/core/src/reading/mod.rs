@@ -21,7 +21,10 @@ pub use fold::fold;
 
 /// The text that readers work on: folded, without markup, and with its labels in English.
 pub fn plain(text: &str) -> Cow<'_, str> {
-    [fold, markup::strip, languages::translate].into_iter().fold(text.into(), |text, stage| {
-        if let Cow::Owned(changed) = stage(&text) { changed.into() } else { text }
-    })
+    then(then(fold(text), markup::strip), languages::translate)
+}
+
+#[inline]
+fn then<'a>(text: Cow<'a, str>, stage: impl Fn(&str) -> Cow<'_, str>) -> Cow<'a, str> {
+    if let Cow::Owned(changed) = stage(&text) { changed.into() } else { text }
 }

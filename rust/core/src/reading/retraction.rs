@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::candidate::{Candidate, Rank, Reading};
 use super::markers::{Kind, Marker};
-use crate::text::{is_among, line_after, line_before, near, words_before};
+use crate::text::{among, is_among, line_after, line_before, near, skip, trim_end, words_before};
 use crate::words::{Words, words};
 
 /// What takes back any answer.
@@ -37,14 +37,14 @@ pub fn is_denied(text: &str, at: usize) -> bool {
 
 /// Whether `span` is one branch of `… if … else …`, which would take running the code.
 pub fn is_conditional(text: &str, span: Range<usize>) -> bool {
-    let padding = [' ', '*', '`', '$', '"', '\'', '\x02', '\x03'];
+    let padding = among(b" *`$\"'\x02\x03");
     // A value follows the "else" of code, and more words follow that of "if you need anything else".
     let has_value = |other: &str| {
         let value = other.split(['.', '#', '<']).next().unwrap_or(other).trim_end();
         !value.starts_with(char::is_alphabetic) || !value.contains(' ')
     };
-    let after = text[span.end..].trim_start_matches(padding);
-    let before = text[..span.start].trim_end_matches(padding);
+    let after = &text[skip(text, span.end, padding)..];
+    let before = trim_end(&text[..span.start], padding);
     after.starts_with("if ")
         && line_after(after, 0)
             .split_once(" else ")

@@ -39,7 +39,7 @@ static TOKENS: LazyLock<[Vec<(&str, Role)>; 256]> = LazyLock::new(|| {
 });
 
 /// Whether a built-in token may start with these three bytes.
-fn may_start([first, second, third]: [u8; 3]) -> bool {
+fn may_start(first: u8, second: u8, third: u8) -> bool {
     (first == b'<')
         | (first == b'[') & ((second == b'/') | (second >= b'A') & (third >= b'A'))
         | (first == b'a') & (second == b's') & (third == b's')
@@ -92,7 +92,7 @@ impl Markers {
     /// The start, the end and the role of each token in `reply` from `from` on.
     fn find(&self, reply: &str, mut from: usize) -> impl Iterator<Item = (usize, usize, Role)> {
         let (bytes, has_own) = (reply.as_bytes(), !self.0.is_empty());
-        positions(reply, move |next| may_start(next) | has_own).filter_map(move |at| {
+        positions(reply, move |a, b, c| may_start(a, b, c) | has_own).filter_map(move |at| {
             let bucket = TOKENS[usize::from(bytes.get(at + 1).filter(|_| at >= from)? | 32)].iter();
             let own = self.0.iter().map(|(token, role)| (token.as_str(), *role));
             let (token, role) = own.chain(bucket.copied()).find(|(token, _)| match bytes[at] {
@@ -141,7 +141,10 @@ pub fn split<'a>(reply: &'a str, starts_in_thinking: bool, markers: Option<&Mark
     let (mut split, mut shown) = (Split::default(), Vec::new());
     let (mut from, opened) = opening(reply, &mut split.thinking);
     let mut inside = opened.or((starts_in_thinking && from == 0).then_some(ANY));
-    let (mut tokens, mut first_final) = (markers.find(reply, from), None);
+    let (mut tokens, mut first_final) = (markers.find(reply, from).peekable(), None);
+    if from == 0 && inside.is_none() && tokens.peek().is_none() && !reply.trim().is_empty() {
+        return Split { visible: reply.into(), ..split };
+    }
     loop {
         let (at, end, mut role) = tokens.next().unwrap_or((reply.len(), reply.len(), Role::End));
         if role == Role::Break {

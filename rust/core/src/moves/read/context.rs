@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::moves::row::is_opener;
 use crate::reading::retraction::{is_conditional, is_denied};
-use crate::text::{PADDING, has_at, is_among, skip, words_before};
+use crate::text::{among, has_at, is_among, is_padding, skip, trim_end, words_before};
 use crate::words::{Words, words};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,17 +26,23 @@ impl Lead {
 
 /// How the text before `at` introduces what starts there. `enclosed` is inside a square bracket.
 pub fn lead<'a>(text: &'a str, at: usize, enclosed: bool) -> Lead {
-    let bare = |text: &'a str| text.trim_end_matches(PADDING);
+    let bare = |text: &'a str| trim_end(text, is_padding);
     let before = bare(&text[..at]);
     let before =
-        ["```python", "```json"].iter().find_map(|it| before.strip_suffix(it)).map_or(before, bare);
+        before.strip_suffix("```python").or(before.strip_suffix("```json")).map_or(before, bare);
     let Some(last) = before.bytes().last().filter(u8::is_ascii) else { return Lead::Plain };
     let rest = &before[..before.len() - 1];
     let is_bullet = |mark: &str| mark.trim_end_matches(' ').ends_with('\n');
-    let mut targets =
-        ["+=", "+", ".extend(", ".append"].into_iter().filter_map(|it| before.strip_suffix(it));
+    let target = match last {
+        b'=' => before.strip_suffix("+="),
+        b'+' => Some(rest),
+        b'(' => before.strip_suffix(".extend("),
+        _ => before.strip_suffix(".append"),
+    };
     let is_operand = match last {
-        _ if targets.any(|it| ends_in_moves(bare(it)) && !is_bullet(it)) => return Lead::Extension,
+        _ if target.is_some_and(|it| ends_in_moves(bare(it)) && !is_bullet(it)) => {
+            return Lead::Extension;
+        }
         b'=' if ends_in_moves(bare(without_annotation(rest))) => return Lead::Marker,
         b':' if is_moves_key(rest.trim_end()) => return Lead::Marker,
         b',' => enclosed,
@@ -52,7 +58,7 @@ pub fn lead<'a>(text: &'a str, at: usize, enclosed: bool) -> Lead {
 
 /// Drops the type from `moves: list[list[int]]`.
 fn without_annotation(target: &str) -> &str {
-    let in_type = |byte: &u8| byte.is_ascii_alphanumeric() || b" [],".contains(byte);
+    let in_type = |byte: &u8| byte.is_ascii_alphanumeric() || among(b" [],")(*byte);
     let (name, kind) =
         target.split_at(target.len() - target.bytes().rev().take(60).take_while(in_type).count());
     name.strip_suffix(':')

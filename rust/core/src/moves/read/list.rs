@@ -6,7 +6,7 @@ use crate::moves::row::{self, Bracket, is_closer, is_opener};
 use crate::moves::rules::MovePuzzle;
 use crate::moves::wording::{is_omission, stands_for_more};
 use crate::reading::{Rank, Reading};
-use crate::text::{has_at, line_end, near, skip};
+use crate::text::{among, has_at, line_end, near, skip};
 
 /// A list or a run of moves, and what is wrong with it.
 pub struct Draft<M> {
@@ -99,18 +99,9 @@ pub fn read<P: MovePuzzle>(
     // How many moves came before a comment, on a line of its own, that may stand for the rest.
     let mut hinted = None;
     while depth > 0 {
-        // Nearly all of a long reply is this.
-        while let Some((fields, end)) = row::three_digits(text, at)
-            && let Some(step) = puzzle.read_move(&fields)
-        {
-            list.moves.push(step);
-            at = match bytes[end..] {
-                [b',', b' ', b'[', ..] => end + 2,
-                _ => skip(text, end, |byte| matches!(byte, b',' | b' ' | b'\n')),
-            };
-        }
+        at = digit_rows(puzzle, text, at, &mut list.moves);
         let Some(&byte) = bytes.get(at) else { break };
-        if byte.is_ascii_whitespace() || b",;*$&".contains(&byte) || has_at(text, at, "->") {
+        if byte.is_ascii_whitespace() || among(b",;*$&")(byte) || has_at(text, at, "->") {
             at = skip(text, at + 1 + usize::from(byte == b'-'), |byte| byte == b' ');
         } else if is_closer(byte) {
             (at, depth) = (at + 1, depth - 1);
@@ -183,11 +174,37 @@ pub fn read<P: MovePuzzle>(
     (list.end, Some(list))
 }
 
+/// Reads the rows of three digits from `at` on, which are nearly all of a long reply.
+#[inline(never)]
+fn digit_rows<P: MovePuzzle>(puzzle: &P, text: &str, at: usize, moves: &mut Vec<P::Move>) -> usize {
+    let mut rest = &text.as_bytes()[at..];
+    loop {
+        // Rows that are spaced as the prompt's are can be taken at a fixed stride.
+        let (rows, count) = (rest.as_chunks::<11>().0.iter(), moves.len());
+        moves.extend(rows.map_while(|row| match row::three_digits(row)? {
+            (fields, b", ") => puzzle.read_move(&fields),
+            _ => None,
+        }));
+        rest = &rest[11 * (moves.len() - count)..];
+        while let [b',' | b' ' | b'\n', after @ ..] = rest {
+            rest = after;
+        }
+        if let Some((fields, after)) = row::three_digits(rest)
+            && let Some(step) = puzzle.read_move(&fields)
+        {
+            moves.push(step);
+            rest = after.strip_prefix(b", ").unwrap_or(after);
+        } else {
+            return text.len() - rest.len();
+        }
+    }
+}
+
 /// Reads a move that has comments between its fields, and gives its end.
 fn commented_row<P: MovePuzzle>(puzzle: &P, text: &str, at: usize) -> Option<(P::Move, usize)> {
     let (row, mut from, mut inside) = (near(text, at..at + 400), 1, String::new());
     loop {
-        let end = skip(row, from, |byte| !b"#/[](){}".contains(&byte));
+        let end = skip(row, from, |byte| !among(b"#/[](){}")(byte));
         if is_closer(*row.as_bytes().get(end)?) {
             let (inside, mut fields) = ((from > 1).then(|| inside + &row[from..end])?, Vec::new());
             row::split(&inside, &mut fields);

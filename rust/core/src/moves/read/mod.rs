@@ -16,7 +16,7 @@ use super::wording;
 use crate::reading::markers::{Kind, Marker};
 use crate::reading::markup::{BOX, END_OF_BOX};
 use crate::reading::{Candidate, Rank, impossible};
-use crate::text::{PADDING, has_at, line_after, occurrences};
+use crate::text::{has_at, is_padding, line_after, occurrences, skip};
 use scan::scan;
 
 pub fn candidates<P: MovePuzzle>(
@@ -58,12 +58,15 @@ pub fn candidates<P: MovePuzzle>(
 pub fn last_assignment(text: &str) -> Option<usize> {
     let may_give_moves = |&at: &usize| {
         let name = &text[at + "moves".len()..];
-        let sign = name.trim_start_matches(PADDING);
+        let sign = &name[skip(name, 0, is_padding)..];
+        if !sign.starts_with(['=', ':']) {
+            return false;
+        }
         let value = line_after(sign, 1).trim_start();
         let is_key = name.starts_with(['"', '\''])
             || text[..at].trim_end().ends_with('{')
             || has_at(value, 0, "list");
-        (sign.starts_with('=') || sign.starts_with(':') && is_key) && !value.starts_with("[]")
+        (sign.starts_with('=') || is_key) && !value.starts_with("[]")
     };
     occurrences(text, "moves").filter(may_give_moves).last()
 }

@@ -7,7 +7,7 @@ use super::list::Draft;
 use super::{sentence, table};
 use crate::moves::wording::{RESTARTS, goes_on, is_aside, is_glue, is_omission, is_remark};
 use crate::reading::Rank;
-use crate::text::is_among;
+use crate::text::{among, cut, is_among, last_part};
 use crate::words::words;
 
 /// Prose with more steps than this is no remark. Each is looked up in the run, so this also keeps
@@ -75,10 +75,13 @@ impl<'a, M: PartialEq> Runs<'a, M> {
     /// A line with no step, or the words after the last step on one.
     pub fn prose(&mut self, line: &str) {
         let Some(run) = &mut self.open else { return };
-        let (label, number) = table::label(line);
+        let is_step = || {
+            let (label, number) = table::label(line);
+            is_next(run.number, number) && sentence::means_a_move(&line[label..])
+        };
         if !self.interrupted && is_omission(line) {
             run.draft.note_gap(true);
-        } else if is_next(run.number, number) && sentence::means_a_move(&line[label..]) {
+        } else if run.number.is_some() && is_step() {
             run.draft.note_unreadable(line);
         } else {
             self.interrupted = self.interrupted || !is_aside(line);
@@ -110,9 +113,10 @@ impl<'a, M: PartialEq> Runs<'a, M> {
             let starts_over = matches!((run.number, number), (Some(2..), Some(0 | 1)))
                 || self.interrupted
                 || draft.rank.is_some()
-                || RESTARTS.meets(between.rsplit('\n').next().unwrap_or(between));
+                || RESTARTS.meets(last_part(between, among(b"\n")));
+            let lines = cut(between, among(b"\n")).map_or("", |(_, lines)| lines);
             let is_blank = |line: &str| line.ends_with('\n') && line.trim().is_empty();
-            let is_packed = !between.split_inclusive('\n').skip(1).any(is_blank);
+            let is_packed = lines.is_empty() || !lines.split_inclusive('\n').any(is_blank);
             // A remark may quote one of the run's own steps: "The key move is [2, 0, 2]."
             let in_remark = |read: &M| {
                 let names_the_end = words(before).any(|word| is_among(word, &["last", "final"]));

@@ -10,7 +10,7 @@ use super::table::{self, Header};
 use crate::moves::row::{self, Bracket, Field, is_opener};
 use crate::moves::rules::MovePuzzle;
 use crate::moves::wording;
-use crate::text::{has_at, line_end, positions, skip};
+use crate::text::{among, cut, has_at, last_part, line_end, parts, skip};
 use crate::words::words;
 
 /// A longer line is prose, unless semicolons part its rows.
@@ -71,8 +71,8 @@ impl<P: MovePuzzle> Scanner<'_, P> {
         if let Some(end) = table::yaml_entry(text, start, &mut self.fields) {
             return self.step(from..end, Form::TableLine, self.puzzle.read_move(&self.fields));
         }
-        let is_short = line.len() < LONGEST_TABLE_LINE
-            || line.find(';').is_some_and(|at| at < LONGEST_TABLE_LINE);
+        let is_short =
+            line.as_bytes().get(..LONGEST_TABLE_LINE).is_none_or(|head| head.contains(&b';'));
         if is_short && (self.markdown_line(from..end).is_some() || self.whole_line(from..end))
             || P::HAS_SENTENCES && self.own_sentences(from..end)
         {
@@ -80,8 +80,7 @@ impl<P: MovePuzzle> Scanner<'_, P> {
         }
         let mut at = from;
         // Every move has a digit or a bracket. In prose with neither, only the first word can count.
-        let may_be_move = |[it, ..]: [u8; 3]| it.is_ascii_digit() | is_opener(it) | (it == b']');
-        if positions(line, may_be_move).next().is_none() {
+        if !line.bytes().any(|it| matches!(it, b'0'..=b'9' | b'[' | b'(' | b'{' | b']')) {
             self.word(from);
             at = end;
         }
@@ -121,7 +120,8 @@ impl<P: MovePuzzle> Scanner<'_, P> {
         }
         let (header, cells) =
             (self.header?, line.trim().trim_matches('|').split(self.header?.delimiter));
-        let (cells, number) = header.pick(&cells.collect::<Vec<_>>(), |cell| row::trim(cell))?;
+        let mut cells: Vec<_> = cells.map(row::trim).collect();
+        let number = header.pick(&mut cells, |cell| cell)?;
         let read = if let [cell] = cells[..] {
             cell.find(|mark: char| mark.is_ascii_digit())?;
             row::split(cell.trim_matches(['[', ']', '(', ')']), &mut self.fields);
@@ -140,8 +140,9 @@ impl<P: MovePuzzle> Scanner<'_, P> {
         let line = &self.text[span.clone()];
         // No row has as many letters as a sentence of prose.
         if !P::HAS_SENTENCES
-            && line.bytes().filter(u8::is_ascii_lowercase).count() > 50
-            && !line.contains(['|', ';'])
+            && line.len() > 50
+            && line.bytes().filter(u8::is_ascii_lowercase).nth(50).is_some()
+            && memchr::memchr2(b'|', b';', line.as_bytes()).is_none()
         {
             return false;
         }
@@ -161,18 +162,15 @@ impl<P: MovePuzzle> Scanner<'_, P> {
         // "Left bank: A_1, a_1" is a position, though its words could be the key of a first field.
         let is_position =
             |(key, rest)| wording::describes_state(key) && wording::slot_of(rest) == 0;
-        if content.split_once(':').is_some_and(is_position) {
+        if cut(content, among(b":")).is_some_and(is_position) {
             return false;
         }
         let header = self.header.filter(Header::has_fields);
-        let (has_commas, mut at) = (content.contains(','), span.start);
-        for (index, part) in content.split(|mark| mark == ';' && has_commas).enumerate() {
+        let (has_commas, mut at) = (content.bytes().any(among(b",")), span.start);
+        for (index, part) in parts(content, |mark| mark == b';' && has_commas).enumerate() {
             row::split(part, &mut self.fields);
-            if let Some((fields, number)) =
-                header.and_then(|it| it.pick(&self.fields, |field| field.text()))
-            {
-                (self.fields, self.line.number) =
-                    (fields.into_iter().map(Field::new).collect(), number.or(self.line.number));
+            if let Some(number) = header.and_then(|it| it.pick(&mut self.fields, |it| it.text())) {
+                self.line.number = number.or(self.line.number);
             }
             let mut read = self.puzzle.read_move(&self.fields);
             if read.is_none()
@@ -183,7 +181,7 @@ impl<P: MovePuzzle> Scanner<'_, P> {
             }
             let is_meant = || {
                 header.is_some() && content.starts_with('|')
-                    || part.contains([',', '|', ';', '\t']) && self.looks_like_a_move()
+                    || part.bytes().any(among(b",|;\t")) && self.looks_like_a_move()
             };
             if index == 0 && read.is_none() && !is_meant() {
                 return false;
@@ -254,7 +252,7 @@ impl<P: MovePuzzle> Scanner<'_, P> {
                 || square && self.fields.len() == 1 && before.trim_end().ends_with(',')
             {
                 // "3. Move the small disk to peg 1: [1, 0, 1]" names a peg, but shows no position.
-                let clause = before.rsplit(['.', ',', ';', '(', '>']).next().unwrap_or(before);
+                let clause = last_part(before, among(b".,;(>"));
                 let spells_it_out = self.line.form.is_none()
                     && self.line.number.is_some()
                     && clause.contains(" to ");

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::moves::row::Field;
 use crate::moves::wording::{PIECES, PLACES, is_noun};
-use crate::text::{has_at, is_among, skip};
+use crate::text::{among, has_at, is_among, skip};
 use crate::words::{Words, words};
 
 pub static VERBS: Words = Words::new("move|slide|jump|transfer");
@@ -12,7 +12,8 @@ pub static VERBS: Words = Words::new("move|slide|jump|transfer");
 static ACTIONS: Words = Words::new("moves|slides|jumps|goes|take|put|place");
 
 pub fn can_start(word: &str) -> bool {
-    VERBS.has(word) || PIECES.has(word) || is_among(word, &["red", "blue"])
+    static COLOURS: Words = Words::new("red|blue");
+    VERBS.has(word) || PIECES.has(word) || COLOURS.has(word)
 }
 
 /// Whether the line sends something to a numbered place, as "then put it back on peg 0" does.
@@ -45,9 +46,7 @@ fn is_integer(word: &str) -> bool {
 
 /// The three fields of the sentence that starts at `at`, and its end.
 pub fn read(text: &str, mut at: usize) -> Option<([Field<'_>; 3], usize)> {
-    static FILLERS: Words = Words::new("the|top|empty|it|back|left|right");
-    let is_filler = |it: &str| VERBS.has(it) || ACTIONS.has(it) || is_noun(it) || FILLERS.has(it);
-    let mut next = || (0..5).map_while(|_| token(text, &mut at)).find(|word| !is_filler(word));
+    let mut next = || next_value(text, &mut at);
     let subject = next()?;
     let second = next()?;
     let (from, to) = if second.eq_ignore_ascii_case("to") {
@@ -83,10 +82,22 @@ pub fn read(text: &str, mut at: usize) -> Option<([Field<'_>; 3], usize)> {
     (!goes_on).then(|| ([subject, from, to].map(Field::new), end))
 }
 
+/// The next token, past a few that only fill out a sentence.
+fn next_value<'a>(text: &'a str, at: &mut usize) -> Option<&'a str> {
+    static FILLERS: Words = Words::new("the|top|empty|it|back|left|right");
+    let is_filler = |it: &str| VERBS.has(it) || is_noun(it) || ACTIONS.has(it) || FILLERS.has(it);
+    for _ in 0..5 {
+        let word = token(text, at)?;
+        if word.len() < 2 || !is_filler(word) {
+            return Some(word);
+        }
+    }
+    None
+}
+
 /// The next word, number or arrow, past padding, a comma before a word, and an aside like "(source)".
 fn token<'a>(text: &'a str, at: &mut usize) -> Option<&'a str> {
-    let (bytes, padding) =
-        (text.as_bytes(), |from| skip(text, from, |it| b" \t*_`'\"$:#".contains(&it)));
+    let (bytes, padding) = (text.as_bytes(), |from| skip(text, from, among(b" \t*_`'\"$:#")));
     let mut start = padding(*at);
     if let [b',', b' ', b'a'..=b'z' | b'A'..=b'Z', ..] = bytes[start..] {
         start += 2;

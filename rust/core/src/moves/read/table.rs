@@ -2,26 +2,27 @@
 
 use crate::moves::row::{self, Field};
 use crate::moves::wording::{PIECES, slot_of};
-use crate::text::{has_at, is_among, line_end, skip};
+use crate::text::{among, has_at, is_among, line_end, parts, skip, trim_end};
 use crate::words::{Words, words};
 
 /// Passes over a line's bullet, marker and step number. Gives where the rest starts, and the number.
 pub fn label(line: &str) -> (usize, Option<u32>) {
     static MARKERS: Words = Words::new("<answer>|answer:|final answer:|moves =");
     static COUNTED: Words = Words::new("step |move |trip |crossing ");
-    let decoration = |from| skip(line, from, |byte| b" \t*_`>$".contains(&byte));
+    let decoration = |from| skip(line, from, among(b" \t*_`>$"));
     let at = decoration(0);
-    let bullet = ["- ", "+ ", "• "].into_iter().find(|bullet| line[at..].starts_with(bullet));
-    let at = bullet.map_or(at, |bullet| decoration(at + bullet.len()));
+    let item = line[at..].strip_prefix(['-', '+', '•']).filter(|item| item.starts_with(' '));
+    let at = item.map_or(at, |item| decoration(line.len() - item.len()));
     let at = MARKERS.at(line, at).map_or(at, decoration);
     let digits = COUNTED.at(line, at).unwrap_or(at);
     let end = skip(line, digits, |byte| byte.is_ascii_digit());
     let mark = skip(line, end, |byte| byte == b'*');
-    match (line[digits..end].parse(), &line.as_bytes()[mark..]) {
-        (_, [_, b'0'..=b'9', ..]) => (at, None),
-        (Ok(number), [b'.' | b')' | b':', ..]) => (decoration(mark + 1), Some(number)),
-        _ => (at, None),
-    }
+    let number = match line.as_bytes()[mark..] {
+        [_, b'0'..=b'9', ..] => None,
+        [b'.' | b')' | b':', ..] => line[digits..end].parse().ok(),
+        _ => None,
+    };
+    (if number.is_some() { decoration(mark + 1) } else { at }, number)
 }
 
 /// Where a table's header puts a move.
@@ -60,15 +61,19 @@ impl Header {
         self.columns[1].is_some()
     }
 
-    /// The cells that hold a row's move, and its step number. None if it is no row of this table.
-    pub fn pick<'a, T>(
+    /// Narrows a row to the cells that hold its move, and gives its step number if it has one.
+    /// None if it is no row of this table.
+    pub fn pick<T: Copy>(
         &self,
-        cells: &[T],
-        text: impl Fn(&T) -> &'a str,
-    ) -> Option<(Vec<&'a str>, Option<u32>)> {
+        cells: &mut Vec<T>,
+        text: impl Fn(&T) -> &str,
+    ) -> Option<Option<u32>> {
         (cells.len() == self.width).then_some(())?;
-        let picked = self.columns.iter().flatten().map(|&column| text(&cells[column])).collect();
-        Some((picked, self.step.and_then(|column| text(&cells[column]).parse().ok())))
+        let number = self.step.and_then(|column| text(&cells[column]).parse().ok());
+        let picked = self.columns.map(|column| column.map(|column| cells[column]));
+        cells.clear();
+        cells.extend(picked.into_iter().flatten());
+        Some(number)
     }
 }
 
@@ -83,29 +88,28 @@ pub fn take_number(fields: &mut Vec<Field>) -> Option<u32> {
 
 /// The part of a line that could be fields: no comment, closing tag or full stop.
 pub fn content(line: &str) -> &str {
-    let end = memchr::memchr3_iter(b'#', b'/', b'(', line.as_bytes())
-        .filter_map(|at| at.checked_sub(1))
-        .find(|&at| [" #", "//", "</", " ("].iter().any(|mark| has_at(line, at, mark)));
-    row::trim(row::trim(&line[..end.unwrap_or(line.len())]).trim_end_matches(['.', ';']))
+    let is_end = |pair: &[u8]| matches!(pair, [b' ', b'#' | b'('] | [b'/' | b'<', b'/']);
+    let end = line.as_bytes().windows(2).position(is_end).unwrap_or(line.len());
+    row::trim(trim_end(row::trim(&line[..end]), among(b".;")))
 }
 
 /// Reads a move that YAML writes with one field to a line into `fields`, and gives its end.
 ///
 /// An entry is a list, `- - 1`, or a mapping that names a piece and a place, `- disk: 1`.
 pub fn yaml_entry<'a>(text: &'a str, start: usize, fields: &mut Vec<Field<'a>>) -> Option<usize> {
-    let column =
-        text[start..].len() - text[start..].trim_start_matches(' ').strip_prefix("- ")?.len();
+    let dash = skip(text, start, among(b" "));
+    let column = has_at(text, dash, "- ").then_some(dash + 2 - start)?;
     let (is_list, mut end) = (has_at(text, start + column, "- "), start);
     let is_field = |line: &str| line.len() > column && skip(line, 0, |byte| byte == b' ') == column;
     // No move has more fields, and the bound keeps the reading linear.
-    let lines = text[start..].split('\n').zip(0..64);
+    let lines = parts(&text[start..], among(b"\n")).zip(0..64);
     let lines = lines.take_while(|&(line, at)| at == 0 || is_field(line));
     let cells = lines.map(|(line, at)| {
         end = line_end(text, end + at.min(1));
-        let line = line[column..].split(" #").next()?;
+        let line = split_at_pair(&line[column..], b" #").map_or(&line[column..], |it| it.0);
         let cell = if is_list { line.strip_prefix("- ")? } else { line };
-        let value = if is_list { cell } else { cell.split_once(": ")?.1 };
-        (words(value).count() <= 2 && !value.bytes().any(row::is_opener)).then_some(cell)
+        let value = if is_list { cell } else { split_at_pair(cell, b": ")?.1 };
+        (!value.bytes().any(row::is_opener) && words(value).nth(2).is_none()).then_some(cell)
     });
     let cells = cells.collect::<Option<Vec<_>>>()?;
     let keys = || cells.iter().filter_map(|cell| Some(cell.split_once(':')?.0));
@@ -114,4 +118,9 @@ pub fn yaml_entry<'a>(text: &'a str, start: usize, fields: &mut Vec<Field<'a>>) 
     (is_mapping || is_list && words(cells[0]).next().is_some()).then_some(())?;
     row::from_cells(cells.into_iter(), fields);
     Some(end)
+}
+
+fn split_at_pair<'a>(text: &'a str, pair: &[u8; 2]) -> Option<(&'a str, &'a str)> {
+    let at = text.as_bytes().windows(2).position(|it| it == pair)?;
+    Some((&text[..at], &text[at + 2..]))
 }

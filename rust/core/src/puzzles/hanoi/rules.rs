@@ -1,6 +1,6 @@
 //! Hanoi's moves.
 
-use super::instance::{Hanoi, Pegs, bottom_up};
+use super::instance::{Hanoi, MAX_DISKS, Pegs, bottom_up};
 use super::solve::Move;
 use super::{solve, write};
 use crate::error::Result;
@@ -66,10 +66,14 @@ impl MovePuzzle for Hanoi {
     #[inline]
     fn play(&self, pegs: &mut Pegs, step: &Move) -> std::result::Result<(), Violation> {
         let (from, to) = (step.from as usize, step.to as usize);
-        if from > 2 || to > 2 || top(pegs[from]) != step.disk || top(pegs[to]) <= step.disk {
+        if from > 2 || to > 2 || !(1..=MAX_DISKS as i32).contains(&step.disk) {
             return Err(self.explain(pegs, step));
         }
         let disk = 1 << (step.disk - 1);
+        let no_larger = 2 * disk - 1;
+        if pegs[from] & no_larger != disk || pegs[to] & no_larger != 0 {
+            return Err(self.explain(pegs, step));
+        }
         pegs[from] ^= disk;
         pegs[to] ^= disk;
         Ok(())

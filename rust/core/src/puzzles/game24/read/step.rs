@@ -7,7 +7,7 @@ use super::super::ratio::{Op, Ratio};
 use super::parse::Side;
 use super::runs;
 use super::token::{Kind, Token};
-use crate::text::positions;
+use crate::text::{among, positions};
 
 /// Enough for two negative fractions in LaTeX.
 const MAX_TOKENS: usize = 40;
@@ -138,8 +138,7 @@ fn lists_as_equations(text: &str) -> Cow<'_, str> {
         return text.into();
     }
     let (mut rewritten, mut open) = (String::new(), None);
-    for at in positions(text, |[it, ..]| (it == b'[') | (it == b']') | (it == b'(') | (it == b')'))
-    {
+    for at in positions(text, |it, _, _| among(b"[]()")(it)) {
         if matches!(text.as_bytes()[at], b'[' | b'(') {
             open = Some(at);
         } else if let Some(start) = open.take() {
