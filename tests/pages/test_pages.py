@@ -37,6 +37,19 @@ def mixed_run(client, **options):
     return run
 
 
+@pytest.mark.parametrize("tab", ["", "/attempts", "/report"])
+def test_a_run_says_each_thing_about_itself_once(web, tab):
+    item_set = shared_set(web.operator)
+    run = play(web.operator.create_evaluation("m", item_set=item_set), right=1)
+    web.operator.void(run, "ran a solver")
+    web.operator.retire_item_set(item_set)
+    web.operator.delete_replies(run)
+    text = page(web, f"/runs/{run.id}{tab}")
+    for words in (", voided", "is voided: ran a solver", "were deleted. Scores and hashes remain"):
+        assert text.count(words) == 1, words
+    assert page(web, "/").count(", voided") == 1
+
+
 def test_filters_and_pages_give_each_attempt_once(web):
     run = mixed_run(web.operator, items=12)
     cells = run.item_set.cells
