@@ -137,7 +137,7 @@ def test_an_unknown_id_writes_nothing(world, tmp_path):
 )
 def test_thin_results_are_drawn_and_told_without_nan(levels):
     summary = summarize(run_of(levels))
-    drawn = [charts.inline_svg(p, "x") for c in figures.charts([summary], []) for p in c.panels]
+    drawn = [charts.inline_svg(p, "x") for c in figures.charts([summary], [], []) for p in c.panels]
     told = [*findings.of_summary(summary), *findings.caveats(summary)]
     assert drawn
     assert not re.search(r"\b(nan|inf|None)\b", "".join(drawn + told))

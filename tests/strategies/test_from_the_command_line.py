@@ -13,7 +13,7 @@ from tests.support.playing import play, simulated
 from tests.support.scripted_model import ScriptedModel, failure
 from unseen import strategies
 from unseen.client import Attempt, InvalidRequestError
-from unseen.report import page
+from unseen.report import gathering, page
 
 GAME = "--model simulated:0.4 --puzzle game24:4 --items 12 --seed 3"
 WRITING = "--model simulated:0 --puzzle writing:2 --items 1 --retries 0"
@@ -90,7 +90,7 @@ def test_the_report_draws_every_tree_and_the_costs(evals, client):
     chain = evals.summary(
         f"--model simulated:0.4 --strategy cot --samples 4 --same-items-as {search['evaluation']}"
     )
-    report = page.gather(client, [search["evaluation"], chain["evaluation"]], 0, False)
+    report = gathering.gather(client, [search["evaluation"], chain["evaluation"]], 0, False)
     assert {"cost-tokens", "cost-latency"} <= {chart.name for chart in report.charts}
     (forest,) = report.searches
     signs = "".join(dot.faults for drawing in forest.drawings for dot in drawing.dots)
@@ -107,7 +107,7 @@ def test_a_trace_from_any_client_is_graded_and_stays_text(client):
     (item,) = run.items()
     entries = [Attempt(item.id, at, "", search_trace_json=it) for at, it in enumerate([trace, "{"])]
     assert isinstance(run.submit_many(entries, return_errors=True)[1], InvalidRequestError)
-    html = page.html(page.gather(client, [run.id], 0, False)).encode()
+    html = page.html(gathering.gather(client, [run.id], 0, False)).encode()
     assert b"<script>" not in html
     assert b"&lt;script&gt;" in html
 

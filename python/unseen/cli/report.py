@@ -74,7 +74,7 @@ def command(
     set gives its leaderboard, and a probe its tests. With no id, the report is of the latest run.
     """
     require("report", "jinja2", "matplotlib")
-    from unseen.report import charts, page
+    from unseen.report import charts, gathering, page
 
     if formats and not figures:
         raise InputError("--format needs --figures, the folder to save them in")
@@ -86,7 +86,7 @@ def command(
     for path in paths.values():
         connection.refuse_to_overwrite(path)
     with connection.client(create=False) as client:
-        report = page.gather(client, ids, failures, include_unverified)
+        report = gathering.gather(client, ids, failures, include_unverified)
     texts = {"html": page.html(report, margin), **report.table_files()}
     if paths.keys() - texts.keys():
         raise InputError("a probe has no ranking to save: name its evaluations instead")

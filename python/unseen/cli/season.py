@@ -49,7 +49,7 @@ def _print(season: Season) -> None:
                 for row in group["standings"]
             ),
         )
-        if notice := words.apart(season, group):
+        if notice := words.unlinked_notice(season, group):
             print_line(notice, "yellow")
         print_line()
     print_line(words.METHOD if season["groups"] else "No evaluation is ranked yet.", "dim")

@@ -4,13 +4,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 
-from unseen import _core
-from unseen._catalog import by_name
-from unseen._types import InputError, UnseenError
+from unseen._types import InputError
 from unseen.client import AccessError, Record, StateError
 from unseen.pages import rendering
 from unseen.pages.visit import Visit
-from unseen.report.attempts import Board, boards
+from unseen.report.attempts import Board, boards, start_board
 from unseen.v1.attempt_pb2 import ListAttemptsRequest, ListAttemptsResponse
 
 _ATTEMPTS_A_PAGE = 20
@@ -26,7 +24,7 @@ class Row:
 
 def page(visit: Visit) -> str:
     run = visit.client.get_evaluation(visit.id)
-    frame = visit.following_run(run)
+    frame = visit.frame_of(run)
     chosen = {name: visit.query.get(name, "") for name in ("puzzle", "level", "outcome")}
     if chosen["level"] and not (chosen["level"].isascii() and chosen["level"].isdigit()):
         raise InputError(f"level must be a number, not {chosen['level']!r}")
@@ -71,14 +69,4 @@ def _row(graded: Record, item: Record | None, markers: list[str]) -> Row:
         return Row(graded, None, [])
     # Where a plan ends tells its verdict, so while that is withheld only the start is drawn.
     ended = boards(item, graded, markers, also_solved=True) if graded.grading else []
-    return Row(graded, item, ended or _start(item))
-
-
-def _start(served: Record) -> list[Board]:
-    puzzle = by_name().get(served.puzzle)
-    if puzzle and puzzle.stepwise:
-        with suppress(UnseenError):
-            item = _core.load(served.puzzle, served.instance_json)
-            start = _core.start(item)
-            return [Board("Start", start.text, _core.drawing(start), _core.drawn_rules(item))]
-    return []
+    return Row(graded, item, ended or start_board(item))

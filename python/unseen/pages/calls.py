@@ -42,7 +42,7 @@ class Viewer:
         return exchange
 
     def call(self, method: str, request: Message) -> Any:
-        """From a page's thread."""
+        """Make one call from the thread that builds a page, and wait for its response."""
         response = GetMessageClass(SERVICE.methods_by_name[method].output_type)()
 
         async def write(data: bytes) -> None:
@@ -58,7 +58,8 @@ class Viewer:
     def client(self) -> Client:
         return _Client(self)
 
-    def leave(self) -> None:
+    def cancel(self) -> None:
+        """The browser has gone, so end the call in progress and refuse any more."""
         self._gone = True
         if self._running:
             self._running.cancel()

@@ -40,7 +40,7 @@ class Bundle(Response):
             await send({"type": "http.response.body", "body": text.encode(), "more_body": True})
 
         sending = asyncio.create_task(self._viewer.stream(method.name, request, write))
-        leaving = asyncio.create_task(hang_up(receive))
+        leaving = asyncio.create_task(wait_for_disconnect(receive))
         leaving.add_done_callback(lambda _: sending.cancel())
         try:
             await sending
@@ -53,7 +53,6 @@ class Bundle(Response):
             leaving.cancel()
 
 
-async def hang_up(receive: Receive) -> None:
-    """Returns once the client has gone."""
+async def wait_for_disconnect(receive: Receive) -> None:
     while (await receive())["type"] != "http.disconnect":
         continue

@@ -8,7 +8,7 @@ from unseen.evidence.refusals import not_found
 from unseen.pages import rendering
 from unseen.pages.calls import as_error
 from unseen.pages.visit import Visit
-from unseen.report import accuracy, errors, page
+from unseen.report import accuracy, errors, gathering
 from unseen.v1.evaluation_pb2 import ListEvaluationsRequest
 
 _RUNS_A_PAGE = 30
@@ -20,24 +20,24 @@ _FAILURES = 30
 def home(visit: Visit) -> str:
     sets = [each.to_dict() for each in islice(visit.client.list_item_sets(), _BOARDS)]
     runs, older = _runs(visit)
-    frame = visit.following(sets, runs)
+    frame = visit.live_frame(sets, runs)
     return rendering.render("home.html", frame, sets=sets, runs=runs, older=older)
 
 
 def board(visit: Visit) -> str:
     unverified = "unverified" in visit.query
-    found = page.of_item_set(visit.client, visit.id, unverified)
+    found = gathering.of_item_set(visit.client, visit.id, unverified)
     runs, older = _runs(visit, item_set_id=visit.id)
     shown = (found.leaderboard, found.season, found.summaries, runs, older, unverified)
-    frame = visit.following(shown)
+    frame = visit.live_frame(shown)
     values = {"runs": runs, "older": older, "unverified": unverified}
-    return visit.kept(frame, lambda: rendering.report(found, frame, "board.html", **values))
+    return visit.cached(frame, lambda: rendering.report(found, frame, "board.html", **values))
 
 
 def season(visit: Visit) -> str:
     unverified = "unverified" in visit.query
     found = visit.client.season(include_unverified=unverified).to_dict()
-    frame = visit.following(found)
+    frame = visit.live_frame(found)
     return rendering.render("across_sets.html", frame, season=found, unverified=unverified)
 
 
@@ -46,7 +46,7 @@ def model(visit: Visit) -> str:
     listed, older = _runs(visit, model=name) if name else ([], "")
     if not listed:
         raise as_error(not_found("run of the model", name))
-    frame = visit.following_runs(*listed)
+    frame = visit.live_frame_of(*listed)
 
     def draw() -> str:
         runs = [visit.client.get_evaluation(each.id) for each in listed[:_RUNS_A_FIGURE]]
@@ -54,35 +54,37 @@ def model(visit: Visit) -> str:
         values = {"model": name, "runs": listed, "older": older, "withheld": withheld}
         return rendering.report(found, frame, "model.html", **values)
 
-    return visit.kept((frame, older), draw)
+    return visit.cached((frame, older), draw)
 
 
 def run(visit: Visit) -> str:
     evaluation = visit.client.get_evaluation(visit.id)
-    frame, fields = visit.following_run(evaluation), evaluation.to_dict()
+    frame, fields = visit.frame_of(evaluation), evaluation.to_dict()
 
     def draw() -> str:
         found, withheld = _curves(visit, [evaluation], with_outcomes=True)
         return rendering.report(found, frame, "run.html", run=fields, withheld=withheld)
 
-    return visit.kept((frame, fields), draw)
+    return visit.cached((frame, fields), draw)
 
 
 def report(visit: Visit) -> str:
     evaluation = visit.client.get_evaluation(visit.id).to_dict()
 
     def draw() -> str:
-        found = page.gather(visit.client, [evaluation["id"]], _FAILURES, include_unverified=False)
+        found = gathering.gather(
+            visit.client, [evaluation["id"]], _FAILURES, include_unverified=False
+        )
         return rendering.report(found, visit.frame, "whole_report.html", run=evaluation)
 
-    return visit.kept((visit.frame, evaluation), draw) if evaluation["finalize_time"] else draw()
+    return visit.cached((visit.frame, evaluation), draw) if evaluation["finalize_time"] else draw()
 
 
 def _curves(
     visit: Visit, runs: Sequence[Evaluation], *, with_outcomes: bool
-) -> tuple[page.Report, list[str]]:
-    """Of the runs whose summaries are out, and why the others' aren't."""
-    graders = page.common_graders(visit.client, runs)
+) -> tuple[gathering.Report, list[str]]:
+    """A report of the runs whose summaries may be read, and why each other one may not."""
+    graders = gathering.common_graders(visit.client, runs)
     summaries, withheld = [], []
     for each in runs:
         try:
@@ -91,11 +93,11 @@ def _curves(
             withheld.append(str(error))
     figures = [accuracy.by_level, errors.outcomes] if with_outcomes else [accuracy.by_level]
     charts = [chart for figure in figures if summaries for chart in figure(summaries)]
-    return page.Report(summaries, [chart for chart in charts if chart.panels]), withheld
+    return gathering.Report(summaries, [chart for chart in charts if chart.panels]), withheld
 
 
 def _runs(visit: Visit, **match: str) -> tuple[list[Record], str]:
-    """A page of those that the viewer may see, and the token of the next."""
+    """One page of the runs that the viewer may see, and the next page's token."""
     request = ListEvaluationsRequest(
         page_size=_RUNS_A_PAGE, page_token=visit.query.get("after", ""), **match
     )

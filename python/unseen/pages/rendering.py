@@ -16,6 +16,7 @@ from markupsafe import Markup
 
 from unseen.report import page
 from unseen.report.charts import Panel, inline_svg
+from unseen.report.gathering import Report
 
 _SCRIPT = files("unseen.pages").joinpath("templates", "live.js").read_text("utf-8")
 _SCRIPT_HASH = b64encode(hashlib.sha256(_SCRIPT.encode()).digest()).decode()
@@ -24,7 +25,7 @@ POLICY = (
     f"default-src 'none'; script-src 'sha256-{_SCRIPT_HASH}'; style-src 'unsafe-inline'; "
     "img-src data:; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
-_KEPT_CHARACTERS = 16 << 20
+_CACHE_CHARACTERS = 16 << 20
 # Matplotlib's settings are global.
 _drawing = threading.Lock()
 
@@ -45,26 +46,26 @@ def render(template: str, frame: Frame, **values: Any) -> str:
     return _environment().get_template(template).render(frame=frame, **values)
 
 
-def report(found: page.Report, frame: Frame, template: str, **values: Any) -> str:
-    """With a template that extends one of the report's own."""
+def report(found: Report, frame: Frame, template: str, **values: Any) -> str:
+    """Render a template that uses the same values as the report's own templates."""
     return render(template, frame, **page.values(found), **values)
 
 
-class Drawn:
-    """Pages that were slow to make, each under all that it depends on."""
+class PageCache:
+    """Pages that are slow to make. Each is kept under a hash of all the data that it shows."""
 
     def __init__(self) -> None:
-        self._kept: LRUCache[bytes, str] = LRUCache(_KEPT_CHARACTERS, getsizeof=len)
+        self._pages: LRUCache[bytes, str] = LRUCache(_CACHE_CHARACTERS, getsizeof=len)
         self._lock = threading.Lock()
 
     def get(self, data: object, draw: Callable[[], str]) -> str:
         key = hashlib.sha256(repr(data).encode()).digest()
         with self._lock:
-            if key in self._kept:
-                return self._kept[key]
-        if len(text := draw()) <= _KEPT_CHARACTERS:
+            if key in self._pages:
+                return self._pages[key]
+        if len(text := draw()) <= _CACHE_CHARACTERS:
             with self._lock:
-                self._kept[key] = text
+                self._pages[key] = text
         return text
 
 

@@ -26,8 +26,8 @@ _FORM_SECONDS = 10
 async def identify(front: Front, request: Request, *, public: bool) -> tuple[Viewer, Caller]:
     if token := Exchange.of("", request.headers.items()).token:
         return await _admitted(front, request, token)
-    if held := request.cookies.get(_cookie(request)):
-        # A pass that has run out leaves its holder as anyone else.
+    if held := request.cookies.get(_cookie_name(request)):
+        # Whoever holds an expired pass is treated like a visitor who has none.
         with suppress(AccessError):
             return await _admitted(front, request, Pass(held))
     return await _admitted(front, request, Pass() if public else None)
@@ -42,11 +42,11 @@ async def sign_in(front: Front, request: Request) -> Response:
                 raise InputError("that is too long for a key")
     token = parse_qs(body.decode(errors="replace")).get("key", [""])[0].strip()
     _, caller = await _admitted(front, request, token or None)
-    return _holding(request, passes.issue(caller.key) if caller.key else "")
+    return _redirect_with_cookie(request, passes.issue(caller.key) if caller.key else "")
 
 
 async def sign_out(request: Request) -> Response:
-    return _holding(request, "")
+    return _redirect_with_cookie(request, "")
 
 
 def from_link(front: Front, request: Request) -> Response:
@@ -54,7 +54,7 @@ def from_link(front: Front, request: Request) -> Response:
     secret, own = request.query_params["secret"], front.dispatcher.access.token
     if not (own and secrets.compare_digest(secret.encode(errors="replace"), own.encode())):
         raise as_error(Refusal("KEY_REQUIRED", "the link is out of date"))
-    return _holding(request, secret)
+    return _redirect_with_cookie(request, secret)
 
 
 async def _admitted(front: Front, request: Request, token: str | None) -> tuple[Viewer, Caller]:
@@ -66,16 +66,18 @@ async def _admitted(front: Front, request: Request, token: str | None) -> tuple[
     return viewer, caller
 
 
-def _holding(request: Request, value: str) -> Response:
+def _redirect_with_cookie(request: Request, value: str) -> Response:
     response = RedirectResponse("/", 303)
     # Behind a proxy that ends TLS, only the form's Origin tells that the browser used it.
     secure = request.headers.get("origin", request.scope["scheme"]).startswith("https")
     age = passes.DAYS * 86_400 if value else 0
-    response.set_cookie(_cookie(request), value, age, secure=secure, httponly=True, samesite="lax")
+    response.set_cookie(
+        _cookie_name(request), value, age, secure=secure, httponly=True, samesite="lax"
+    )
     return response
 
 
-def _cookie(request: Request) -> str:
+def _cookie_name(request: Request) -> str:
     """Cookies don't tell ports apart, and two servers may run on one machine."""
     port = request.url.port
     return f"unseen-{port}" if port else "unseen"

@@ -18,7 +18,7 @@ from unseen._types import InputError
 from unseen.client import ServiceError
 from unseen.pages import attempts, downloads, overviews, rendering, sessions
 from unseen.pages.calls import Viewer, as_error
-from unseen.pages.rendering import Drawn, Frame
+from unseen.pages.rendering import Frame, PageCache
 from unseen.pages.visit import Unchanged, Visit
 from unseen.server.front import Front
 from unseen.server.places import Party, Places, Ticket, busy
@@ -39,7 +39,7 @@ _BUNDLES = {
     "/runs/{id}/bundle.jsonl": "ExportEvaluation",
 }
 _THREADS = 4
-_WAITING_OF_A_VIEWER = 200
+_MOST_WAITING_PER_VIEWER = 200
 _STATUSES = {
     "INVALID_ARGUMENT": 400,
     "UNAUTHENTICATED": 401,
@@ -59,7 +59,7 @@ class Pages:
         self._threads = ThreadPoolExecutor(_THREADS)
         self._places = Places(_THREADS, each=2)
         self._parties: WeakValueDictionary[object, Party] = WeakValueDictionary()
-        self._drawn = Drawn()
+        self._cache = PageCache()
         self.routes = [
             *(Route(path, partial(self._show, build)) for path, build in PAGES.items()),
             *(Route(path, partial(self._bundle, method)) for path, method in _BUNDLES.items()),
@@ -87,12 +87,12 @@ class Pages:
         stamp = request.headers.get("if-none-match", "").strip('"')
         id_ = request.path_params.get("id", "")
         query = {key: value for key, value in request.query_params.items() if key in QUERY_KEYS}
-        visit = Visit(viewer, viewer.client(), id_, query, frame, self._drawn, stamp)
+        visit = Visit(viewer, viewer.client(), id_, query, frame, self._cache, stamp)
         # All visitors together have one viewer's share, which leaves room for those with keys.
         party = self._parties.setdefault(caller.key and caller.key.id, Party())
-        if party.calls >= _WAITING_OF_A_VIEWER:
+        if party.calls >= _MOST_WAITING_PER_VIEWER:
             raise as_error(busy("too many pages are waiting already"))
-        ticket, leaving = Ticket(party), asyncio.create_task(_notice_leaving(request, viewer))
+        ticket, leaving = Ticket(party), asyncio.create_task(_cancel_on_disconnect(request, viewer))
         party.calls += 1
         try:
             await self._places.take(ticket)
@@ -115,9 +115,9 @@ class Pages:
         return _html(rendering.render("sign_in.html", Frame(), problem=None))
 
 
-async def _notice_leaving(request: Request, viewer: Viewer) -> None:
-    await downloads.hang_up(request.receive)
-    viewer.leave()
+async def _cancel_on_disconnect(request: Request, viewer: Viewer) -> None:
+    await downloads.wait_for_disconnect(request.receive)
+    viewer.cancel()
 
 
 def _html(text: str, status: int = 200) -> Response:

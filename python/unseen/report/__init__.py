@@ -1,1 +1,1 @@
-"""Results for people: sentences, figures and the HTML page. It draws numbers and computes none."""
+"""Results for people to read: sentences, tables, figures and the HTML page."""

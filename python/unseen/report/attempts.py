@@ -25,7 +25,7 @@ class Board:
     text: str
     boxes: list[Box]
     rules: list[str] = field(default_factory=list)
-    """Those drawn for the item, to be shown beside this board."""
+    """The item's own rules, where its puzzle draws them. They are shown beside the board."""
     broken: int | None = None
     """An index into `rules`."""
 
@@ -40,14 +40,17 @@ class Board:
 
 
 @dataclass(frozen=True)
-class Shown:
+class Failure:
     item: Record
     graded: Record
     boards: list[Board]
 
 
-def failures(evaluation: Evaluation, limit: int) -> list[Shown] | None:
-    """Up to `limit`, spread over puzzles, levels and outcomes. None while verdicts are withheld."""
+def failures(evaluation: Evaluation, limit: int) -> list[Failure] | None:
+    """Up to `limit` failed attempts, spread over puzzles, levels and outcomes.
+
+    None while the verdicts are withheld.
+    """
     cells = evaluation.item_set.cells
     try:
         found = [_varied(evaluation, cell, limit) for cell in range(len(cells) if limit else 0)]
@@ -62,12 +65,12 @@ def failures(evaluation: Evaluation, limit: int) -> list[Shown] | None:
         step = math.ceil(len(levels) * len(by_puzzle) / limit)
         levels[:] = [level for start in range(step) for level in levels[start::step]]
     chosen = islice(_in_turns(map(_in_turns, by_puzzle.values())), limit)
-    return [_shown(evaluation, graded) for graded in sorted(chosen, key=lambda one: one.cell)]
+    return [_failure(evaluation, graded) for graded in sorted(chosen, key=lambda one: one.cell)]
 
 
-def _shown(evaluation: Evaluation, graded: Record) -> Shown:
+def _failure(evaluation: Evaluation, graded: Record) -> Failure:
     (item,) = evaluation.items(item_id=graded.attempt.item_id)
-    return Shown(item, graded, boards(item, graded, evaluation.method.markers))
+    return Failure(item, graded, boards(item, graded, evaluation.method.markers))
 
 
 def _varied(evaluation: Evaluation, cell: int, limit: int) -> list[Record]:
@@ -86,14 +89,8 @@ def boards(
 ) -> list[Board]:
     """The start, and the state in which a failed plan broke a rule or ended."""
     attempt, verdict = graded.attempt, graded.grading.verdict
-    puzzle = by_name().get(served.puzzle)
     played = verdict.outcome in ("illegal", "wrong") or (also_solved and verdict.solved)
-    if not (puzzle and puzzle.stepwise and played):
-        return []
-    try:
-        item = _core.load(served.puzzle, served.instance_json)
-    except UnseenError:
-        # A newer server may serve an instance that this version can't load.
+    if not played or (item := _drawable(served)) is None:
         return []
     _, answer = _core.split_thinking(attempt.reply, attempt.starts_in_thinking, markers=markers)
     end = _core.replay(item, answer)
@@ -104,3 +101,22 @@ def boards(
     first = [Board("Start", start.text, _core.drawing(start))] if start.text != end.text else []
     rules = _core.drawn_rules(item)
     return [*first, Board(caption, end.text, _core.drawing(end), rules, _core.broken_rule(end))]
+
+
+def start_board(served: Record) -> list[Board]:
+    """The start alone, or nothing for an item that can't be drawn."""
+    if (item := _drawable(served)) is None:
+        return []
+    start = _core.start(item)
+    return [Board("Start", start.text, _core.drawing(start), _core.drawn_rules(item))]
+
+
+def _drawable(served: Record) -> _core.Item | None:
+    puzzle = by_name().get(served.puzzle)
+    if not (puzzle and puzzle.stepwise):
+        return None
+    try:
+        return _core.load(served.puzzle, served.instance_json)
+    except UnseenError:
+        # A newer server may serve an instance that this version can't load.
+        return None

@@ -62,9 +62,10 @@ def _checkpoint(each: Series) -> _Checkpoint | None:
 
 
 def _families(found: Sequence[_Checkpoint]) -> dict[str, str]:
-    """By run, the training run that it is from: those whose names differ only by their step.
+    """For each evaluation, the name of the training run that it seems to come from.
 
-    Failing that, those whose labels do, or their models' names, and at last all of them.
+    Evaluations belong together if their names differ only by their step. If that groups none, the
+    labels are tried in the same way, then the models' names, and last one group for all.
     """
     runs = {point.series.run: point for point in found}
     namings: tuple[Callable[[Series], str], ...] = (

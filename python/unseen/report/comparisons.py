@@ -1,4 +1,4 @@
-"""A comparison of two evaluations in sentences, none surer than its data."""
+"""A comparison of two evaluations, in sentences that claim no more than the data shows."""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -14,13 +14,13 @@ _NO_CONCLUSION = "no conclusion"
 
 
 def doubts(comparison: Comparison, first: str, second: str) -> list[str]:
-    """What is no fault of either model. It goes before any finding."""
+    """A sentence for each side that has samples with no full answer. They go before any finding."""
     sides = zip((comparison["first"], comparison["second"]), (first, second), strict=True)
     return [_doubt(side, name) for side, name in sides if side["unanswered"]]
 
 
 def sentences(comparison: Comparison, first: str, second: str, margin: float = MARGIN) -> list[str]:
-    """The first is the overall finding."""
+    """The findings, with the overall one first."""
     adaptive = comparison["first"]["adaptive"] or comparison["second"]["adaptive"]
     found = [_overall(comparison["overall"], first, second, margin, adaptive)]
     found += [_collapse(each, first, second) for each in comparison["collapse"]]
@@ -41,12 +41,12 @@ def standing(point: ComparedPoint, first: str, second: str, margin: float = MARG
     if point["leader"] == "undetermined":
         return _NO_CONCLUSION
     if point["leader"] != "tie":
-        return regime(point["regime"], first, second)
-    equal, both = _equality(point, margin), regime(point["regime"], first, second)
+        return regime_words(point["regime"], first, second)
+    equal, both = _equality(point, margin), regime_words(point["regime"], first, second)
     return f"{both}, {equal or 'too few items to call them equal'}" if both else equal or _TOO_FEW
 
 
-def regime(name: str, first: str, second: str) -> str:
+def regime_words(name: str, first: str, second: str) -> str:
     return {
         "both_solve": "both over 50%",
         "both_collapse": "both under 50%",

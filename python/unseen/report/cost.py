@@ -16,18 +16,20 @@ from unseen.report.ranks import Group, Row
 Cost = Callable[[Usage], float | None]
 """The total, from a usage record."""
 
+
+def _tokens(usage: Usage) -> int:
+    return (usage["input_tokens"] or 0) + (usage["output_tokens"] or 0)
+
+
 _COSTS: dict[str, tuple[str, Cost]] = {
-    "tokens": (
-        "tokens an item, read and written",
-        lambda usage: (usage["input_tokens"] or 0) + (usage["output_tokens"] or 0),
-    ),
+    "tokens": ("tokens an item, read and written", _tokens),
     "latency": ("seconds an item", lambda usage: usage["latency_seconds"]),
 }
 
 
 def tokens_per_sample(summary: Summary) -> float | None:
     usage = summary["usage"]
-    total = (usage["input_tokens"] or 0) + (usage["output_tokens"] or 0)
+    total = _tokens(usage)
     return total / usage["replies"] if total and usage["replies"] else None
 
 
@@ -110,7 +112,7 @@ def against_cost(summaries: Sequence[Summary]) -> Iterator[Chart]:
 
 
 def _mean(each: Series, cost: Cost) -> float:
-    """For one sample, or 0 where it isn't known."""
+    """The mean cost of one sample, or 0 where it isn't known."""
     usage = each.curve["usage"]
     known = usage["replies"] and each.curve["accuracy"]
     return (cost(usage) or 0) / usage["replies"] if known else 0

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from unseen._results import Comparison, Summary
-from unseen.report import accuracy, checkpoints, cost, errors, heatmap, standings, thinking
+from unseen.report import accuracy, checkpoints, cost, differences, errors, heatmap, thinking
 from unseen.report.charts import Chart
 from unseen.report.ranks import Group
 from unseen.report.wording import run_names
 
 FEW = 4
-"""With more runs than this, the page shows what sets them side by side, and folds the rest."""
+"""With more runs than this, the page shows the figures that compare them, and folds the rest."""
 
 FIGURES: tuple[Callable[[Sequence[Summary]], Iterator[Chart]], ...] = (
     accuracy.generalisation,
@@ -26,12 +26,12 @@ FIGURES: tuple[Callable[[Sequence[Summary]], Iterator[Chart]], ...] = (
 
 
 def charts(
-    summaries: Sequence[Summary], comparisons: Sequence[Comparison], groups: Sequence[Group] = ()
+    summaries: Sequence[Summary], comparisons: Sequence[Comparison], groups: Sequence[Group]
 ) -> list[Chart]:
     across = [*checkpoints.by_step(summaries), *cost.of_models(summaries, groups)]
     by_level = list(accuracy.by_level(summaries))
     details = [
-        *standings.differences(comparisons, run_names(summaries)),
+        *differences.by_level(comparisons, run_names(summaries)),
         *(chart for figure in FIGURES for chart in figure(summaries)),
     ]
     if len(summaries) <= FEW:

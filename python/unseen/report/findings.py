@@ -100,7 +100,7 @@ def generalisation(summary: Summary) -> Iterator[str]:
 
 
 def of_regrading(leaderboard: Leaderboard) -> str:
-    """Empty unless an earlier grader scored some entry first."""
+    """A notice that some entries were regraded, or "" if none was."""
     if not (count := sum(entry["regraded"] for entry in leaderboard["entries"])):
         return ""
     return (
@@ -154,7 +154,7 @@ def _cut_offs_could_close(summary: Summary, found: Gap) -> bool:
 
 
 def _is_mostly_cut_off(point: Point) -> bool:
-    """Where the caveat on the token cap doesn't say so already."""
+    """False for a point that is over the cap, which has a caveat of its own."""
     failed = sum(count for name, count in point["outcomes"].items() if name in _CAUSES)
     return not point["over_cap"] and 2 * point["outcomes"].get("truncated", 0) > failed
 

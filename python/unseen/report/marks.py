@@ -46,14 +46,14 @@ class Series:
 
     @property
     def tried(self) -> list[Point]:
-        return [point for point in self.points if not point["skipped"]]
+        return say.tried_points(self.summary, self.index)
 
     @property
     def collapse(self) -> Collapse | None:
-        return next((c for c in self.summary["collapse"] if c["curve"] == self.index), None)
+        return say.collapse_of(self.summary, self.index)
 
     def by_level(self, value: Callable[[Point], T | None]) -> dict[int, T]:
-        """Something of each point that was tried, where it has any."""
+        """The `value` of each point that was tried, leaving out those that have none."""
         return {point["level"]: found for point in self.tried if (found := value(point))}
 
 
@@ -72,7 +72,7 @@ def tag(place: int) -> str:
 
 
 def step_of(summary: Summary) -> int | None:
-    """A caller's own settings may hold anything by this name."""
+    """The training step. Its type is checked, as a caller's own settings may hold anything."""
     step = summary["settings"].get("step")
     return step if type(step) is int and 0 <= step < 2**63 else None
 

@@ -36,7 +36,7 @@ class Group:
 def groups(
     summaries: Sequence[Summary], compare: Compare, unrankable: Collection[str] = ()
 ) -> list[Group]:
-    """The largest first."""
+    """The runs grouped by their items and ranked, the largest group first."""
     rows = [_row(summary, unrankable) for summary in summaries]
     alike: list[list[Row]] = []
     for row in (row for row in rows if row.mean):
@@ -47,9 +47,8 @@ def groups(
             alike.append([row])
     ranked = sorted((each for each in alike if len(each) > 1), key=len, reverse=True)
     rest = [row for row in rows if not any(row is other for each in ranked for other in each)]
-    return [Group(_ranked(each, compare), True) for each in ranked] + [Group(rest, False)] * bool(
-        rest
-    )
+    of_same_items = [Group(_ranked(each, compare), True) for each in ranked]
+    return [*of_same_items, Group(rest, False)] if rest else of_same_items
 
 
 def _tried(summary: Summary) -> list[Point]:
@@ -72,7 +71,7 @@ def _row(summary: Summary, unrankable: Collection[str]) -> Row:
 
 
 def _same_items(first: Summary, second: Summary, compare: Compare) -> bool:
-    """Levels that one skipped make its items different too."""
+    """A level that only one of the two skipped also makes their items differ."""
     ours, theirs = (
         sorted((point["puzzle"], point["level"], point["items"]) for point in _tried(summary))
         for summary in (first, second)

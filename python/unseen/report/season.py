@@ -33,14 +33,14 @@ def closings(item_set: ItemSet) -> list[tuple[str, str]]:
     return [(name, value) for name, value in both if value]
 
 
-def around(season: Season | None, item_set: str) -> list[SeasonGroup]:
+def groups_with(season: Season | None, item_set: str) -> list[SeasonGroup]:
     """The groups that link this set to another."""
     groups = season["groups"] if season else []
     return [g for g in groups if item_set in g["item_set_ids"] and len(g["item_set_ids"]) > 1]
 
 
-def apart(season: Season, group: SeasonGroup) -> str:
-    """Empty unless its division has other groups."""
+def unlinked_notice(season: Season, group: SeasonGroup) -> str:
+    """A notice that other models can't be compared with this group, or "" if there are none."""
     others = [g for g in season["groups"] if g["division"] == group["division"] and g is not group]
     if not (count := sum(len(other["standings"]) for other in others)):
         return ""

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from typing import Any, BinaryIO, TextIO
 
 from unseen._files import parquet
-from unseen._files.formulas import guarded
 from unseen.client import Evaluation, _rows
-from unseen.report.wording import printable
+from unseen.report.table_files import csv_cell
 
 # The name that `unseen import` and `unseen verify` read.
 _REPLY = "response"
@@ -19,7 +18,7 @@ def write_csv(evaluation: Evaluation, file: TextIO) -> None:
     # Quoted, a semicolon or tab stays in its cell when a spreadsheet splits on those too.
     writer = csv.DictWriter(file, _COLUMNS, quoting=csv.QUOTE_NONNUMERIC)
     for row in _each_row(evaluation):
-        writer.writerow({name: _inert(value) for name, value in row.items()})
+        writer.writerow({name: csv_cell(value) for name, value in row.items()})
 
 
 def write_parquet(evaluation: Evaluation, file: BinaryIO) -> None:
@@ -28,7 +27,3 @@ def write_parquet(evaluation: Evaluation, file: BinaryIO) -> None:
 
 def _each_row(evaluation: Evaluation) -> Iterator[dict[str, Any]]:
     return _rows.of(evaluation, evaluation.items(), evaluation.attempts(), _REPLY)
-
-
-def _inert(value: Any) -> Any:
-    return guarded(printable(value)) if isinstance(value, str) else value

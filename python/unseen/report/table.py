@@ -9,7 +9,7 @@ from unseen._results import Collapse, Leaderboard, Summary
 from unseen.report import cost, marks
 from unseen.report import wording as say
 from unseen.report.ranks import Group, Row
-from unseen.report.table_files import Value, Words
+from unseen.report.table_files import TextTable, Value
 
 _MOST_CURVES = 4
 """With more, only the CSV has room for the collapse levels."""
@@ -25,7 +25,9 @@ class Table:
         return [row for group in self.groups for row in group.rows]
 
     def headline(self) -> list[str]:
-        """Of the largest group. What could be the set-up's fault comes first."""
+        """Who leads the largest group. Any model that can't be ranked is named first."""
+        if not self.groups[0].same_items:
+            return ["These runs are not ranked, as no two have a mean over the same items."]
         found = []
         if doubtful := [self._name(row) for row in self.rows if row.doubtful]:
             who = say.listed(doubtful) if len(doubtful) < 4 else f"{len(doubtful)} models"
@@ -33,8 +35,6 @@ class Table:
                 f"No rank for {who}: cut-off, errored, refused or missing samples could change "
                 "the order."
             )
-        if not self.groups[0].same_items:
-            return ["These runs are not ranked, as no two have a mean over the same items."]
         top = [self._name(row) for row in self.groups[0].rows if row.rank == 1]
         among = " of the others" * bool(doubtful)
         if len(top) > 1:
@@ -44,19 +44,19 @@ class Table:
             found.append(f"{top[0]} is first{among}, clearly ahead of the next.")
         return found
 
-    def words(self) -> Words:
+    def words(self) -> TextTable:
         curves = self._curves if len(self._curves) <= _MOST_CURVES else []
         columns = ["Rank", "Model", "Accuracy", "Points to first"]
         columns += [title for curve in curves for title in (f"{curve} collapse", "About zero")]
         columns += ["No full answer", "Tokens", "Cost", "Note"]
         bodies = [[self._words(group, row, curves) for row in group.rows] for group in self.groups]
-        # The first three stay, so that the page knows where to draw.
+        # Empty columns go, but for the first three: the template finds them by their places.
         kept = [
             place
             for place in range(len(columns))
             if place < 3 or any(line[place] for body in bodies for line in body)
         ]
-        return Words(
+        return TextTable(
             [columns[place] for place in kept],
             [
                 (self._title(group), [[line[place] for place in kept] for line in body])
@@ -155,7 +155,7 @@ class Table:
             yield "Simulated results come from a built-in player, not a language model."
 
 
-def of_leaderboard(leaderboard: Leaderboard) -> tuple[Words, list[dict[str, Value]]]:
+def of_leaderboard(leaderboard: Leaderboard) -> tuple[TextTable, list[dict[str, Value]]]:
     standings = {entry["evaluation_id"]: entry["standing"] for entry in leaderboard["entries"]}
     bodies, numbers = [], list[dict[str, Value]]()
     for board in leaderboard["boards"]:
@@ -184,7 +184,7 @@ def of_leaderboard(leaderboard: Leaderboard) -> tuple[Words, list[dict[str, Valu
             )
         bodies.append((division, lines))
     columns = ["Rank", "Model", "Accuracy", "Note"]
-    return Words(columns, bodies, ["Brackets hold 95% intervals."]), numbers
+    return TextTable(columns, bodies, ["Brackets hold 95% intervals."]), numbers
 
 
 def _collapses(summary: Summary) -> dict[str, Collapse]:
@@ -196,7 +196,7 @@ def _collapse_cells(summary: Summary, found: Collapse | None) -> tuple[str, str]
         return "", ""
     if found["cut_off"] or found["status"] == "undetermined":
         return "cut off" if found["cut_off"] else "undetermined", ""
-    levels = [p["level"] for p in say.points_of(summary, found["curve"]) if not p["skipped"]]
+    levels = marks.levels_of(say.tried_points(summary, found["curve"]))
     zero = "" if found["zero_level"] is None else str(found["zero_level"])
     if found["level"] is None:
         return f"over {levels[-1]}" if found["status"] == "above" else f"under {levels[0]}", zero

@@ -27,13 +27,18 @@ _TEXT_COLUMNS = ("Model", "Note")
 
 
 @dataclass(frozen=True)
-class Words:
-    """A table as it is read."""
+class TextTable:
+    """A table whose cells are already formatted for a reader."""
 
     columns: list[str]
     bodies: list[tuple[str, list[list[str]]]]
     """Each has a title, which may be empty, and its rows."""
     notes: list[str]
+
+
+def csv_cell(value: object) -> object:
+    """Text is made safe to open in a spreadsheet. Other values stay as they are."""
+    return guarded(printable(value)) if isinstance(value, str) else value
 
 
 def as_csv(rows: Sequence[Mapping[str, Value]]) -> str:
@@ -42,11 +47,11 @@ def as_csv(rows: Sequence[Mapping[str, Value]]) -> str:
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     lines: list[Sequence[Value]] = [columns, *([row.get(name) for name in columns] for row in rows)]
     for values in lines:
-        writer.writerow(guarded(printable(v)) if isinstance(v, str) else v for v in values)
+        writer.writerow(map(csv_cell, values))
     return f"\ufeff{text.getvalue()}"
 
 
-def as_latex(words: Words) -> str:
+def as_latex(words: TextTable) -> str:
     """A `tabular` that needs no package, with its notes in a comment for the caption."""
     alignment = "".join("l" if name in _TEXT_COLUMNS else "r" for name in words.columns)
     lines = [f"% {_tex(note)}" for note in words.notes]

@@ -50,14 +50,14 @@ class Drawing:
 
 
 @dataclass(frozen=True)
-class Forest:
+class SearchTrees:
     evaluation: str
     searches: int
     drawings: list[Drawing] | None
     """None while the marks are withheld."""
 
 
-def forest(evaluation: Evaluation, search: Search) -> Forest:
+def of_evaluation(evaluation: Evaluation, search: Search) -> SearchTrees:
     """Every tree of an evaluation, or of each cell as many as fit."""
     searches, cells = search["searches"], evaluation.item_set.cells
     drawings = []
@@ -65,12 +65,12 @@ def forest(evaluation: Evaluation, search: Search) -> Forest:
         room = _MOST_DOTS // len(cells)
         for graded in evaluation.attempts(cell=index):
             if graded.grading is None:
-                return Forest(evaluation.id, searches, None)
+                return SearchTrees(evaluation.id, searches, None)
             if graded.attempt.search_trace_json:
                 drawings.append(draw(f"{cell.puzzle} {cell.level}", graded))
                 if (room := room - len(drawings[-1].dots)) <= 0:
                     break
-    return Forest(evaluation.id, searches, drawings)
+    return SearchTrees(evaluation.id, searches, drawings)
 
 
 def draw(name: str, graded: Record) -> Drawing:

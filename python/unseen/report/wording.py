@@ -80,7 +80,7 @@ def curve_name(curve: CurveName) -> str:
 
 
 def percent(share: float) -> str:
-    """Never rounds to 0% or 100% what is not."""
+    """Only an exact 0 is written as 0%, and only an exact 1 as 100%."""
     if 0 < share < 0.0095:
         return f"{share * 100:.1g}%" if share >= 1e-5 else "<0.001%"
     return ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
@@ -101,7 +101,7 @@ def share(estimate: Estimate) -> str:
 
 
 def with_sign(number: float, decimals: int = 0) -> str:
-    """With as many more decimals as it takes not to round to zero what is not."""
+    """A number that would round to zero gets as many more decimals as it needs."""
     if not number:
         return "0"
     if not round(number, decimals):
@@ -125,7 +125,7 @@ def difference(value: float, estimate: Interval) -> str:
 
 
 def overall(summary: Summary) -> str:
-    """What the mean accuracy rests on."""
+    """What the mean accuracy is taken over, such as "on 40 items"."""
     skipped = any(point["skipped"] for point in summary["points"])
     items = summary["overall"]["count"] if summary["overall"] else 0
     return f"on {counted(items, 'item')}{', skipped levels aside' * skipped}"
@@ -151,6 +151,14 @@ def points_of(summary: Summary, curve: int) -> list[Point]:
     return [point for point in summary["points"] if point["curve"] == curve]
 
 
+def tried_points(summary: Summary, curve: int) -> list[Point]:
+    return [point for point in points_of(summary, curve) if not point["skipped"]]
+
+
+def collapse_of(summary: Summary, curve: int) -> Collapse | None:
+    return next((found for found in summary["collapse"] if found["curve"] == curve), None)
+
+
 def gaps(point: Point) -> int:
     """Missing, errored and refused samples, unless the level was skipped."""
     outcomes = {} if point["skipped"] else point["outcomes"]
@@ -172,7 +180,7 @@ def effort_falls(point: Point) -> bool:
 
 
 def collapse_in_short(found: Collapse) -> str:
-    """To follow a model's name."""
+    """A phrase to follow a model's name, such as "stays over 50%"."""
     if found["level"] is not None:
         return f"crosses 50% at level {found['level']:.1f}{_about_zero(found)}"
     return {
@@ -187,9 +195,8 @@ def _about_zero(found: Collapse) -> str:
 
 
 def collapse(summary: Summary, curve: int) -> str:
-    """What became of a curve, as a phrase."""
-    found = next((entry for entry in summary["collapse"] if entry["curve"] == curve), None)
-    points = [point for point in points_of(summary, curve) if not point["skipped"]]
+    """Where a curve collapses, or why that isn't known, as a phrase."""
+    found, points = collapse_of(summary, curve), tried_points(summary, curve)
     if found is None:
         return "no collapse level, as difficulty doesn't rise with the level"
     if found["cut_off"]:
@@ -238,7 +245,7 @@ def remarks(point: Point) -> list[str]:
 
 
 def at_move_limit(point: Point) -> int:
-    """For how many of its items a move limit stands in for a proved optimum."""
+    """How many of its items have no proved optimum, and count at their move limit."""
     return limits["count"] if (limits := point["metrics"].get("move_limit")) else 0
 
 

@@ -1,4 +1,4 @@
-"""Figures that set models against each other."""
+"""Figures of the paired difference between two models, level by level."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -10,7 +10,7 @@ from unseen._results import ComparedPoint, Comparison
 from unseen.report import marks
 from unseen.report import wording as say
 from unseen.report.charts import INK, MUTED, Chart, Key, Panel
-from unseen.report.comparisons import regime as words_for
+from unseen.report.comparisons import regime_words
 
 _SHADES = {
     "both_solve": "#fdf0c8",
@@ -20,7 +20,7 @@ _SHADES = {
 }
 
 
-def differences(comparisons: Sequence[Comparison], names: dict[str, str]) -> Iterator[Chart]:
+def by_level(comparisons: Sequence[Comparison], names: dict[str, str]) -> Iterator[Chart]:
     for number, comparison in enumerate(comparisons, 1):
         first, second = (names[comparison[side]["evaluation"]] for side in ("first", "second"))
         seen = {point["regime"] for point in comparison["points"]}
@@ -37,7 +37,7 @@ def differences(comparisons: Sequence[Comparison], names: dict[str, str]) -> Ite
             [
                 Key(f"{first} minus {second}", INK),
                 *(
-                    Key(words_for(regime, first, second), shade, "block")
+                    Key(regime_words(regime, first, second), shade, "block")
                     for regime, shade in _SHADES.items()
                     if regime in seen
                 ),
