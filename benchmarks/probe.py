@@ -19,7 +19,7 @@ import unseen
 from unseen import _core
 from unseen._prompts import prompt_of
 from unseen.cli import main as command
-from unseen.models.simulated.habits import Habits
+from unseen.models.simulated.slip_rates import SlipRates
 from unseen.probe.design import Design, Question, design
 from unseen.probe.findings import Finding, find
 from unseen.probe.gaps import Score
@@ -72,11 +72,11 @@ def probes(case: Case, count: int, random: np.random.Generator) -> list[list[Fin
     ease: dict[unseen.Item, np.ndarray] = {}
     results = {}
     for arm in plan.arms:
-        habits = Habits.named(case.baseline if arm.for_baseline else case.model)
-        habits.memorised.update(arm.items if arm.leaked else ())
+        slips = SlipRates.from_name(case.baseline if arm.for_baseline else case.model)
+        slips.memorised.update(arm.items if arm.leaked else ())
         results[arm.name] = []
         for item in arm.items:
-            slip = habits.slip(item, prompt_of(item, "disguised" if arm.disguised else "standard"))
+            slip = slips.slip(item, prompt_of(item, "disguised" if arm.disguised else "standard"))
             factor = ease.setdefault(item, random.lognormal(0, case.spread, count))
             steps = steps_of(item) or 0
             chance = (1 - np.minimum(slip * factor, 1)) ** steps

@@ -1,7 +1,7 @@
 """Levels as people type them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from unseen._types import InputError
 
@@ -19,6 +19,11 @@ def parse_levels(text: str) -> list[int]:
             raise InputError(f"levels must look like 3, 3-10 or 3,5,8, not {text!r}")
         levels.update(found)
     return sorted(levels)
+
+
+def named_levels(levels: Sequence[int]) -> str:
+    """For a message, such as "level 3" or "levels 3, 4, 5"."""
+    return f"level{'s' * (len(levels) > 1)} {', '.join(map(str, levels))}"
 
 
 def levels_text(levels: int | str | Iterable[int] | None) -> str | None:

@@ -14,7 +14,7 @@ _MOST_VALUES = 100 * MAX_NODES
 
 Fate = Literal["expanded", "finished", "merged", "dropped", "waiting"]
 Ruling = Literal["kept", "pruned", "moot"]
-"""What came of the evaluator's opinion. It is moot where the room in a beam decided instead."""
+"""What the evaluator's opinion did to a state. It is moot where a beam's width decided instead."""
 
 
 class Entry(NamedTuple):

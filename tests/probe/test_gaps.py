@@ -26,7 +26,7 @@ def test_one_item_stands_out_only_where_items_vary_little():
     # Both average a third. In the first, each item is always or never solved.
     uneven = [Score(4, 15, k, 3) for k in [3] * 18 + [0] * 36]
     even = [Score(4, 15, k, 3) for k in [0] * 16 + [1] * 24 + [2] * 12 + [3] * 2]
-    easy, known = (gaps.standing_out([(famous, it)], 0.0125) for it in (uneven, even))
+    easy, known = (gaps.single_against_matches([(famous, it)], 0.0125) for it in (uneven, even))
     assert easy.value == known.value == pytest.approx(2 / 3)
     assert easy.low <= 0 < known.low
 

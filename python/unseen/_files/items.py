@@ -20,7 +20,7 @@ Places = Set[tuple[str, int]]
 """Puzzles with their levels."""
 
 _PYTHON_DICT = re.compile(r"\s*\{\s*'")
-# Twice the limit on an instance, which `load` names.
+# Twice the limit on an instance, so that a longer text gets `load`'s message about that limit.
 _LONGEST_DICT = 128 << 10
 
 
@@ -67,7 +67,7 @@ def read_fingerprints(
     tell: Callable[[str], None] = _to_standard_error,
     within: Places | None = None,
 ) -> set[str]:
-    """Those of the items to exclude. `tell` hears of a file that has none.
+    """The fingerprints of the items in these files. `tell` gets a warning for a file with none.
 
     Items that are known to lie outside `within` are left out, to keep a request small.
     """

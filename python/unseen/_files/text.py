@@ -1,4 +1,9 @@
-"""Opens a file as text, in the encoding that chardet finds."""
+"""Opens a file as text, in the encoding that chardet finds.
+
+chardet sees the start and then single lines. Given the whole, it would copy all of a large file or
+pipe into memory, and would take UTF-8 with one stray byte for Windows-1252, which garbles every
+other accented letter without an error.
+"""
 
 import codecs
 import io

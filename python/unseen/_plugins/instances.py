@@ -34,8 +34,8 @@ def open_cell(puzzle: str, variant: str, level: int, parameters: str) -> tuple[i
     if level not in plugin.levels:
         low, high = plugin.levels[0], plugin.levels[-1]
         raise InputError(f"level must be from {low} to {high} for fresh {puzzle}, not {level}")
-    for name in json.loads(parameters):
-        raise InputError(f"{puzzle} takes no parameters, so not {name!r:.40}")
+    if names := list(json.loads(parameters)):
+        raise InputError(f"{puzzle} takes no parameters, so not {names[0]!r:.40}")
     return plugin.version, level
 
 
@@ -54,7 +54,7 @@ def generate(puzzle: str, level: int, key: Sequence[int]) -> Parts:
 
 
 def read(puzzle: str, text: str) -> Parts:
-    """It needs the plug-in only for an instance that was written or changed by hand."""
+    """Load an instance. Only one that was written or changed by hand needs the plug-in."""
     try:
         data, label = _split(text)
         level, prompt = label.get("level"), label.get("prompt")

@@ -49,7 +49,7 @@ class Plugin:
 
 
 def names() -> list[str]:
-    """Of all that are installed, whether they load or not. It imports none of them."""
+    """The names of all installed plug-ins, whether they load or not. It imports none of them."""
     return sorted(_entry_points())
 
 
@@ -67,7 +67,7 @@ def find(name: str) -> Plugin:
         shown = json.dumps(name[:40]) + "..." * (len(name) > 40)
         raise InputError(f"unknown puzzle {shown}; the puzzles are {', '.join(known)}")
     if isinstance(found := _load_once(name, points), PluginError):
-        # No instance exists yet, so the error's own text gives none away.
+        # The whole message is safe to show: no instance exists yet that it could give away.
         raise PluginError(str(found)) from found.__cause__
     return found
 

@@ -83,8 +83,7 @@ def from_rpc(error: grpc.RpcError, address: str) -> ServiceError:
 
 def _unpack(error: grpc.RpcError, *wanted: Message) -> None:
     metadata: dict[str, bytes] = dict(iter(error.trailing_metadata() or ()))  # type: ignore[arg-type]
-    for detail in status_pb2.Status.FromString(
-        metadata.get("grpc-status-details-bin", b"")
-    ).details:
+    status = status_pb2.Status.FromString(metadata.get("grpc-status-details-bin", b""))
+    for detail in status.details:
         for message in wanted:
             detail.Unpack(message)

@@ -6,10 +6,10 @@ from unseen.client._errors import NotFoundError
 
 
 def names_a_set(client: Client, text: str) -> bool:
-    """Raises InputError for a prefix without its tag that fits one of each."""
+    """Whether an id, or its start, is a set's. InputError if it fits an evaluation too."""
     if text.startswith(("set-", "ev-")):
         return text.startswith("set-")
-    # An unset shell variable starts every id, and as a filter it would choose every evaluation.
+    # An empty text, as from an unset shell variable, would be a prefix of every set's id.
     if not text or not any(each.id.startswith(f"set-{text}") for each in client.list_item_sets()):
         return False
     try:

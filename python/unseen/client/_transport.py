@@ -100,7 +100,8 @@ class Transport(ABC):
             except grpc.RpcError as cause:
                 error = _errors.from_rpc(cause, self.address)
                 self._answered |= bool(error.reason)
-                # Such a call changed nothing, so it is safe to repeat whatever `retry` says.
+                # A call that is told when to come back changed nothing, so it is safe to repeat
+                # even without `retry`.
                 if error.retry_after is not None and self._retry_seconds:
                     # Spread out, or all the calls that were refused together would return together.
                     delay = error.retry_after + pause * random.uniform(0.5, 1)
@@ -112,7 +113,7 @@ class Transport(ABC):
                     continue
                 first_failure = first_failure or time.monotonic()
                 waited = time.monotonic() - first_failure
-                if not retry or error.code not in _TRANSIENT or waited >= self._patience():
+                if not retry or error.code not in _TRANSIENT or waited >= self._retry_window():
                     raise error from None
             else:
                 self._answered = True
@@ -126,7 +127,7 @@ class Transport(ABC):
             self._limits = info.limits
         return self._limits
 
-    def _patience(self) -> float:
+    def _retry_window(self) -> float:
         if self._answered:
             return self._retry_seconds
         return min(self._retry_seconds, _FIRST_CONTACT_SECONDS)

@@ -41,7 +41,7 @@ def make(call: Call, evaluation_id: str) -> Evaluation:
             (locked,) = evaluations.matching(connection, number=source.number)
             copy = evaluations.add(connection, _copy_of(locked, key, graders))
             quotas.charge(connection, call.caller, [Charge("", 0, item_set.item_count, 0)])
-            rates.store(connection, call.caller, attempts.size(connection, source))
+            rates.charge_bytes(connection, call.caller, attempts.size(connection, source))
             verdicts.copy_attempts(connection, source, copy)
         return copy
 

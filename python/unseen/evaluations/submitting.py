@@ -64,12 +64,14 @@ def submit_attempts(call: Call, request: pb.SubmitAttemptsRequest) -> pb.SubmitA
     # Slots are nearly always empty, so they are looked at only once that has proved wrong.
     try:
         with call.database.write() as connection:
-            rates.store(connection, call.caller, _commit_new(connection, evaluation, batch.columns))
+            rates.charge_bytes(
+                connection, call.caller, _commit_new(connection, evaluation, batch.columns)
+            )
     except Conflict:
         sent = [(request.attempts[index], response.results[index]) for index in batch.indices]
         with call.database.write() as connection:
             stored = _commit_each(connection, evaluation, sent, batch.columns)
-            rates.store(connection, call.caller, stored)
+            rates.charge_bytes(connection, call.caller, stored)
     return response
 
 

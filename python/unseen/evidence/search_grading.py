@@ -10,7 +10,8 @@ from unseen._search_trace import Trace
 from unseen._types import InputError
 from unseen.stats.records import SearchGrade
 
-# A trace comes from anyone, so its work is bounded; by counts, as an audit must get the same.
+# Anyone can send a trace, so the work on one is bounded. The bounds are counts and not times,
+# because an audit must get the same marks.
 _MOST_SOLVER_CALLS = 2000
 _MOST_FRUITLESS_CALLS = 5
 # Under drawn rules every call is a blind search, which may come close to its budget.
@@ -34,7 +35,10 @@ class _Solver:
 
 
 def grade(item: _core.Item, trace_json: str) -> tuple[str, SearchGrade]:
-    """The marks as JSON text, and their counts. InputError never depends on the solution."""
+    """The solver's marks as JSON text, and their counts.
+
+    Whether it raises InputError never depends on the solution, so an error gives none away.
+    """
     trace = _search_trace.loads(trace_json)
     if not by_name()[item.puzzle].stepwise:
         raise InputError(f"search_trace_json is for stepwise puzzles, not {item.puzzle}")
@@ -103,7 +107,8 @@ def _replay(
         # Whatever follows a dead state is dead.
         if found[index] != "no":
             pending += [(child, state) for child in reversed(children[index])]
-    # A planted item's first states are past the budget, but those with few steps left are not.
+    # The solver can't decide a planted item's first states, but may decide those near its goal.
+    # So the undecided states get another try, the deepest first.
     solver.fruitless = 0
     for _, index, state in sorted(deepest_unknown, reverse=True):
         leads_on = any(found[child] == "yes" for child in children[index])

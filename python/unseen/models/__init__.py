@@ -13,11 +13,11 @@ from unseen.models.settings import Connection, Sampling
 
 
 def connect(sampling: Sampling, connection: Connection, tell: Callable[[str], None]) -> Model:
-    """The model that `sampling` names. Makes no call; `tell` hears of waits and warnings.
+    """The model that `sampling` names. Makes no call; `tell` prints waits and warnings.
 
     Each back end is imported only when chosen, as an SDK takes seconds to load.
     """
-    if sampling.backend == "simulated":
+    if sampling.simulated:
         from unseen.models.simulated import Simulated
 
         return Simulated(sampling, tell)

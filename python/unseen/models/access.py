@@ -62,7 +62,7 @@ class Access:
 
     @property
     def local(self) -> bool:
-        """It is on this machine, where a proxy can't reach it."""
+        """Whether the endpoint is on this machine, where a proxy can't reach it."""
         host = (urlsplit(self.url).hostname or "").removesuffix(".")
         try:
             address = ip_address(host)
@@ -72,7 +72,7 @@ class Access:
 
     @cached_property
     def name(self) -> str:
-        """For messages. An answer that came through a proxy may be the proxy's own."""
+        """The address for error messages. It names any proxy, as the error may be the proxy's."""
         parts, proxies = urlsplit(self.url), getproxies()
         scheme = next((scheme for scheme in (parts.scheme, "all") if scheme in proxies), None)
         if scheme is None or self.local or proxy_bypass(parts.netloc.rpartition("@")[2]):

@@ -24,7 +24,7 @@ class Anthropic(Endpoint):
         # The SDK adds the /v1 that people are used to typing.
         access = replace(access, url=access.url.rstrip("/").removesuffix("/v1"))
         super().__init__(sampling, access, anthropic, anthropic.AsyncAnthropic, tell)
-        # An effort alone turns no thinking on.
+        # The API doesn't think on an effort alone, so adaptive thinking is asked for with it.
         chosen = sampling.thinking_budget or "thinking" in sampling.extra_body
         self._adaptive = bool(sampling.reasoning_effort) and not chosen
 

@@ -9,14 +9,14 @@ from unseen.models.intents import Intent
 CUT_OFF = "length"
 """The finish reason of a reply that hit a token limit, whatever its provider calls that."""
 REFUSED = "content_filter"
-"""The same, for a reply that its provider stopped or refused."""
+"""The finish reason of a reply that its provider stopped or refused."""
 
 
 class ModelError(UnseenError):
     """The provider failed this call. The sample is recorded as an error and the run goes on."""
 
     failed_tries: tuple["Completion", ...] = ()
-    """As in `Completion`."""
+    """Tries at this call that gave no reply, but reported tokens."""
 
 
 class RejectedError(ModelError):
@@ -25,7 +25,7 @@ class RejectedError(ModelError):
     def __init__(self, message: str, words: str) -> None:
         super().__init__(message)
         self.words = words
-        """The server's own, which may name the field at fault."""
+        """The server's own message, which may name the field at fault."""
 
 
 class FilteredError(ModelError):

@@ -45,7 +45,7 @@ _EMPTY = "were empty. Check the server's chat template and stop words"
 
 
 class Diagnosing:
-    """Speaks once for each fault: when the first replies all have it, or later when most do."""
+    """Warns once of each fault: when the first replies all have it, or later when most do."""
 
     def __init__(self, model: Model, sampling: Sampling, tell: Callable[[str], None]) -> None:
         self._model = model

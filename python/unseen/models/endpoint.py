@@ -32,7 +32,7 @@ MAX_BODY_BYTES = 128 << 20
 _CONNECT_SECONDS = 10
 # An SDK client looks over all its connections at every call, so several small ones are faster.
 _CALLS_A_CLIENT = 8
-# By name, because the SDKs' HTTP library differs between the versions we support.
+# Matched by name, because the SDKs' HTTP library differs between the versions we support.
 _CONNECT_FAILURES = {"ConnectError", "ConnectTimeout", "ProxyError"}
 
 
@@ -74,7 +74,8 @@ class Endpoint(ABC):
             timeout=sdk.Timeout(None, connect=_CONNECT_SECONDS),
         )
         self._clients: list[Any] = []
-        self._free_seats: list[Any] = []
+        self._available: list[Any] = []
+        """Each client stands here once for every further call that it may take."""
         try:
             self._add_client()
         except Exception as error:
@@ -93,7 +94,7 @@ class Endpoint(ABC):
         """Put a reply together, or raise BadBodyError."""
 
     def _adapt(self, rejection: RejectedError) -> None:
-        """Learn from a refusal how else to ask for what the run records."""
+        """After a refusal, find another way to ask for the same settings, if there is one."""
         # 1 is the default, and the only temperature, of the models that refuse the field.
         if self._temperature == 1 and "temperature" in rejection.words:
             self._temperature = None
@@ -108,7 +109,7 @@ class Endpoint(ABC):
                 self._adapt(rejection)
                 if self._body(request, cap) != sent:
                     continue
-                if cap is not None and self._caps.blamed(cap, rejection):
+                if cap is not None and self._caps.is_the_cause(cap, rejection):
                     cap = self._caps.next(cap, rejection)
                 elif advice := self._flag_at_fault(rejection.words):
                     raise EndpointError(f"{rejection} (start a new run {advice})") from None
@@ -119,13 +120,16 @@ class Endpoint(ABC):
         fields = {"temperature": self._temperature, **self._fields(request, cap)}
         body = {name: value for name, value in fields.items() if value is not None}
         for name, value in self._sampling.extra_body.items():
-            # Such as a summary beside our effort, in one object.
+            # These objects also hold our effort, so the user's keys are merged into them.
             shared = name in ("reasoning", "output_config") and isinstance(value, dict)
             body[name] = body.get(name, {}) | value if shared else value
         return body
 
     def _flag_at_fault(self, words: str) -> str | None:
-        """Every call would be refused for it, and leaving it out would falsify the record."""
+        """Advice on the flag that the server refuses, if its `words` name one.
+
+        The run must stop: every call would fail, and to drop the flag would falsify the record.
+        """
         sampling = self._sampling
         if sampling.temperature is not None and "temperature" in words:
             return "without --temperature"
@@ -148,11 +152,9 @@ class Endpoint(ABC):
             raise
         if self._sampling.starts_in_thinking and not completion.thinking:
             # Put back the tag that the chat template opened, so a cut-off draft isn't graded.
-            opened, markers = (
-                "<think>" + completion.text.removeprefix("<think>"),
-                self._sampling.markers,
-            )
-            # Another family's closing token shows by itself what was thinking.
+            opened = "<think>" + completion.text.removeprefix("<think>")
+            markers = self._sampling.markers
+            # A model that closes with another token needs no tag, and one would hide its answer.
             _, answer = split_thinking(completion.text, True, markers=markers)
             if split_thinking(opened, markers=markers)[1] == answer:
                 return replace(completion, text=opened)
@@ -170,7 +172,7 @@ class Endpoint(ABC):
             raise TransientError(f"{self._address}: {problem}; it sent {start}") from None
 
     def _billed(self, body: bytes) -> tuple[Completion, ...]:
-        """What came of a failed try, if it reports tokens."""
+        """The part of a reply that a failed try gave, if it reports tokens that may be billed."""
         readable = []
         with suppress(BadBodyError):
             for payload in payloads(body):
@@ -188,12 +190,12 @@ class Endpoint(ABC):
             verify = self._access.url.startswith("http:") or ssl.create_default_context()
             direct = self._sdk.DefaultAsyncHttpxClient(trust_env=False, verify=verify)
         self._clients.append(self._new_client(http_client=direct))
-        self._free_seats += self._clients[-1:] * _CALLS_A_CLIENT
+        self._available += self._clients[-1:] * _CALLS_A_CLIENT
 
     async def _exchange(self, sent: dict[str, Any], body: bytearray) -> None:
-        if not self._free_seats:
+        if not self._available:
             self._add_client()
-        client = self._free_seats.pop()
+        client = self._available.pop()
         try:
             async with self._post(client, sent) as response:
                 async for chunk in response.iter_bytes():
@@ -210,7 +212,7 @@ class Endpoint(ABC):
                 raise UnreachableError(f"can't connect to {self._address}: {cause}") from None
             raise TransientError(f"the call to {self._address} broke off: {cause}") from None
         finally:
-            self._free_seats.append(client)
+            self._available.append(client)
         if len(body) > MAX_BODY_BYTES:
             raise ModelError(f"{self._address} sent a body of over {MAX_BODY_BYTES:,} bytes")
 

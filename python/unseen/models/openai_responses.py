@@ -30,7 +30,7 @@ class OpenAIResponses(Endpoint):
             "input": [asdict(message) for message in request.messages],
             "max_output_tokens": cap and max(cap, _LOWEST_CAP),
             "reasoning": {"effort": effort} if effort else None,
-            # Or OpenAI would keep the items, for nothing: each call carries its whole dialogue.
+            # OpenAI needn't keep our prompts, since each call carries its whole dialogue.
             "store": False,
             "stream": self._stream or None,
         }

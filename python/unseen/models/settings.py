@@ -11,14 +11,14 @@ from unseen.models.bodies import dig
 Backend = Literal["openai", "anthropic", "simulated"]
 
 MIN_THINKING_BUDGET = 1024
-# The most that every current model of Anthropic's takes.
+# The highest cap that all of Anthropic's current models accept.
 _ANTHROPIC_CAP = 64_000
 _ANTHROPIC_ANSWER_TOKENS = 8192
 
 
 @dataclass(frozen=True)
 class Sampling:
-    """All that shapes a reply. Stored with the evaluation, so plain JSON values."""
+    """All that shapes a reply. The evaluation stores it, so each field is a JSON value."""
 
     model: str
     temperature: float | None = None
@@ -80,6 +80,10 @@ class Sampling:
         return "anthropic" if self.model.startswith("anthropic:") else "openai"
 
     @property
+    def simulated(self) -> bool:
+        return self.backend == "simulated"
+
+    @property
     def name(self) -> str:
         """What the provider calls the model. Other colons belong to it, as in `qwen3:8b`."""
         return self.model.removeprefix("responses:" if self.uses_responses else "anthropic:")
@@ -98,7 +102,7 @@ class Sampling:
 
 @dataclass(frozen=True)
 class Connection:
-    """What may change when a run is resumed."""
+    """How a model is reached. Unlike `Sampling`, it may change when a run is resumed."""
 
     base_url: str | None = None
     api_key_env: str | None = None

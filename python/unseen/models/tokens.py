@@ -14,7 +14,7 @@ def estimate_tokens(text: str) -> int:
 
 
 def tokens_spent(request: Request, completion: Completion) -> tuple[int, int]:
-    """A call's input and output. Estimates stand in, or a silent server would be free."""
+    """A call's input and output tokens. A missing count is estimated, so budgets still hold."""
     sent, received = completion.input_tokens, completion.output_tokens
     if sent is None:
         sent = sum(estimate_tokens(message.content) for message in request.messages)

@@ -10,6 +10,7 @@ from typing import Literal
 from unseen import _core
 from unseen._catalog import CLASSIC, FRESH, by_name
 from unseen._core import Item
+from unseen._levels import named_levels
 from unseen._library import generate
 from unseen._types import InputError
 from unseen.probe.gaps import tail_for
@@ -54,7 +55,7 @@ class Arm:
 
 @dataclass(frozen=True)
 class Comparison:
-    """One test of one puzzle. It is stored with the runs, so plain JSON values."""
+    """One test of one puzzle. The runs store it, so each field is a JSON value."""
 
     name: TestName
     puzzle: str
@@ -78,7 +79,7 @@ def design(question: Question, seed: str) -> Design:
     arms: dict[str, Arm] = {}
     designers = [_Designer(question, puzzle, seed, arms) for puzzle in question.levels]
     others = [(each.leak(), each.wording(), each.transfer()) for each in designers]
-    # A famous item needs the more matches, the more tests share the allowance of false alarms.
+    # More tests make each one stricter, and a famous item then needs more matches.
     tail = tail_for(len(designers) + sum(not it.why for three in others for it in three))
     comparisons = []
     for designer, (leak, wording, transfer) in zip(designers, others, strict=True):
@@ -109,15 +110,15 @@ class _Designer:
         chosen: list[Leaked] = []
         pairs: list[tuple[Item, Item]] = []
         for level in levels:
-            wanted = min(self._each(levels), len(by_level[level]))
+            wanted = min(self._items_per_level(levels), len(by_level[level]))
             some = Random(f"{self._seed} {level}").sample(by_level[level], wanted)
             chosen += some
             pairs += self._fresh("leak").pairs([leaked.item for leaked in some])
         if not pairs:
             return self._unable(
                 "leak",
-                f"no fresh item outside the file matches its items at {named(levels)}. Leaked "
-                "items of a higher level, made with default parameters, have matches",
+                f"no fresh item outside the file matches its items at {named_levels(levels)}. "
+                "Leaked items of a higher level, made with default parameters, have matches",
             )
         seen, matches = zip(*pairs, strict=True)
         prompts = {item: prompt for item, prompt in chosen if prompt and item in seen}
@@ -141,8 +142,8 @@ class _Designer:
         if not offered:
             return self._unable("famous", f"{self._puzzle} has no famous items")
         if not (levels := [level for level in self._levels if level in offered]):
-            return self._unable("famous", f"its famous items are at {named(offered)}")
-        wanted, fresh = self._each(levels), self._fresh("famous")
+            return self._unable("famous", f"its famous items are at {named_levels(offered)}")
+        wanted, fresh = self._items_per_level(levels), self._fresh("famous")
         known = [self._classic(level, max(wanted, 2)) for level in levels]
         single = all(len(items) == 1 for items in known)
         if single:
@@ -154,11 +155,13 @@ class _Designer:
             pairs = [pair for items in known for pair in fresh.pairs(items[:wanted])]
             famous, matches = [item for item, _ in pairs], [item for _, item in pairs]
         if not famous:
-            why = f"no fresh item matches a famous one at {named(levels)}"
+            why = f"no fresh item matches a famous one at {named_levels(levels)}"
             better = [it for it in usual_levels(self._puzzle) if it in offered and it < min(levels)]
-            return self._unable("famous", f"{why}. Try {named(better)}" if better else why)
+            advice = f". Try {named_levels(better)}" if better else ""
+            return self._unable("famous", why + advice)
         unmatched = sorted(set(levels) - {item.level for item in famous})
-        notes = [f"No fresh item matches a famous one at {named(unmatched)}."] if unmatched else []
+        note = f"No fresh item matches a famous one at {named_levels(unmatched)}."
+        notes = [note] if unmatched else []
         samples = (SAMPLES_OF_A_SINGLE, SAMPLES_OF_ITS_MATCHES) if single else (1, 1)
         arms = (
             self._add(Arm(f"{self._puzzle} famous", famous, CLASSIC, samples[0])),
@@ -188,7 +191,7 @@ class _Designer:
         if (name := f"{DRAWN_PUZZLE} fresh rules") not in self._arms:
             fresh = FreshItems(DRAWN_PUZZLE, f"{self._seed} transfer", self._leaked)
             # Its plans are short, so it takes twice the items to see as many failures.
-            wanted = self._question.items or 2 * self._each(DRAWN_LEVELS)
+            wanted = self._question.items or 2 * self._items_per_level(DRAWN_LEVELS)
             self._add(Arm(name, [it for level in DRAWN_LEVELS for it in fresh.any(level, wanted)]))
         arms: list[str] = []
         for arm in (usual, self._arms[name]):
@@ -198,7 +201,7 @@ class _Designer:
     def _usual(self) -> Arm:
         """Fresh items in the usual words, which `wording` and `transfer` share."""
         if (name := f"{self._puzzle} fresh") not in self._arms:
-            fresh, wanted = self._fresh("usual"), self._each(self._levels)
+            fresh, wanted = self._fresh("usual"), self._items_per_level(self._levels)
             self._add(Arm(name, [it for level in self._levels for it in fresh.any(level, wanted)]))
         return self._arms[name]
 
@@ -209,7 +212,7 @@ class _Designer:
     def _fresh(self, purpose: str) -> FreshItems:
         return FreshItems(self._puzzle, f"{self._seed} {purpose}", self._leaked)
 
-    def _each(self, levels: Sequence[int]) -> int:
+    def _items_per_level(self, levels: Sequence[int]) -> int:
         return self._question.items or math.ceil(ITEMS_A_SIDE / len(levels))
 
     def _add(self, arm: Arm) -> str:
@@ -220,13 +223,9 @@ class _Designer:
         return Comparison(name, self._puzzle, why=why)
 
     def _all_leaked(self) -> str:
-        return f"no item is left unseen at {named(self._levels)}. Try higher levels"
+        return f"no item is left unseen at {named_levels(self._levels)}. Try higher levels"
 
     @staticmethod
     def _left_out(chosen: int, matched: int) -> list[str]:
         note = f"{chosen - matched} of {chosen} leaked items have no fresh match, and are left out."
         return [note] if matched < chosen else []
-
-
-def named(levels: Sequence[int]) -> str:
-    return f"level{'s' * (len(levels) > 1)} {', '.join(map(str, levels))}"

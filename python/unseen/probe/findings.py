@@ -39,7 +39,7 @@ class Finding:
     why: str | None = None
     """Why there is no gap."""
     sides: Sequence[Scores] = ()
-    """What counted of each arm."""
+    """For each arm, the scores that went into the gap."""
     notes: Sequence[str] = ()
 
     @property
@@ -88,14 +88,14 @@ def _finding(comparison: Comparison, arms: list[Scores], tail: float) -> Finding
         why = "one side got no reply. The same command tries failed samples again"
         return Finding(comparison, None, why, sides, notes)
     for index, half in enumerate(halves):
-        if bound := _at_a_bound(comparison, [*half[0], *half[1]], drawn=index == 1):
+        if bound := _floor_or_ceiling(comparison, [*half[0], *half[1]], drawn=index == 1):
             return Finding(comparison, None, bound, sides, notes)
     if comparison.name == "transfer":
         gap = gaps.difference(*(_gain(*half, tail) for half in halves))
     elif comparison.single:
         singles, matches = sides
         levels = [(it, [match for match in matches if match.level == it.level]) for it in singles]
-        gap = gaps.standing_out(levels, tail)
+        gap = gaps.single_against_matches(levels, tail)
     else:
         gap = gaps.paired(list(zip(*sides, strict=True)), tail)
     return Finding(comparison, Gap(*(round(it, 6) + 0.0 for it in gap)), None, sides, notes)
@@ -121,7 +121,8 @@ def _gain(model: Scores, baseline: Scores, tail: float) -> Gap:
     return gaps.difference(*(gaps.failure_rate(arm, tail) for arm in kept))
 
 
-def _at_a_bound(comparison: Comparison, both: Scores, drawn: bool) -> str | None:
+def _floor_or_ceiling(comparison: Comparison, both: Scores, drawn: bool) -> str | None:
+    """Why no gap can show, if the two sides solved nothing or everything."""
     if 0 < (solved := _solved(both)) < _replies(both):
         return None
     share = f"both sides are at {100 if solved else 0}%"

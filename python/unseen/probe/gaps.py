@@ -69,7 +69,7 @@ def paired(pairs: Sequence[tuple[Score, Score]], tail: float) -> Gap:
     return Gap(value, _edge(fits, value, -1), _edge(fits, value, 1))
 
 
-def standing_out(levels: Sequence[tuple[Score, Sequence[Score]]], tail: float) -> Gap:
+def single_against_matches(levels: Sequence[tuple[Score, Sequence[Score]]], tail: float) -> Gap:
     """One item at each level, minus the items that match it.
 
     However often it is asked, one item may just be easy. So it is held against what one more of
@@ -146,6 +146,7 @@ def _log_chances(replies: int) -> Floats:
 
 
 def _edge(fits: Callable[[float], bool], inside: float, outside: float) -> float:
+    """The furthest value towards `outside` that still fits, by bisection."""
     for _ in range(40):
         middle = (inside + outside) / 2
         inside, outside = (middle, outside) if fits(middle) else (inside, middle)

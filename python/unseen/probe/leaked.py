@@ -11,7 +11,7 @@ from unseen._types import InputError
 class Leaked(NamedTuple):
     item: Item
     prompt: str | None
-    """None where the file has ours, and empty where it has none."""
+    """The file's own prompt. It is None if that equals ours, and empty if the row has none."""
 
 
 def read_leaked(path: str) -> list[Leaked]:

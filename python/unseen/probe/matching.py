@@ -11,8 +11,8 @@ from unseen._catalog import CLASSIC, FRESH, by_name, facts
 from unseen._core import Item
 from unseen._types import BudgetError, InputError
 
-# Draws in a row that may bring nothing new, before no more matches are taken to exist.
-_PATIENCE = 1500
+# After this many draws in a row with nothing new, no more matches are taken to exist.
+_MOST_FRUITLESS_DRAWS = 1500
 
 
 class Difficulty(NamedTuple):
@@ -47,24 +47,24 @@ class FreshItems:
         self._avoided = avoided
 
     def any(self, level: int, wanted: int) -> list[Item]:
-        return self._collect(level, Counter({None: wanted}), twins=True)[None]
+        return self._collect(level, Counter({None: wanted}), symmetric_copies=True)[None]
 
     def like(self, item: Item, wanted: int) -> list[Item]:
         """Up to `wanted` matches of one item."""
         kind = difficulty(item)
-        return self._collect(item.level, Counter({kind: wanted}), twins=True)[kind]
+        return self._collect(item.level, Counter({kind: wanted}), symmetric_copies=True)[kind]
 
     def pairs(self, items: Sequence[Item]) -> list[tuple[Item, Item]]:
         """Each of one level's items with a match of its own, or left out where there is none."""
         kinds = [difficulty(item) for item in items]
-        found = self._collect(items[0].level, Counter(kinds), twins=False)
+        found = self._collect(items[0].level, Counter(kinds), symmetric_copies=False)
         each = zip(items, kinds, strict=True)
         return [(item, found[kind].pop()) for item, kind in each if found[kind]]
 
     def _collect(
-        self, level: int, wanted: Counter[Difficulty | None], twins: bool
+        self, level: int, wanted: Counter[Difficulty | None], symmetric_copies: bool
     ) -> dict[Difficulty | None, list[Item]]:
-        """`twins` fills a level that has run out with items that differ only by a symmetry."""
+        """With `symmetric_copies`, a level that runs out may repeat an item in another form."""
         found: dict[Difficulty | None, list[Item]] = defaultdict(list)
         if level not in self._puzzle.levels:
             return found
@@ -73,7 +73,7 @@ class FreshItems:
         fingerprints: set[str] = set()
         for kinds, draws in self._sources(level, list(wanted)):
             missing, idle = sum(wanted[kind] for kind in kinds), 0
-            while missing and (idle := idle + 1) <= _PATIENCE:
+            while missing and (idle := idle + 1) <= _MOST_FRUITLESS_DRAWS:
                 item = next(draws)
                 fingerprint = item.fingerprint
                 if item in instances or fingerprint in self._avoided or fingerprint == famous:
@@ -88,7 +88,7 @@ class FreshItems:
                 fingerprints.add(fingerprint)
                 found[kind].append(item)
                 missing, idle = missing - 1, 0
-        for kind in spare if twins else ():
+        for kind in spare if symmetric_copies else ():
             found[kind] += spare[kind][: wanted[kind] - len(found[kind])]
         return found
 

@@ -36,7 +36,7 @@ class Membership:
 
     @classmethod
     def of(cls, run: Record) -> Self | None:
-        """None also where some other program has used the setting's name."""
+        """None for a run outside any probe, even if another program used the same setting name."""
         stored: Any = run.to_dict().get("settings") or {}
         try:
             fields: Mapping[str, Any] = stored[SETTING]

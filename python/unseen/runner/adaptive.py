@@ -25,7 +25,7 @@ def check(cells: Sequence[Cell], setup: Setup, sealed: bool) -> None:
 def forecasts(
     cells: Sequence[Cell], samples: int, setup: Setup, answered: Sequence[int] = ()
 ) -> tuple[list[Forecast], list[Forecast]]:
-    """For each cell, as if its puzzle's `samples` all went there; and each puzzle's bounds.
+    """A forecast for each cell, as if all `samples` went there, and the bounds for each puzzle.
 
     `answered` counts, by cell, the samples that need no call.
     """
@@ -40,7 +40,7 @@ def forecasts(
 
 
 def _bounds(levels: Sequence[Forecast]) -> Forecast:
-    """The least figures are the cheapest level's, and the others the dearest one's."""
+    """Takes the lower bounds from the cheapest level, and the upper ones from the costliest."""
     return replace(
         max(levels, key=lambda each: each.calls),
         level=min(each.level for each in levels),

@@ -1,4 +1,4 @@
-"""What one command has spent over all its runs, against what it may."""
+"""The tokens and dollars that one command has spent over all its runs, and its limits."""
 
 from dataclasses import dataclass
 
@@ -35,5 +35,5 @@ class Budget:
             self.spent.dollars += self.prices.dollars(input_tokens, output_tokens)
 
     def charge_for_judge(self, tokens: int) -> None:
-        """The model's prices say nothing of its judge's."""
+        """Counts tokens but no dollars, since the judge's prices aren't known."""
         self.spent.tokens += tokens

@@ -51,15 +51,14 @@ class Player(NamedTuple):
     judge: Rater | None
     concurrency: int
     budget: Budget
-    patience: float = FAILURES_IN_A_ROW
-    """The run stops once this many samples in a row have failed."""
+    most_failures_in_a_row: float = FAILURES_IN_A_ROW
 
 
 class Driver:
     slots: Slots
     _framing: Framing
     fill_round: Callable[[], Awaitable[object]] | None = None
-    """Submits the replies that are already had to an adaptive run's new items."""
+    """Called when an adaptive run draws a round, to reuse earlier replies to its items."""
 
     def __init__(
         self,
@@ -71,7 +70,8 @@ class Driver:
         find_plan: FindPlan | None = None,
         own: OwnItems | None = None,
     ) -> None:
-        """A `seed` makes the simulated player repeatable. It, or `find_plan`, gives it plans."""
+        """The simulated player is repeatable with a `seed`, and gets planted plans from that or
+        from `find_plan`."""
         self.run = run
         self.setup = setup
         self._watcher = watcher
@@ -80,18 +80,18 @@ class Driver:
         self._plans = PlantedPlans(run.item_set, seed, find_plan)
         self._strategy = setup.strategy
         self._caps = Caps(setup.options.max_calls, setup.options.max_item_tokens)
-        free = setup.sampling.backend == "simulated"
-        self._journal = None if free else Journal(run.id, watcher.tell)
+        # A simulated reply costs nothing, so losing one does no harm.
+        self._journal = None if setup.sampling.simulated else Journal(run.id, watcher.tell)
         self._outbox = Outbox(run, self._journal, self._stored, self._hold)
         # By puzzle, the slots whose reply a plug-in failed on, and how.
         self._held: dict[str, dict[tuple[str, int], str]] = defaultdict(dict)
         self._key = run.id if seed is None else seed
         self._failures = 0
         if own:
-            self._take(own)
+            self._use_own_items(own)
 
-    def _take(self, own: OwnItems) -> None:
-        """What the service doesn't hold of imported items: their prompts and planted plans."""
+    def _use_own_items(self, own: OwnItems) -> None:
+        """Take the prompts and planted plans of imported items, which the service doesn't hold."""
         self._key = own.seed
         if own.prompts:
             self._strategy = Verbatim(self.setup.options, own.prompts)
@@ -122,24 +122,24 @@ class Driver:
         return ending
 
     async def _play_round(self, player: Player) -> Ending | None:
-        """None once all the items so far have their replies. Only an adaptive run gets more."""
-        await self._catch_up()
+        """None if every item so far has its replies. Only an adaptive run then gets more items."""
+        await self._load_slots()
         self._framing = Framing(self._strategy, self.slots.fingerprints)
-        for cells in self._waves():
+        for cells in self._cell_batches():
             queue = self.slots.open(cells)
             await self._play_all(queue, player)
             if next(queue, None) is not None:
                 return Ending.OUT_OF_BUDGET if player.budget.used_up else Ending.KEPT_FAILING
-        self._refuse_to_end_with_held()
+        self._raise_plugin_faults()
         return Ending.ERRORS_LEFT if self.slots.errors else None
 
     async def finalize(self) -> None:
         """Close the evaluation as it stands."""
-        await self._catch_up()
+        await self._load_slots()
         await self.run.finalize(skipped_cells=self._skipped())
 
     def _check_prompts(self) -> None:
-        """Strategies write their prompts here, while the evaluation names the service's version."""
+        """Warn if this release words a prompt otherwise than the evaluation says it does."""
         for name in {cell.puzzle for cell in self.run.item_set.cells if not is_plugin(cell.puzzle)}:
             ours = by_name()[name].prompt_version
             if (theirs := self.run.item_set.versions[f"{name}.prompt"]) != ours:
@@ -148,7 +148,7 @@ class Driver:
                     f"release of unseen sends version {ours}"
                 )
 
-    async def _catch_up(self) -> None:
+    async def _load_slots(self) -> None:
         self.slots = await Slots.read(self.run)
         await self._outbox.flush()
         self._watcher.progress(self.slots)
@@ -156,12 +156,12 @@ class Driver:
     def _skipped(self) -> list[int]:
         return sorted(self.slots.above_collapse()) if self.setup.stop_after_collapse else []
 
-    def _waves(self) -> Iterator[list[int]]:
+    def _cell_batches(self) -> Iterator[list[int]]:
         """The cells to play together: all at once, or one level of each curve at a time."""
         if not self.setup.stop_after_collapse:
             yield list(range(len(self.slots.cells)))
             return
-        for levels in zip_longest(*self.slots.ladders(), fillvalue=[]):
+        for levels in zip_longest(*self.slots.curves(), fillvalue=[]):
             skipped = self._skipped()
             yield [cell for cell in chain(*levels) if cell not in skipped]
 
@@ -179,13 +179,13 @@ class Driver:
             failure = group.exceptions[0]
             raise failure from failure.__cause__
         finally:
-            # If it was the service that failed, the journal holds what waits.
+            # If the service itself failed, the unsent replies stay in the journal.
             if not isinstance(failure, ServiceError):
                 await self._outbox.flush()
 
     async def _work(self, queue: Iterator[Slot], player: Player) -> None:
         model, budget = player.model, player.budget
-        while not budget.used_up and self._failures < player.patience:
+        while not budget.used_up and self._failures < player.most_failures_in_a_row:
             if (slot := next(queue, None)) is None:
                 return
             held = self._held.get(slot.item.puzzle, {})
@@ -221,9 +221,10 @@ class Driver:
         self._failures = self._failures + 1 if error else 0
         usage = meter.usage
         # This attempt replaces the failed one, whose calls were paid for all the same.
-        if lost := self.slots.lost.get((slot.item.id, slot.sample)):
-            usage.calls += lost.calls or 1
-            usage.add_tokens(Usage(0, lost.input_tokens, lost.output_tokens, lost.thinking_tokens))
+        if failed := self.slots.paid_errors.get((slot.item.id, slot.sample)):
+            usage.calls += failed.calls or 1
+            tokens = failed.input_tokens, failed.output_tokens, failed.thinking_tokens
+            usage.add_tokens(Usage(0, *tokens))
         reworded = self._framing.changes_prompts or isinstance(self._strategy, Verbatim)
         return Attempt(
             item_id=slot.item.id,
@@ -246,7 +247,7 @@ class Driver:
         puzzle = self.slots.puzzle_of[attempt.item_id]
         self._held[puzzle][attempt.item_id, attempt.sample] = str(error)
 
-    def _refuse_to_end_with_held(self) -> None:
+    def _raise_plugin_faults(self) -> None:
         """The evaluation stays open, so that no model is scored on a plug-in's fault."""
         faults = [fault for held in self._held.values() for fault in held.values()]
         if faults:

@@ -6,6 +6,7 @@ from statistics import fmean
 
 import unseen
 from unseen import _core
+from unseen._levels import named_levels
 from unseen._prices import Prices
 from unseen._spec import Cell
 from unseen.models.base import Message
@@ -36,7 +37,7 @@ class Forecast:
     The move limit stands in for a shortest length that isn't proved.
     """
     most_output_tokens: int | None
-    """With every call at the cap."""
+    """If every call runs into the token cap. None where there is no cap."""
     over_cap: str | None
     """Which answer can't fit which cap, in words."""
     prices: Prices | None
@@ -106,8 +107,7 @@ def cap_warnings(forecasts: Sequence[Forecast]) -> list[str]:
         if found.over_cap:
             levels.setdefault((found.puzzle, found.over_cap), set()).add(found.level)
     return [
-        f"{puzzle} level{'s' * (len(over) > 1)} {', '.join(map(str, sorted(over)))}: {why}"
-        for (puzzle, why), over in levels.items()
+        f"{puzzle} {named_levels(sorted(over))}: {why}" for (puzzle, why), over in levels.items()
     ]
 
 

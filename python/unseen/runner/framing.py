@@ -36,7 +36,7 @@ def check(strategy: Strategy) -> None:
 
 
 def name(options: Options) -> str:
-    """Equal for runs that add the same words, and empty for one that adds none."""
+    """Names a framing: runs that add the same words get the same name. It may be empty."""
     texts = {"system": options.system, "template": options.template}
     parts = [f"{kind} {_digest(text)}" for kind, text in texts.items() if text]
     return ", ".join(parts + [f"{options.shots}-shot"] * bool(options.shots))
@@ -66,7 +66,7 @@ class Framing:
         return (Message("system", system), first, *rest) if system else (first, *rest)
 
     def examples(self, puzzle: str) -> str:
-        """The same for every model and level, but for any that is among the test items."""
+        """The worked examples, the same for every model and level. No test item is among them."""
         if puzzle not in self._examples:
             wanted = self._options.shots or 0
             shots = list(islice(self._worked(puzzle), wanted))

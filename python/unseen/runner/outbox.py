@@ -26,8 +26,10 @@ class Outbox:
         stored: Callable[[Attempt, bool], None],
         held: Callable[[Attempt, ServiceError], None],
     ) -> None:
-        """`stored` hears of each committed attempt, and whether it is known to be solved. `held`
-        hears of each that a plug-in failed on, which stays in the journal for the next run."""
+        """`stored` is called with each committed attempt, and whether it is known to be solved.
+
+        `held` is called with each that a plug-in failed on, which stays in the journal.
+        """
         self._held = held
         self._holds_some = False
         self._run = run
@@ -51,7 +53,7 @@ class Outbox:
             await self.flush()
 
     async def flush(self) -> None:
-        """Commit all that waits. If this is cancelled, it waits on: sending twice is harmless."""
+        """Commit the waiting attempts. If cancelled, they stay: to send one twice is harmless."""
         async with self._sending:
             batch, self._characters = self._waiting.copy(), 0
             if batch:

@@ -63,7 +63,7 @@ class Setup:
         return asdict(self.sampling) | asdict(self.options) | own | prices
 
     def stored_settings(self, base_url: str | None) -> dict[str, object]:
-        """Only those that are set, and that the strategy reads."""
+        """The settings that are set, without those that only other strategies read."""
         unread = strategies.unread(self.strategy)
         return {
             name: value
@@ -119,12 +119,12 @@ class NewItems:
 
 @dataclass(frozen=True)
 class StoredItems:
-    """Those of a shared set, or else those of an earlier evaluation."""
+    """The items of a shared set, or else those of an earlier evaluation."""
 
     item_set: str | None = None
     same_items_as: str | None = None
     seed: str | None = None
-    """The one that made them, where it is known. It is for the simulated player."""
+    """The seed that made them, if known. Only the simulated player uses it."""
 
 
 @dataclass(frozen=True)
@@ -134,7 +134,7 @@ class OwnItems:
     items: Sequence[Item]
     variant: str
     prompts: Mapping[Item, str]
-    """Sent as they stand, in place of ours."""
+    """The caller's own prompts, which are sent in place of ours."""
     seed: str
     """Makes the simulated player repeatable."""
     leaked: bool

@@ -15,7 +15,7 @@ class PlantedPlans:
     def __init__(
         self, item_set: Record, seed: str | None, in_process: _planted.FindPlan | None
     ) -> None:
-        """`seed` is the one that the user gave. `in_process` reads a database that is open here."""
+        """Plans come from `in_process` if the database is open here, or else from the seed."""
         self._cells = item_set.cells
         self._undrawn: int = item_set.adaptive.items if item_set.adaptive else 0
         self._in_process = in_process

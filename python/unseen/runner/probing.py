@@ -79,7 +79,7 @@ class Probe:
                     runs[member.arm] = run
         probe = cls(runner, plan, watcher, runs)
         # Checkpoints are often served under one name, so a result holds for its address alone.
-        if runs and not probe.open_arms() and probe._has_moved():
+        if runs and not probe.open_arms() and probe._address_changed():
             watcher.tell(
                 f"{latest} asked the same at another address, so this is a new probe. "
                 f"For the old one: unseen report {latest}"
@@ -90,14 +90,14 @@ class Probe:
     @property
     def simulated(self) -> bool:
         subjects = filter(None, (self._plan.model, self._plan.baseline))
-        return any(subject.setup.sampling.backend == "simulated" for subject in subjects)
+        return any(subject.setup.sampling.simulated for subject in subjects)
 
     def open_arms(self) -> list[Arm]:
         done = {name for name, run in self.runs.items() if run.finalize_time is not None}
         return [arm for arm in self.design.arms if arm.name not in done]
 
     async def forecast(self) -> list[Forecast]:
-        """Of what is still missing, with the arms added up for each level."""
+        """What the missing samples would cost, with the arms added up for each level."""
         forecasts = []
         for arm in self.open_arms():
             if run := self.runs.get(arm.name):
@@ -159,7 +159,7 @@ class Probe:
     def _subject(self, arm: Arm) -> Subject:
         return (self._plan.baseline if arm.for_baseline else None) or self._plan.model
 
-    def _has_moved(self) -> bool:
+    def _address_changed(self) -> bool:
         subjects = ((self.runs[arm.name], self._subject(arm)) for arm in self.design.arms)
         return any(
             run.settings.get("base_url") != address_of(it.setup, it.calling.connection)

@@ -1,4 +1,4 @@
-"""Moves replies between evaluations whose items come from one seed."""
+"""Copies replies between evaluations whose items come from one seed."""
 
 import json
 from collections import Counter
@@ -15,13 +15,13 @@ _BATCH = 200
 _CellKey = tuple[str, str, int, str]
 
 
-class _Place(NamedTuple):
+class _ItemKey(NamedTuple):
     """An item, by what stays the same when its set grows."""
 
     cell: _CellKey
     instance: str
-    turn: int
-    """A small level holds some instances more than once."""
+    occurrence: int
+    """Counts from 0, as a small level holds some instances more than once."""
 
 
 async def copy(
@@ -34,7 +34,7 @@ async def copy(
     if not sources:
         return 0
     slots = await Slots.read(target)
-    here = {place: item_id for item_id, place in (await _places(target)).items()}
+    here = {key: item_id for item_id, key in (await _item_keys(target)).items()}
     before = len(slots.answered)
     for source in sources:
         if len(slots.answered) == slots.total:
@@ -42,17 +42,17 @@ async def copy(
         reworded = _reworded(source, target)
         for puzzle in reworded:
             tell(f"the {puzzle} prompt has changed since {source.id}, so its replies aren't reused")
-        there, batch = await _places(source), []
+        there, batch = await _item_keys(source), []
         async for graded in source.attempts():
             old = graded.attempt
-            place = there[old.item_id]
-            if place not in here or old.sample >= target.samples or place.cell[0] in reworded:
+            key = there[old.item_id]
+            if key not in here or old.sample >= target.samples or key.cell[0] in reworded:
                 continue
-            slot = here[place], old.sample
+            slot = here[key], old.sample
             if slot in slots.answered or (old.error and slot in slots.errors):
                 continue
             fields = {name: getattr(old, name) for name in Attempt._fields}
-            batch.append(Attempt(**fields)._replace(item_id=here[place]))
+            batch.append(Attempt(**fields)._replace(item_id=here[key]))
             slots.fill(batch[-1], False)
             if len(batch) == _BATCH:
                 await target.submit_many(batch)
@@ -66,34 +66,34 @@ async def count(
 ) -> list[int]:
     """How many of each cell's samples the sources have replies for. It makes no item."""
     held: set[tuple[_CellKey, int, int]] = set()
-    wanted = {_asked(cell): cell.items for cell in cells}
+    wanted = {_stored_key(cell): cell.items for cell in cells}
     for source in sources:
         sizes: Counter[_CellKey] = Counter()
         ranks = {}
-        for item_id, place in (await _places(source)).items():
-            ranks[item_id] = place.cell, sizes[place.cell]
-            sizes[place.cell] += 1
+        for item_id, key in (await _item_keys(source)).items():
+            ranks[item_id] = key.cell, sizes[key.cell]
+            sizes[key.cell] += 1
         async for graded in source.attempts(omit_text=True):
             attempt = graded.attempt
             cell, rank = ranks[attempt.item_id]
             if not attempt.error and rank < wanted.get(cell, 0) and attempt.sample < samples:
                 held.add((cell, rank, attempt.sample))
     counts = Counter(cell for cell, _, _ in held)
-    return [counts[_asked(cell)] for cell in cells]
+    return [counts[_stored_key(cell)] for cell in cells]
 
 
-async def _places(run: AsyncEvaluation) -> dict[str, _Place]:
+async def _item_keys(run: AsyncEvaluation) -> dict[str, _ItemKey]:
     cells = [_key(cell, cell.parameters or {}) for cell in run.item_set.cells]
-    turns: Counter[tuple[int, str]] = Counter()
-    places = {}
+    occurrences: Counter[tuple[int, str]] = Counter()
+    keys = {}
     async for item in run.items():
         instance = item.instance_json
-        places[item.id] = _Place(cells[item.cell], instance, turns[item.cell, instance])
-        turns[item.cell, instance] += 1
-    return places
+        keys[item.id] = _ItemKey(cells[item.cell], instance, occurrences[item.cell, instance])
+        occurrences[item.cell, instance] += 1
+    return keys
 
 
-def _asked(cell: Cell) -> _CellKey:
+def _stored_key(cell: Cell) -> _CellKey:
     """The key that the cell will have once it is stored."""
     given = json.dumps(_library.resolve_parameters(cell.puzzle, cell.parameters))
     generator = _core.Generator(cell.puzzle, cell.variant, cell.level, given, "")

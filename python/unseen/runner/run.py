@@ -49,9 +49,9 @@ class Runner(AsyncExitStack):
 
     async def check(self, plan: RunPlan) -> list[Forecast]:
         """What the plan would cost, or InputError. It makes no database, item or call."""
-        setup, items, budget = plan.setup, plan.items, None
+        setup, items, adaptive_items = plan.setup, plan.items, None
         if isinstance(items, NewItems):
-            cells, samples, sealed, budget = items.cells, 1, False, items.adaptive
+            cells, samples, sealed, adaptive_items = items.cells, 1, False, items.adaptive
         elif isinstance(items, OwnItems):
             cells, samples, sealed = items.cells(), 1, False
         else:
@@ -62,14 +62,14 @@ class Runner(AsyncExitStack):
                 item_set = (await client.get_evaluation(items.same_items_as or "")).item_set
             cells, samples = [Cell.like(cell) for cell in item_set.cells], item_set.samples
             sealed = item_set.sealed and item_set.retire_time is None
-            budget = item_set.adaptive and item_set.adaptive.items
+            adaptive_items = item_set.adaptive and item_set.adaptive.items
         if setup.stop_after_collapse and (sealed or plan.sealed):
             raise InputError("--stop-after-collapse needs verdicts, which a sealed run withholds")
         framing.check(setup.strategy)
         samples = plan.samples or samples
-        if budget:
+        if adaptive_items:
             adaptive.check(cells, setup, plan.sealed)
-            forecasts, shown = adaptive.forecasts(cells, budget * samples, setup)
+            forecasts, shown = adaptive.forecasts(cells, adaptive_items * samples, setup)
         else:
             forecasts = shown = await self._forecast(((cell, samples) for cell in cells), setup)
         if setup.options.judge and not any(is_rated(each.puzzle) for each in forecasts):
@@ -114,7 +114,7 @@ class Runner(AsyncExitStack):
             label=plan.label,
             entrant=plan.entrant,
             sealed=plan.sealed,
-            simulated=setup.sampling.backend == "simulated",
+            simulated=setup.sampling.simulated,
             settings=setup.stored_settings(address) | {**plan.notes},
             method={
                 "track": strategy.track,
@@ -145,7 +145,7 @@ class Runner(AsyncExitStack):
         raise InputError("there is no unfinished run to resume; see unseen list")
 
     async def own_runs(self, model: str | None = None) -> AsyncIterator[AsyncEvaluation]:
-        """Those that the caller began through a runner, newest first. It makes no database."""
+        """The runs that the caller began through a runner, newest first. It makes no database."""
         if not self._service.exists:
             return
         client = await self._open()
@@ -179,7 +179,7 @@ class Runner(AsyncExitStack):
             raise InputError(f"evaluation {run.id} is of a Python function: only --finalize works")
         if before := run.settings.get("base_url"):
             if not connection.base_url:
-                connection = self._back_to(before, run, connection)
+                connection = self._original_connection(before, run, connection)
             if before != (now := address_of(setup, connection)):
                 self._watcher.tell(f"warning: this run began at {before!r}, and goes on at {now!r}")
         player = self._connect(setup, replace(calling, connection=connection))
@@ -189,7 +189,8 @@ class Runner(AsyncExitStack):
         """Close an evaluation as it stands, with no more calls."""
         await Driver(run, stored_setup(run), None, self._watcher).finalize()
 
-    def _back_to(self, url: str, run: AsyncEvaluation, given: Connection) -> Connection:
+    def _original_connection(self, url: str, run: AsyncEvaluation, given: Connection) -> Connection:
+        """`given`, pointed at the `url` where the run began, if that address can be trusted."""
         with suppress(InputError):
             if url == address_of(stored_setup(run), given):
                 return given
@@ -216,7 +217,7 @@ class Runner(AsyncExitStack):
         model = self._model(setup.sampling, connection)
         if setup.options.judge:
             judge = Sampling(setup.options.judge, max_tokens=setup.sampling.max_tokens)
-            if judge.backend == "simulated" != setup.sampling.backend:
+            if judge.simulated and not setup.sampling.simulated:
                 raise InputError("--judge is simulated and rates at random, so --model must be too")
             # The judge shares the model's endpoint and key, unless it is elsewhere.
             url, variable = calling.judge_base_url, calling.judge_api_key_env
@@ -259,11 +260,11 @@ def stored_setup(run: AsyncEvaluation) -> Setup:
     setup = Setup.from_settings(run.settings)
     if run.method.token_cap in (None, setup.sampling.token_cap):
         return setup
-    # The default cap was another when the run began.
+    # The run keeps the default cap of the release that began it.
     return replace(setup, sampling=replace(setup.sampling, max_tokens=run.method.token_cap))
 
 
 def address_of(setup: Setup, connection: Connection) -> str | None:
     """The model's endpoint, as it is stored."""
-    backend = setup.sampling.backend
-    return None if backend == "simulated" else public_url(endpoint_url(backend, connection))
+    sampling = setup.sampling
+    return None if sampling.simulated else public_url(endpoint_url(sampling.backend, connection))

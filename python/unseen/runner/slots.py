@@ -23,7 +23,7 @@ class Slots:
     def __init__(self, cells: Sequence[Record], items: Sequence[Record]) -> None:
         self.cells = cells
         self.errors: dict[tuple[str, int], str] = {}
-        self.lost: dict[tuple[str, int], Record] = {}
+        self.paid_errors: dict[tuple[str, int], Record] = {}
         """The attempts of earlier commands that ended in an error after some paid calls."""
         self.answered: set[tuple[str, int]] = set()
         self.solved: set[tuple[str, int]] = set()
@@ -45,7 +45,7 @@ class Slots:
             attempt, verdict = stored.attempt, stored.grading and stored.grading.verdict
             slots.fill(attempt, verdict and verdict.solved)
             if attempt.error and ((attempt.calls or 1) > 1 or attempt.output_tokens):
-                slots.lost[attempt.item_id, attempt.sample] = attempt
+                slots.paid_errors[attempt.item_id, attempt.sample] = attempt
         return slots
 
     def fill(self, attempt: Attempt | Record, solved: bool) -> None:
@@ -64,7 +64,7 @@ class Slots:
             self.refused.add(key)
 
     def open(self, cells: Collection[int]) -> Iterator[Slot]:
-        """The slots with no reply yet, a turn for each cell, and every item before any again.
+        """The slots with no reply yet. Cells take turns, and each item gets one sample first.
 
         So a run that stops early has sampled all its levels evenly.
         """
@@ -81,7 +81,7 @@ class Slots:
     def answered_by_cell(self) -> list[int]:
         return [len(self._keys(cell) & self.answered) for cell in range(len(self.cells))]
 
-    def ladders(self) -> list[list[list[int]]]:
+    def curves(self) -> list[list[list[int]]]:
         """For each puzzle and variant, its cells grouped by level, lowest first."""
         curves: dict[tuple[str, str], dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
         for index, cell in enumerate(self.cells):
@@ -91,12 +91,12 @@ class Slots:
     def above_collapse(self) -> set[int]:
         """The untouched cells above two levels in a row whose every sample failed."""
         skipped: set[int] = set()
-        for ladder in self.ladders():
-            first = self.cells[ladder[0][0]]
+        for curve in self.curves():
+            first = self.cells[curve[0][0]]
             if not find_variant(first.puzzle, first.variant).gets_harder:
                 continue
             zeros = 0
-            for level in ladder:
+            for level in curve:
                 if zeros >= _ZEROS_IN_A_ROW:
                     skipped.update(filter(self._untouched, level))
                 else:
@@ -108,7 +108,7 @@ class Slots:
         return {(item.id, sample) for item in items for sample in range(item.samples)}
 
     def _at_zero(self, cell: int) -> bool:
-        """A provider's error or refusal, or a gap, says nothing of the model: it makes no zero."""
+        """Whether the model failed every sample. An error, a refusal or a gap is no failure."""
         keys = self._keys(cell)
         return keys <= self.answered and all(map(keys.isdisjoint, (self.solved, self.refused)))
 

@@ -24,7 +24,7 @@ from unseen.runner.plan import NewItems, RunPlan, Setup, StoredItems
 from unseen.runner.run import Runner, address_of, stored_setup
 from unseen.runner.slots import Slots
 
-_LEAVE_REPLIES_ALONE = ("step", "stop_after_collapse", *PRICE_NAMES)
+_NO_EFFECT_ON_REPLIES = ("step", "stop_after_collapse", *PRICE_NAMES)
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Study:
     """Finds its earlier evaluations."""
     cells: Sequence[Cell]
     seed: str | None
-    """By default the one that it had before, or else a new one."""
+    """By default the seed of its earlier evaluations, or else a new one."""
     plans: Sequence[RunPlan]
     """One for each model. Their own items are ignored."""
     exclude: Sequence[str] = ()
@@ -41,7 +41,7 @@ class Study:
     """Items for each puzzle. Each model then has a set of its own, from the one seed."""
 
 
-class _Standing(NamedTuple):
+class _ModelRuns(NamedTuple):
     """What the database holds of one model."""
 
     plan: RunPlan
@@ -78,11 +78,11 @@ class StudyRun:
     async def forecast(self) -> list[list[Forecast]]:
         """For each model, what is still missing."""
         found = []
-        for plan, current, earlier in await self._standings():
+        for plan, current, earlier in await self._runs_by_model():
             await self._runner.check(plan)
             samples, cells = plan.samples or 1, self._study.cells
             if budget := self._study.adaptive:
-                # Which earlier replies it will come to want is not known yet.
+                # Its levels aren't picked yet, so no reply of an earlier run is counted on.
                 most = [cell._replace(items=budget) for cell in cells]
                 had = await reuse.count(most, samples, [current] if current else [])
                 found.append(adaptive.forecasts(cells, budget * samples, plan.setup, had)[1])
@@ -99,18 +99,18 @@ class StudyRun:
 
     async def start(self) -> list[Driver | AsyncEvaluation]:
         """For each model, a driver, or its evaluation if nothing is left to do."""
-        runner, standings = self._runner, await self._standings()
+        runner, by_model = self._runner, await self._runs_by_model()
         # A missing key or a bad setting in any model must show before anything is made.
-        players = [None if its.current else await runner.prepare(its.plan) for its in standings]
+        players = [None if its.current else await runner.prepare(its.plan) for its in by_model]
         started: list[Driver | AsyncEvaluation] = []
-        for (plan, current, earlier), player in zip(standings, players, strict=True):
+        for (plan, current, earlier), player in zip(by_model, players, strict=True):
             if current and current.finalize_time:
                 started.append(current)
                 continue
             if current:
                 driver = runner.resume(current, plan.calling, self._seed)
             else:
-                driver = await runner.start(self._on_the_items(plan, earlier), player)
+                driver = await runner.start(self._as_part_of_study(plan, earlier), player)
                 self._item_set = driver.run.item_set.id
             await self._take_over(driver.run, earlier)
             driver.fill_round = partial(reuse.copy, earlier, driver.run, self._watcher.tell)
@@ -126,7 +126,7 @@ class StudyRun:
             which = "what it can of its" if self._study.adaptive else f"{reused:,} of"
             self._watcher.tell(f"{_name(run)}: reusing {which} {run.slot_count:,} samples")
 
-    def _on_the_items(self, plan: RunPlan, earlier: Sequence[AsyncEvaluation]) -> RunPlan:
+    def _as_part_of_study(self, plan: RunPlan, earlier: Sequence[AsyncEvaluation]) -> RunPlan:
         notes: dict[str, object] = {
             "study": self._study.name,
             "study_seed": self._seed,
@@ -138,13 +138,13 @@ class StudyRun:
             plan = replace(plan, items=StoredItems(item_set=self._item_set, seed=self._seed))
         return replace(plan, notes=notes)
 
-    async def _standings(self) -> list[_Standing]:
+    async def _runs_by_model(self) -> list[_ModelRuns]:
         study = self._study
         items = NewItems(study.cells, self._seed, exclude=study.exclude, adaptive=study.adaptive)
         plans = (replace(p, items=items, samples=p.samples or 1) for p in self._study.plans)
-        return [await self._standing(plan) for plan in plans]
+        return [await self._runs_of(plan) for plan in plans]
 
-    async def _standing(self, plan: RunPlan) -> _Standing:
+    async def _runs_of(self, plan: RunPlan) -> _ModelRuns:
         name = plan.setup.sampling.model, plan.label or ""
         named = [run for run in self._runs if (run.model, run.label) == name]
         alike = [run for run in named if not _differences(stored_setup(run), plan.setup)]
@@ -163,30 +163,29 @@ class StudyRun:
                     f"warning: {_name(alike[0])} keeps its replies from {before!r}; "
                     "if the new address serves another model, change its label"
                 )
-        return _Standing(plan, current, [run for run in alike if run is not current])
+        return _ModelRuns(plan, current, [run for run in alike if run is not current])
 
     def _is_as_asked(self, run: AsyncEvaluation, plan: RunPlan) -> bool:
         same = _as_stored(stored_setup(run)) == _as_stored(plan.setup)
         if self._study.adaptive:
-            return same and (run.settings["study_items"], run.samples) == (
-                self._digest,
-                plan.samples,
-            )
-        return same and (run.item_set.id, run.samples) == (self._item_set, plan.samples)
+            same_items = run.settings["study_items"] == self._digest
+        else:
+            same_items = run.item_set.id == self._item_set
+        return bool(same and same_items and run.samples == plan.samples)
 
 
 def _as_stored(setup: Setup) -> dict[str, object]:
-    """Through JSON, in which a tuple comes back as a list."""
+    """The settings as the service gives them back, where a tuple has become a list."""
     return dict(json.loads(json.dumps(setup.stored_settings(None))))
 
 
 def _differences(before: Setup, now: Setup) -> list[str]:
-    """The settings that make the earlier replies another experiment's."""
+    """The settings that changed in a way that keeps earlier replies from being reused."""
     old, new = _as_stored(before), _as_stored(now)
     changed = {name for name in old.keys() | new.keys() if old.get(name) != new.get(name)}
     # A step may be noted later, but another step is another checkpoint.
     moved = None not in (before.step, now.step) and before.step != now.step
-    return sorted(changed.difference(_LEAVE_REPLIES_ALONE)) + ["step"] * moved
+    return sorted(changed.difference(_NO_EFFECT_ON_REPLIES)) + ["step"] * moved
 
 
 async def _closed_with_gaps(run: AsyncEvaluation) -> bool:
@@ -200,7 +199,7 @@ async def _closed_with_gaps(run: AsyncEvaluation) -> bool:
 
 
 def _digest(cells: Sequence[Cell], exclude: Sequence[str]) -> str:
-    """Of what the cells ask for, in any order. A table counts by its rows, not by its path."""
+    """A hash of the cells, in any order. A table counts by its rows, not its path."""
     resolved = (
         cell._replace(parameters=_library.resolve_parameters(cell.puzzle, cell.parameters))
         for cell in cells

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from unseen._results import Collapse, Crossing
-from unseen.stats.intervals import Floats
+from unseen.stats.intervals import Floats, seeded_random
 from unseen.stats.tally import Curve, Scores
 
 DRAWS = 2000
@@ -19,22 +19,17 @@ _EPSILON = 1e-9
 _UNDETERMINED: Crossing = {"status": "undetermined", "level": None, "low": None, "high": None}
 
 
-def generator() -> np.random.RandomState:
-    """NumPy has frozen this generator's stream, so an audit repeats our draws on any version."""
-    return np.random.RandomState(0)
-
-
 def of_curve(curve: Curve, index: int) -> Collapse:
     levels = [tally.cell.level for tally in curve.tried]
     found = collapse(levels, [tally.scores for tally in curve.tried])
-    doubted = [tally.doubted for tally in curve.tried]
-    was_cut = any((tally.doubted.gaps > tally.scores.gaps).any() for tally in curve.tried)
+    with_cut_offs = [tally.with_cut_offs for tally in curve.tried]
+    was_cut = any((tally.with_cut_offs.gaps > tally.scores.gaps).any() for tally in curve.tried)
     return {
         **curve.name,
         "curve": index,
         **found,
-        "zero_level": _zero_level(levels, doubted) if levels else None,
-        "cut_off": was_cut and _could_be_later(found, levels, doubted),
+        "zero_level": _zero_level(levels, with_cut_offs) if levels else None,
+        "cut_off": was_cut and _could_be_later(found, levels, with_cut_offs),
     }
 
 
@@ -140,7 +135,7 @@ def _estimate(levels: Sequence[int], scores: Sequence[Scores]) -> tuple[float, f
     at = np.array(levels, dtype=np.float64)
     fit = _fit(scores)
     level = math.nan if np.ptp([*fit[:, 0], 0.5]) < _EPSILON else float(crossing(at, fit)[0])
-    random = generator()
+    random = seeded_random()
     resampled = [resample(cell, random, smooth=len(levels) > 1) for cell in scores]
     draws = np.sort(crossings(levels, scores, resampled))
     tail = DRAWS // 40

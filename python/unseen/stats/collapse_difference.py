@@ -7,7 +7,7 @@ import numpy as np
 from unseen._results import Collapse, CollapseDifference
 from unseen.stats import collapse
 from unseen.stats.collapse import DRAWS
-from unseen.stats.intervals import Floats, Ints
+from unseen.stats.intervals import Floats, Ints, seeded_random
 from unseen.stats.paired import leader
 from unseen.stats.tally import Curve, Scores
 
@@ -18,7 +18,7 @@ def between(
     curves: tuple[Curve, Curve], found: tuple[Collapse, Collapse], orders: Mapping[int, Ints]
 ) -> CollapseDifference:
     """`orders` lines the second's items up with the first's, at levels where they are the same."""
-    first, second = ({t.cell.level: t.doubted for t in curve.tried} for curve in curves)
+    first, second = ({t.cell.level: t.with_cut_offs for t in curve.tried} for curve in curves)
     second |= {level: second[level][order] for level, order in orders.items()}
     cases: list[tuple[_Levels, _Levels]] = [(first, second)]
     if any(cell.gaps.any() for side in cases[0] for cell in side.values()):
@@ -43,7 +43,7 @@ def _at_best(side: _Levels) -> _Levels:
 
 
 def _bounds(first: _Levels, second: _Levels, paired: set[int]) -> tuple[float, float]:
-    random = collapse.generator()
+    random = seeded_random()
     joint = {level: _resample([first[level], second[level]], random) for level in sorted(paired)}
     ranges = []
     for place, side in enumerate((first, second)):

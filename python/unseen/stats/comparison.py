@@ -32,7 +32,7 @@ from unseen.stats.summary import SCHEMA_VERSION, identity
 from unseen.stats.tally import Columns, Curve, Scores, Tally, curves, mean_accuracy
 
 Pair = tuple[Scores, Scores]
-"""Cut-off samples are among their gaps, so that no limit passes for a difference between models."""
+"""Cut-off samples count as gaps here, so that a token cap can't look like a weaker model."""
 
 
 class _Partner(NamedTuple):
@@ -45,7 +45,7 @@ class _Partner(NamedTuple):
 
 @dataclass(frozen=True)
 class _Match:
-    """A point of the first run, and by their places in it, its items' partners."""
+    """A point of the first run. `partners` maps each item's place in it to the second run's."""
 
     tally: Tally
     partners: dict[int, _Partner]
@@ -54,11 +54,14 @@ class _Match:
     def pair(self) -> Pair:
         columns = (
             np.array(
-                [getattr(p.tally.doubted, field.name)[p.place] for p in self.partners.values()]
+                [
+                    getattr(p.tally.with_cut_offs, field.name)[p.place]
+                    for p in self.partners.values()
+                ]
             )
             for field in fields(Scores)
         )
-        return self.tally.doubted[np.array(list(self.partners))], Scores(*columns)
+        return self.tally.with_cut_offs[np.array(list(self.partners))], Scores(*columns)
 
     @property
     def theirs(self) -> list[Tally]:
@@ -116,7 +119,7 @@ def _whole_cell(cell: Cell) -> tuple[Any, ...]:
 def _matches(
     ours: Sequence[Curve], theirs: Sequence[Curve], place: Callable[[Cell], Any]
 ) -> Iterator[list[_Match]]:
-    """For each of our curves."""
+    """For each of our curves, its points that share items with the other run."""
     waiting: dict[tuple[Any, ...], list[_Partner]] = defaultdict(list)
     for number, curve in enumerate(theirs):
         for tally in curve.tried:

@@ -19,6 +19,11 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 
 
+def seeded_random() -> np.random.RandomState:
+    """NumPy has frozen this generator's stream, so an audit repeats our draws on any version."""
+    return np.random.RandomState(0)
+
+
 def wilson(share: float, n: float) -> tuple[float, float]:
     centre = share + Z * Z / (2 * n)
     half = Z * math.sqrt(share * (1 - share) / n + Z * Z / (4 * n * n))

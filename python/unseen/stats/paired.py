@@ -30,7 +30,7 @@ class Differences:
 
 
 def leader(intervals: Iterable[tuple[float, float]]) -> Leader:
-    """Of one difference as scored, and with each side's gaps solved in turn."""
+    """Who leads, if all agree: the difference as scored, and with each side's gaps solved."""
     found: set[Leader] = {
         "first" if low > 0 else "second" if high < 0 else "tie" for low, high in intervals
     }

@@ -8,12 +8,11 @@ import numpy as np
 
 from unseen._results import Identity, Place, Ranking
 from unseen._types import InputError
-from unseen.stats.collapse import generator
-from unseen.stats.intervals import Ints, sign
+from unseen.stats.intervals import Ints, seeded_random, sign
 from unseen.stats.paired import differences
 from unseen.stats.records import Run
 from unseen.stats.summary import identity
-from unseen.stats.tally import Columns, Scores, curves, mean_accuracy
+from unseen.stats.tally import Scores, mean_accuracy, rankable_tallies
 
 DRAWS = 1000
 _MOST_WEIGHTS = 1_000_000
@@ -32,7 +31,7 @@ class _Entrant:
 
 
 def rank(runs: Iterable[Run]) -> Ranking:
-    """Of runs on one item set. It holds one run's attempts at a time."""
+    """Ranks runs on one item set. It holds one run's attempts at a time."""
     entrants = [_entrant(run) for run in runs]
     if len({entrant.items for entrant in entrants}) > 1:
         raise InputError("only evaluations of the same items can be ranked together")
@@ -73,12 +72,11 @@ def rank(runs: Iterable[Run]) -> Ranking:
 
 
 def _entrant(run: Run) -> _Entrant:
-    found = curves(run, Columns.of(run))
-    tallies = [tally for curve in found for tally in curve.tallies if tally.cell.rankable]
+    tallies = rankable_tallies(run)
     return _Entrant(
         identity(run),
         hash(tuple(item.fingerprint for tally in tallies for item in tally.items)),
-        [tally.doubted for tally in tallies],
+        [tally.with_cut_offs for tally in tallies],
         sum(int(tally.scores.gaps.sum()) for tally in tallies),
         [tally.cell.puzzle for tally in tallies],
     )
@@ -98,7 +96,7 @@ def _by_puzzle(entrant: _Entrant) -> dict[str, float]:
 
 def _rank_intervals(cells: Sequence[Sequence[Scores]]) -> tuple[Ints, Ints]:
     """Resample each cell's items, the same ones for every model, and rank each draw."""
-    random = generator()
+    random = seeded_random()
     totals = np.zeros((DRAWS, len(cells[0])))
     for models in cells:
         shares = np.array([model.solved / model.samples for model in models]).T

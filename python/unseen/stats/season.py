@@ -10,15 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from unseen.stats.collapse import generator
-from unseen.stats.intervals import Floats
+from unseen.stats.intervals import Floats, seeded_random
 from unseen.stats.records import Run
-from unseen.stats.tally import Columns, curves
+from unseen.stats.tally import rankable_tallies
 
 _DRAWS = 2000
 _PRIOR = 1 / 4.0**2
 """The precision of a weak prior on log-odds. It keeps a perfect score's ability finite."""
-_LEAST_FORM = 0.5
+_LEAST_INTERACTION = 0.5
 """How far a set may suit one model more than another, as a deviation in log-odds. Few shared sets
 can't measure that, so at least this much is assumed."""
 _ASSUMED_ENTRIES = 2
@@ -48,8 +47,7 @@ class Group(NamedTuple):
 
 
 def cells_of(run: Run) -> Cells:
-    tallies = (tally for curve in curves(run, Columns.of(run)) for tally in curve.tallies)
-    return [(each.scores.accuracy, each.scores.n) for each in tallies if each.cell.rankable]
+    return [(each.scores.accuracy, each.scores.n) for each in rankable_tallies(run)]
 
 
 def rank(results: Results) -> list[Group]:
@@ -94,14 +92,14 @@ def _group(models: list[int], sets: list[int], results: Results) -> Group:
 def _estimate(shares: Floats, n: Floats, spans: Sequence[slice]) -> tuple[Floats, Floats]:
     """Each model's standing, and draws of it. A row is a model, and a column a cell.
 
-    A draw disturbs every score by its sampling error and by the model's form on that set, and
-    carries both through one step of the fit into the scores that are filled in.
+    A draw disturbs every score by its sampling error and by how well that set suits the model (the
+    interaction), and carries both through one step of the fit into the scores that are filled in.
     """
-    random = generator()
+    random = seeded_random()
     ability, ease = _fit(shares, n)
     fitted = _expit(ability[:, None] + ease)
     weights = n * fitted * (1 - fitted)
-    form = _form(n * (shares - fitted), weights, spans, random)
+    interaction = _interaction(n * (shares - fitted), weights, spans, random)
 
     scores, draws = np.zeros(len(n)), np.zeros((len(n), _DRAWS))
     on_ability = random.normal(0, _PRIOR**0.5, draws.shape)
@@ -113,7 +111,7 @@ def _estimate(shares: Floats, n: Floats, spans: Sequence[slice]) -> tuple[Floats
             continue
         own = weights[row, span, None]
         sampling = random.normal(size=(len(own), _DRAWS)) * own**0.5
-        push = sampling + own * random.normal(0, form, _DRAWS)
+        push = sampling + own * random.normal(0, interaction, _DRAWS)
         on_ability[row] += push.sum(axis=0)
         on_ease[span] += push
         score, effective = shares[row, span].mean(), len(own) ** 2 / (1 / n[row, span]).sum()
@@ -123,7 +121,7 @@ def _estimate(shares: Floats, n: Floats, spans: Sequence[slice]) -> tuple[Floats
     for row, span in unplayed:
         odds = (ability[row] + ease[span])[:, None] + abilities[row] + eases[span]
         scores[row] += fitted[row, span].mean()
-        draws[row] += _expit(odds + random.normal(0, form, _DRAWS)).mean(axis=0)
+        draws[row] += _expit(odds + random.normal(0, interaction, _DRAWS)).mean(axis=0)
     return scores / len(spans), draws / len(spans)
 
 
@@ -156,10 +154,10 @@ def _solver(weights: Floats) -> Callable[[Floats, Floats], tuple[Floats, Floats]
     return solve
 
 
-def _form(
+def _interaction(
     residuals: Floats, weights: Floats, spans: Sequence[slice], random: np.random.RandomState
 ) -> Floats:
-    """Draws of its deviation, from how far whole entries lie off the fit."""
+    """Draws of the interaction's deviation, from how far whole entries lie off the fit."""
     starts = [span.start for span in spans]
     off, weight = (np.add.reduceat(each, starts, axis=1) for each in (residuals, weights))
     models, unit = len(weight), np.eye(sum(weight.shape))
@@ -170,9 +168,9 @@ def _form(
     free = (1 - weight * variance) * weight / (weight + 1)
     assumed = _ASSUMED_ENTRIES * weight[weight > 0].mean()
     freedom, information = free.sum() + _ASSUMED_ENTRIES, (free * weight).sum() + assumed
-    squares = (off**2 / (weight + 1)).sum() + _ASSUMED_ENTRIES + assumed * _LEAST_FORM**2
+    squares = (off**2 / (weight + 1)).sum() + _ASSUMED_ENTRIES + assumed * _LEAST_INTERACTION**2
     excess = (squares / random.chisquare(freedom, _DRAWS) - 1) * freedom / information
-    return np.asarray(np.maximum(excess, _LEAST_FORM**2) ** 0.5)
+    return np.asarray(np.maximum(excess, _LEAST_INTERACTION**2) ** 0.5)
 
 
 def _wilson_at(share: float, n: float, z: Floats) -> Floats:

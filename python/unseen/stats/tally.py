@@ -26,7 +26,10 @@ _CODES = {outcome.value: code for code, outcome in enumerate(Outcome)}
 
 @dataclass(frozen=True)
 class Scores:
-    """For each of some items: its samples, how many were solved and how many are gaps."""
+    """For each of some items: its samples, how many were solved and how many are gaps.
+
+    A gap is a sample that is missing, or that the provider failed or refused.
+    """
 
     samples: Ints
     solved: Ints
@@ -73,7 +76,7 @@ class Scores:
 # Points often have the same histogram, and a summary asks each for a hundred values of k.
 @lru_cache(maxsize=4096)
 def _pass_rates(histogram: _Histogram, k: int) -> tuple[float, float]:
-    """The chances that any, and that all, of k samples of an item pass. Exact until they divide."""
+    """The chances that any, and that all, of k samples of an item pass. The sums are exact."""
     draws = {samples: math.comb(samples, k) for samples in {pair[0] for pair, _ in histogram}}
     common = math.lcm(*draws.values())
     none = every = total = 0
@@ -179,7 +182,7 @@ class Tally:
         return self.attempts[self.attempts.answered]
 
     @cached_property
-    def doubted(self) -> Scores:
+    def with_cut_offs(self) -> Scores:
         """The scores with cut-off samples among the gaps: a higher limit might have solved them."""
         cut_off = self.attempts.items[self.attempts.having(Outcome.TRUNCATED)]
         counts = np.bincount(np.searchsorted(self.indices, cut_off), minlength=len(self.indices))
@@ -193,7 +196,7 @@ class Tally:
 
     @cached_property
     def move_limits(self) -> Floats:
-        """NaN but where a limit stands in for an optimum."""
+        """The move limit of each item that has no proved optimum, and NaN for the others."""
         return np.array([item.move_limit for item in self.items], dtype=np.float64)
 
 
@@ -236,6 +239,12 @@ def curves(run: Run, attempts: Columns) -> list[Curve]:
         )
         for (puzzle, variant, parameters), group in grouped.items()
     ]
+
+
+def rankable_tallies(run: Run) -> list[Tally]:
+    """The points that a leaderboard counts, curve by curve."""
+    found = curves(run, Columns.of(run))
+    return [tally for curve in found for tally in curve.tallies if tally.cell.rankable]
 
 
 def classic_tallies(tallies: Sequence[Tally]) -> dict[tuple[str, int], Tally]:

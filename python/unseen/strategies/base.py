@@ -16,7 +16,7 @@ Track = Literal["unassisted", "tools", "stepwise"]
 
 @dataclass(frozen=True)
 class Options:
-    """How to get an answer out of a model. Stored with the evaluation, so plain JSON values."""
+    """How to get an answer out of a model. Each field is stored, so is a JSON value."""
 
     strategy: str = "plain"
     prompt: Style = "standard"

@@ -21,9 +21,8 @@ class Plain(Strategy):
     instruction = ""
 
     def question(self, item: _core.Item) -> str:
-        return (
-            f"{self.prompt(item)}\n\n{self.instruction}" if self.instruction else self.prompt(item)
-        )
+        prompt = self.prompt(item)
+        return f"{prompt}\n\n{self.instruction}" if self.instruction else prompt
 
     def calls(self, item: _core.Item) -> int:
         return 1
@@ -61,10 +60,10 @@ class SelfConsistency(ChainOfThought):
 
     async def answer(self, item: _core.Item, model: Meter) -> Answer:
         chains = await model.ask_all([(self.question(item), Solve(item))] * self.options.chains)
-        camps: dict[str, list[Completion]] = {}
+        by_answer: dict[str, list[Completion]] = {}
         for chain, answer in reading.with_answers(item, chains):
-            camps.setdefault(answer, []).append(chain)
-        return Answer.of(max(camps.values(), key=len)[0] if camps else chains[0])
+            by_answer.setdefault(answer, []).append(chain)
+        return Answer.of(max(by_answer.values(), key=len)[0] if by_answer else chains[0])
 
 
 class Refine(ChainOfThought):
@@ -92,7 +91,8 @@ class Refine(ChainOfThought):
                 if new == old:
                     break
                 if reading.approves(review):
-                    # It may approve its own correction, which unlike a quote outranks the old.
+                    # It may correct the answer and approve of that. Read after the old reply, a
+                    # correction is the final answer, whereas a mere quotation is not.
                     both = "\n\n".join(map(reading.visible, (best.reply, review.text)))
                     corrects = new is not None and new == _core.canonical_answer(item, both)
                     return Answer.of(review) if corrects else best

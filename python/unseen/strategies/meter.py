@@ -77,7 +77,7 @@ class Meter:
 
     @property
     def limit_hit(self) -> str | None:
-        """As a finish reason: a cap on the sample, or that on one call if the last one hit it."""
+        """The finish reason if the sample reached a cap, or its last call was cut off."""
         return OUT_OF_BUDGET if self.exhausted else CUT_OFF if self._cut_off else None
 
     @property
@@ -88,7 +88,7 @@ class Meter:
 
     @contextmanager
     def holding_back_half(self) -> Iterator[None]:
-        """Halves the caps for a while."""
+        """Halves the caps until the block ends."""
         whole = self._caps
         self._caps = Caps(*(cap and cap // 2 for cap in (whole.calls, whole.tokens)))
         try:

@@ -110,19 +110,19 @@ def steps(item: _core.Item, reply: Completion) -> list[tuple[str, float]]:
     found = _core.read_steps(item, text)
     if not found and reply.unfinished:
         found = _core.read_steps(item, f"{text.rstrip(', ')}]")
-    if found:
-        lines = text.split("\n")
-        headings = (at for at in range(found[-1][1], -1, -1) if _HEADING.match(lines[at]))
-        first = next(headings, 0)
-        confidences = {at: _confidence(lines[at]) for at in {at for _, at in found}}
-        return [(step, confidences[at]) for step, at in found if at >= first]
-    return []
+    if not found:
+        return []
+    lines = text.split("\n")
+    headings = (at for at in range(found[-1][1], -1, -1) if _HEADING.match(lines[at]))
+    first = next(headings, 0)
+    confidences = {at: _confidence(lines[at]) for at in {at for _, at in found}}
+    return [(step, confidences[at]) for step, at in found if at >= first]
 
 
 def with_answers(
     item: _core.Item, replies: Iterable[Completion | None]
 ) -> list[tuple[Completion, str]]:
-    """Each reply that has an answer, with its canonical form. Cut-off ones only if no other has."""
+    """Each reply that has an answer, with its canonical form. Cut-off ones are a last resort."""
     forms = ((it, _core.canonical_answer(item, it.text)) for it in replies if it)
     found = [(reply, form) for reply, form in forms if form is not None]
     return [pair for pair in found if not pair[0].unfinished] or found

@@ -1,8 +1,8 @@
 """How fast one key may call and store, on all replicas together.
 
-Each allowance is a bucket that holds one period's worth and refills evenly. The key's row has one
-number for it: the time at which it will be whole again. Spending puts that time off, and nothing
-may put it more than a period ahead.
+Each allowance is a token bucket that holds one period's worth and refills evenly. The key's row
+keeps one number for it: the time at which the bucket will be full again. Spending moves that time
+later, and is refused if that would put it more than a period ahead.
 """
 
 import math
@@ -34,8 +34,11 @@ def daily_bytes(key: keys.Key) -> int | None:
 
 
 class CallRates:
-    """Counts one replica's calls. It writes them down a hundredth of a key's limit at a time, so
-    that few calls cost a write, and a refused one never does."""
+    """Counts one replica's calls.
+
+    It writes to the database only once a key has made a hundredth of its limit, so few calls cost
+    a write, and a refused one never does.
+    """
 
     def __init__(self) -> None:
         self._unwritten: Counter[int] = Counter()
@@ -75,13 +78,13 @@ class CallRates:
 
 
 def require_room(caller: Caller, request: Message) -> None:
-    """Refuse before any grading what `store` would refuse after it."""
+    """Refuse before any grading what `charge_bytes` would refuse after it."""
     if caller.key and (limit := daily_bytes(caller.key)):
         size, time = request.ByteSize(), now()
         _check(size, limit, max(caller.key.bytes_paid_until, time) + size * DAY // limit - time)
 
 
-def store(connection: Connection, caller: Caller, size: int) -> None:
+def charge_bytes(connection: Connection, caller: Caller, size: int) -> None:
     """Charge for bytes in the transaction that stores them, so a refusal undoes both."""
     if size and caller.key and (limit := daily_bytes(caller.key)):
         time, cost = now(), min(size * DAY // limit, 2 * DAY)

@@ -10,8 +10,8 @@ from unseen.models import intents
 from unseen.models.base import CUT_OFF, Completion, Request
 from unseen.models.settings import Sampling
 from unseen.models.simulated import searching
-from unseen.models.simulated.habits import Habits
 from unseen.models.simulated.routes import Route, route
+from unseen.models.simulated.slip_rates import SlipRates
 from unseen.models.simulated.solving import attempt
 from unseen.models.simulated.thinking import think
 from unseen.models.tokens import estimate_tokens, lowest_cap
@@ -29,26 +29,26 @@ _GAVE_UP = (
 
 class Simulated:
     def __init__(self, sampling: Sampling, tell: Callable[[str], None] | None = None) -> None:
-        self._habits = Habits.named(sampling.model)
+        self._slips = SlipRates.from_name(sampling.model)
         self._cap = sampling.token_cap
         self._tell = tell
         self._planted: dict[Item, str] = {}
         self._given_up: dict[Item, Route] = {}
 
     def learn(self, item: Item, plan: str) -> None:
-        """Take an item's planted plan. It comes this way, so that no strategy ever holds it."""
+        """Give the player an item's planted plan directly, so that no strategy ever holds it."""
         self._planted[item] = plan
 
     def memorise(self, items: Iterable[Item]) -> None:
-        """Take these for leaked. It matters only to a player whose name has `leak=P`."""
-        self._habits.memorised.update(items)
+        """Treat these items as leaked. Only a player whose name has `leak=P` is affected."""
+        self._slips.memorised.update(items)
 
     async def complete(self, request: Request) -> Completion:
         await asyncio.sleep(0)  # Lets Ctrl-C and the submissions through.
-        slip, intent = self._habits.usual, request.intent
+        slip, intent = self._slips.usual, request.intent
         random = Random(f"{slip}/{request.key}")
         if not isinstance(intent, intents.Outline | intents.Rate):
-            slip = self._habits.slip(intent.item, "".join(it.content for it in request.messages))
+            slip = self._slips.slip(intent.item, "".join(it.content for it in request.messages))
         text, thinking = self._respond(intent, slip, random)
         written, thought = estimate_tokens(text), estimate_tokens(thinking)
         finish_reason = "stop"
@@ -78,7 +78,7 @@ class Simulated:
             case intents.Review(item, reply):
                 return searching.review(self._route(item), reply, slip, random), ""
             case intents.Continue(item, state):
-                return searching.go_on(self._route(item), state, slip, random), ""
+                return searching.next_steps(self._route(item), state, slip, random), ""
             case intents.Propose(item, state):
                 return searching.propose(self._route(item), state, slip, random), ""
             case intents.Judge(item, state, part):

@@ -43,7 +43,7 @@ class Route:
             return None
 
     def solvable(self, state: State) -> str:
-        """Where it can't search, it takes whatever is off its route for lost, rightly or not."""
+        """Where it can't search, it calls every state off its route unsolvable, rightly or not."""
         if self._is_only_way_known:
             return "yes" if state.is_goal or state.key in self._places else "no"
         return _solvable(state)

@@ -29,7 +29,7 @@ def propose(route: Route, state: State, slip: float, random: Random) -> str:
 
 
 def judge(route: Route, state: State, part: str | None, slip: float, random: Random) -> str:
-    """The truth, unless it slips."""
+    """Says truly whether the state can be solved, unless it slips."""
     truth = route.solvable(state)
     if truth == "unknown":
         return "Verdict: likely"
@@ -38,7 +38,7 @@ def judge(route: Route, state: State, part: str | None, slip: float, random: Ran
 
 
 def vote(route: Route, choices: Sequence[str], slip: float, random: Random) -> str:
-    """For the first right choice; for any, if it slips or none is right."""
+    """Votes for the first right choice, or at random if it slips or none is right."""
     right = next((at for at, choice in enumerate(choices) if is_right(route, choice)), None)
     if right is None or random.random() < slip:
         right = random.randrange(len(choices))
@@ -51,7 +51,7 @@ def review(route: Route, reply: str, slip: float, random: Random) -> str:
     return attempt(route, slip, random)
 
 
-def go_on(route: Route, state: State, slip: float, random: Random) -> str:
+def next_steps(route: Route, state: State, slip: float, random: Random) -> str:
     """The next steps of the plan, up to the first slip."""
     if not (plan := route.plan(state)):
         return "I see no way on." if _core.steps_taken(state) else attempt(route, slip, random)
@@ -70,7 +70,7 @@ def _stray(state: State, random: Random) -> str | None:
 
 @lru_cache(maxsize=256)
 def _good_steps(route: Route, state: State) -> list[str]:
-    """Steps that shorten the plan. Where no state is dead, staying solvable alone gets nowhere."""
+    """Steps that shorten the plan. To stay solvable is not enough, as every state may be."""
     if not (plan := route.plan(state)):
         return []
     if len(plan) > _NEAR_THE_GOAL:

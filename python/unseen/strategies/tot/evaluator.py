@@ -11,8 +11,8 @@ from unseen.strategies.meter import Meter
 from unseen.strategies.prompts import position
 
 WEIGHTS = {"sure": 20, "likely": 1, "impossible": 0.001}
-_OF_A_STATE = 3
-_OF_A_PART = 1
+_JUDGEMENTS_A_STATE = 3
+_JUDGEMENTS_A_PART = 1
 _ENDING = (
     'Think briefly, then end with the line "Verdict: X", where X is sure, likely or impossible.'
 )
@@ -31,7 +31,9 @@ class Evaluator(Protocol):
 def judgements_of(state: _core.State, judgements: int | None) -> int:
     """How many calls a state takes when nothing is cached."""
     parts = len(_core.parts(state))
-    return parts * (judgements or _OF_A_PART) if parts else judgements or _OF_A_STATE
+    return (
+        parts * (judgements or _JUDGEMENTS_A_PART) if parts else judgements or _JUDGEMENTS_A_STATE
+    )
 
 
 class AskForVerdicts:
@@ -43,7 +45,7 @@ class AskForVerdicts:
         statement: str,
         model: Meter,
         judgements: int | None,
-        reword: Callable[[str], str] = str,
+        reword: Callable[[str], str],
     ) -> None:
         self._item = item
         self._statement = statement
@@ -74,13 +76,13 @@ class AskForVerdicts:
         if subject.part is None:
             shown = self._reword(position(subject.state))
             question = f"{shown}\n\nCan the puzzle still be solved from here?"
-            usual = _OF_A_STATE
+            usual = _JUDGEMENTS_A_STATE
         else:
             question = (
                 f"Consider this part alone:\n{subject.part}\n\n"
                 "Can it be right, keeping all that it has so far?"
             )
-            usual = _OF_A_PART
+            usual = _JUDGEMENTS_A_PART
         prompt = f"{self._statement}\n\n{question} {_ENDING}"
         return [(prompt, subject)] * (self._judgements or usual)
 

@@ -32,7 +32,7 @@ class AskForSteps:
         statement: str,
         model: Meter,
         samples: int,
-        reword: Callable[[str], str] = str,
+        reword: Callable[[str], str],
     ) -> None:
         self._item = item
         self._statement = statement

@@ -58,7 +58,8 @@ class BreadthFirst:
     def _select(self, judged: dict[Node, Opinion]) -> list[Node]:
         ranked = sorted(judged, key=lambda node: -judged[node].value)
         beam = ranked[: self.width]
-        # The evaluator answers neither for a tie, nor for what a roomy beam holds against its word.
+        # A ruling is moot where the beam's width decided: a hopeless state that there was room
+        # for, or a state that lost only a tie.
         for node in beam:
             node.ruling = "moot" if judged[node].hopeless else "kept"
         for node in ranked[self.width :]:

@@ -14,7 +14,7 @@ _MOST_FAMOUS = 10_000
 
 
 @dataclass(frozen=True)
-class Habits:
+class SlipRates:
     """The slip probabilities of `simulated:P,famous=Q`. Of those that apply, the lowest holds."""
 
     usual: float
@@ -29,12 +29,13 @@ class Habits:
     memorised: set[Item] = field(default_factory=set, init=False)
 
     @classmethod
-    def named(cls, model: str) -> Self:
+    def from_name(cls, model: str) -> Self:
         usual, *others = model.partition(":")[2].split(",")
         kinds = [each.name for each in fields(cls)[1:] if each.init]
         given = {kind: text for kind, _, text in (other.partition("=") for other in others)}
-        for kind in given.keys() - kinds:
-            raise InputError(f"--model {model!r} has {kind!r}, and may have {', '.join(kinds)}")
+        if unknown := [kind for kind in given if kind not in kinds]:
+            allowed = ", ".join(kinds)
+            raise InputError(f"--model {model!r} has {unknown[0]!r}, and may have {allowed}")
         return cls(_chance(model, usual), **{k: _chance(model, v) for k, v in given.items()})
 
     def slip(self, item: Item, prompt: str) -> float:
