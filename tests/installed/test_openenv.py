@@ -11,11 +11,6 @@ PAGE = "integrations/environments.md"
 QUIET = {"GRADIO_ANALYTICS_ENABLED": "False", "HF_HUB_DISABLE_TELEMETRY": "1"}
 
 
-@pytest.fixture
-def run(inside):
-    return inside(".tools/openenv", **QUIET)
-
-
 @pytest.fixture(scope="module")
 def url(tmp_path_factory):
     program, *arguments = shlex.split(blocks(PAGE, "sh", {"--port 8001": "--port 0"})[1])
@@ -30,10 +25,9 @@ def url(tmp_path_factory):
             it.terminate()
 
 
-def test_the_page(run, url, tmp_path):
-    (tmp_path / "page.py").write_text(*blocks(PAGE, "python", {"http://127.0.0.1:8001": url}))
-    assert [run("python page.py")] == blocks(PAGE, "text")
-
-
-def test_concurrent_sessions_bad_input_and_the_validator(run, url):
-    run(f"python {ROOT}/tests/support/in_openenv.py {url}")
+def test_the_page_then_concurrent_sessions_bad_input_and_the_validator(inside, url, tmp_path):
+    """They share one process, as OpenEnv takes seconds to import."""
+    (page,) = blocks(PAGE, "python", {"http://127.0.0.1:8001": url})
+    checks = ROOT / "tests/support/in_openenv.py"
+    (tmp_path / "page.py").write_text(f"{page}import runpy\nrunpy.run_path({str(checks)!r})")
+    assert [inside(".tools/openenv", **QUIET)(f"python page.py {url}")] == blocks(PAGE, "text")

@@ -6,6 +6,7 @@ import random
 import pytest
 
 import unseen
+from tests.support.plugins import Sums, installed, right_reply
 from unseen import _core
 from unseen.integrations._episodes.episode import Episode
 from unseen.integrations._episodes.items import Items
@@ -72,6 +73,16 @@ def test_puzzles_and_levels_take_turns_and_get_their_own_parameters(puzzle):
 def test_bad_options_are_refused(call, message):
     with pytest.raises(unseen.InputError, match=message):
         call()
+
+
+def test_a_plug_in_is_played_in_one_turn_only():
+    with installed(sums=Sums()):
+        (item,) = first(1, puzzle="sums", split="test")
+        episode = start(item, stepwise=False)
+        episode.respond(right_reply(episode.prompt))
+        assert episode.reward == 1
+        with pytest.raises(unseen.InputError, match="sums can't be played stepwise; these can: "):
+            start(item)
 
 
 def test_a_path_in_the_options_is_not_opened(tmp_path):

@@ -35,7 +35,7 @@ class UnseenTask(vf.Task[UnseenData]):
 
     @vf.reward
     async def reward(self, trace: vf.Trace) -> float:
-        """Plays the trace's replies again, so that a saved trace can be scored too."""
+        """Plays the trace's replies again, so that the task is scored under any `--env.id`."""
         episode = await asyncio.to_thread(self._replay, trace.assistant_messages)
         solved = episode.outcome is Outcome.SOLVED
         trace.record_metrics({"solved": solved, "illegal_steps": episode.illegal_steps})
