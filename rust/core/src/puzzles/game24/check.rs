@@ -1,6 +1,7 @@
 //! Checks an answer against the rules.
 
 use std::fmt::Write;
+use std::num::NonZero;
 
 use super::expression::Expression;
 use super::form::Form;
@@ -24,10 +25,11 @@ impl Game24 {
     pub(super) fn evaluate(&self, expression: &Expression) -> std::result::Result<Ratio, Verdict> {
         let (mut used, mut stranger, mut done) = (0_u32, None, 0);
         let take = |number: u32| {
-            let free = |&index: &usize| used >> index & 1 == 0 && self.numbers[index] == number;
-            let index = (0..self.numbers.len()).find(free);
-            stranger = index.is_none().then_some(number);
-            used |= 1 << index?;
+            let copies =
+                self.numbers.iter().rfold(0, |bits, &it| bits << 1 | u32::from(it == number));
+            let free = NonZero::new(copies & !used);
+            stranger = free.is_none().then_some(number);
+            used |= 1 << free?.trailing_zeros();
             Some(number.into())
         };
         let value = expression.fold(take, Ratio::negated, |left, op, right| {
@@ -147,10 +149,11 @@ impl Answers for Game24 {
 
     fn diagnose(&self, text: &str, verdict: &mut Verdict) {
         if let Some((number, step)) = self.fatal_step(text) {
-            let (message, target) = (verdict.message.to_mut(), self.target);
-            message.reserve(64);
+            let (mut message, target) = (String::with_capacity(160), self.target);
+            message.push_str(&verdict.message);
             write!(message, "; after step {number}, {step}, {target} was out of reach")
                 .expect("a String takes any text");
+            verdict.message = message.into();
             verdict.metrics.push(("out_of_reach_step", Metric::Count(number)));
         }
     }

@@ -193,7 +193,8 @@ impl Hash for Ratio {
 impl fmt::Display for Ratio {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.terms() {
-            (numerator, 1) => numerator.fmt(f),
+            (whole, 1) if self.is_tiny() => (whole as u32).fmt(f),
+            (whole, 1) => whole.fmt(f),
             (numerator, denominator) => write!(f, "{numerator}/{denominator}"),
         }
     }

@@ -247,9 +247,10 @@ fn two_reach(a: Ratio, b: Ratio, goal: Ratio) -> bool {
 
 fn three_reach(a: Ratio, b: Ratio, c: Ratio, goal: Ratio) -> bool {
     let exactly = |a, b, c| joined(a, b).any(|value| two_reach(value, c, goal));
-    Pair::new(a, b).may_give(c, goal) && exactly(a, b, c)
-        || Pair::new(a, c).may_give(b, goal) && exactly(a, c, b)
-        || Pair::new(b, c).may_give(a, goal) && exactly(b, c, a)
+    let (ab, ac, bc) = (Pair::new(a, b), Pair::new(a, c), Pair::new(b, c));
+    ab.may_give(c, goal) && exactly(a, b, c)
+        || ac.may_give(b, goal) && exactly(a, c, b)
+        || bc.may_give(a, goal) && exactly(b, c, a)
 }
 
 #[inline(always)]

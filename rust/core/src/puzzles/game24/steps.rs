@@ -92,9 +92,9 @@ impl Stepwise for Game24 {
     }
 
     fn start(&self) -> Vec<Ratio> {
-        let mut numbers = self.numbers.clone();
-        numbers.sort_unstable();
-        numbers.iter().map(|&number| number.into()).collect()
+        let mut numbers = self.values();
+        numbers.sort_unstable_by_key(|number| number.terms());
+        numbers
     }
 
     fn read_steps(&self, text: &str) -> Vec<(Step, usize)> {

@@ -8,6 +8,12 @@ use super::token::{Bracket, Kind, Token, is_quantity};
 use crate::reading::markup::{BOX, END_OF_BOX, OVER};
 use crate::text::skip;
 
+/// Takes the tokens. They come in parts, since copying one just after it is built stalls the
+/// processor.
+pub trait Sink {
+    fn take(&mut self, kind: Kind, start: usize, end: usize);
+}
+
 pub struct Lexer<'a, F> {
     pub text: &'a str,
     pub at: usize,
@@ -22,7 +28,7 @@ pub struct Lexer<'a, F> {
     sink: F,
 }
 
-pub fn scan(text: &str, sink: impl FnMut(Token)) {
+pub fn scan(text: &str, sink: impl Sink) {
     let (at, depth, emphasis, in_table, in_list) = Default::default();
     let last = Token { kind: Kind::Paragraph, start: 0, end: 0 };
     let mut lexer =
@@ -34,7 +40,7 @@ pub fn scan(text: &str, sink: impl FnMut(Token)) {
     lexer.emit(Kind::Paragraph, 0);
 }
 
-impl<'a, F: FnMut(Token)> Lexer<'a, F> {
+impl<'a, F: Sink> Lexer<'a, F> {
     /// A line break stands in for what lies outside the text.
     pub fn byte(&self, at: usize) -> u8 {
         self.text.as_bytes().get(at).copied().unwrap_or(b'\n')
@@ -92,9 +98,9 @@ impl<'a, F: FnMut(Token)> Lexer<'a, F> {
             Kind::Close(_) => self.depth = self.depth.saturating_sub(1),
             _ => {}
         }
-        self.last = Token { kind, start: self.at, end: self.at + length };
-        self.at += length;
-        (self.sink)(self.last);
+        let (start, end) = (self.at, self.at + length);
+        (self.last, self.at) = (Token { kind, start, end }, end);
+        self.sink.take(kind, start, end);
     }
 
     #[inline(always)]

@@ -1,12 +1,12 @@
 //! Lines, lists, fences and emphasis.
 
 use super::super::ratio::Op;
-use super::lex::Lexer;
-use super::token::{Kind, Token};
+use super::lex::{Lexer, Sink};
+use super::token::Kind;
 use crate::reading::markup::END_OF_BOX;
 use crate::text::{near, skip};
 
-impl<F: FnMut(Token)> Lexer<'_, F> {
+impl<F: Sink> Lexer<'_, F> {
     /// As far as the end of an emphasis or of a table's row is looked for.
     fn ahead(&self, from: usize) -> &str {
         near(self.text, from..from + 200)

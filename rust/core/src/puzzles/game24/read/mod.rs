@@ -15,6 +15,7 @@ use std::mem::discriminant;
 
 use super::expression::Expression;
 use super::instance::{Answer, Game24};
+use super::ratio::Op;
 use crate::reading::markers::Marker;
 use crate::reading::{Candidate, Rank, Reading, impossible};
 use crate::words::Words;
@@ -30,8 +31,14 @@ const MAX_CANDIDATES: usize = 100_000;
 static CONNECTIVES: Words = Words::new("or|and|alternatively|maybe|perhaps|else|also");
 
 pub fn candidates(game: &Game24, text: &str, markers: &[Marker]) -> Vec<Candidate<Answer>> {
-    let mut reader =
-        Reader { game, text, markers, claim: None, found: Vec::new(), shows_working: false };
+    let mut reader = Reader {
+        game,
+        text,
+        markers,
+        claim: None,
+        found: Vec::with_capacity(4),
+        shows_working: false,
+    };
     runs::scan(text, |run| reader.take(&run));
     reader.found
 }
@@ -114,6 +121,7 @@ impl<'a> Reader<'a> {
         side.numbers >= dealt.len()
             && (side.numbers > 4
                 || side.relation.is_none()
+                || side.tokens.iter().all(|token| token.kind != Kind::Op(Op::Divide))
                 || legible(reading).is_some_and(is_dealt)
                 || step::step(self.text, side).is_none())
     }

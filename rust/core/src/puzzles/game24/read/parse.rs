@@ -176,7 +176,8 @@ fn parse(text: &str, tokens: &[Token]) -> Result<Expression, Flaw> {
 }
 
 /// None if it is too large, or has a leading zero, which would be a joined digit.
-fn whole(digits: &[u8]) -> Option<u32> {
+#[inline]
+pub fn whole(digits: &[u8]) -> Option<u32> {
     if let [b'0', _, ..] = digits {
         return None;
     }

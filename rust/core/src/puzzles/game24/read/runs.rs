@@ -1,6 +1,6 @@
 //! Groups tokens into runs: the longest stretches of mathematics, with no prose in them.
 
-use super::lex;
+use super::lex::{self, Sink};
 use super::token::{Bracket, Kind, Token};
 
 /// No more tokens than this are held at once. A longer run is spoilt, not split.
@@ -14,19 +14,15 @@ pub struct Run<'a> {
     pub in_prose: bool,
 }
 
-pub fn scan(text: &str, mut sink: impl FnMut(Run)) {
-    let mut grouper = Grouper { held: Vec::with_capacity(32), ..Grouper::default() };
-    lex::scan(
-        text,
-        #[inline(always)]
-        |token| grouper.push(token, &mut sink),
-    );
+pub fn scan(text: &str, sink: impl FnMut(Run)) {
+    let (held, open) = (Vec::with_capacity(32), Vec::with_capacity(4));
+    let (asides, last_break, place) = Default::default();
+    lex::scan(text, Grouper { held, open, asides, last_break, place, sink });
 }
 
 /// Tokens are held while a bracket is open, as only its contents tell what it is: part of an
 /// expression, or an aside in the prose.
-#[derive(Default)]
-struct Grouper {
+struct Grouper<F> {
     held: Vec<Token>,
     /// Indices into `held`, like the two below.
     open: Vec<usize>,
@@ -34,6 +30,7 @@ struct Grouper {
     asides: Vec<(usize, usize)>,
     last_break: Option<usize>,
     place: Place,
+    sink: F,
 }
 
 /// Where in the prose the next run stands.
@@ -46,57 +43,57 @@ struct Place {
 
 impl Place {
     #[inline]
-    fn pass(&mut self, prose: Token) {
-        match prose.kind {
+    fn pass(&mut self, prose: Kind, start: usize) {
+        match prose {
             Kind::Word => (self.sentence_has_begun, self.line_has_words) = (true, true),
             Kind::Colon => self.sentence_has_begun = false,
             Kind::Pause => {}
             _ => {
                 if std::mem::take(&mut self.sentence_has_begun) {
-                    self.sentence = prose.start;
+                    self.sentence = start;
                 }
-                self.line_has_words &= prose.kind == Kind::Stop;
+                self.line_has_words &= prose == Kind::Stop;
             }
         }
     }
 }
 
-impl Grouper {
+impl<F: FnMut(Run)> Sink for Grouper<F> {
     #[inline(always)]
-    fn push(&mut self, token: Token, sink: &mut impl FnMut(Run)) {
+    fn take(&mut self, kind: Kind, start: usize, end: usize) {
         let index = self.held.len();
-        match token.kind {
-            kind if kind.is_prose() && index == 0 => return self.place.pass(token),
-            kind if kind.is_prose() => return self.interrupt(token, sink),
-            _ if index >= MAX_TOKENS => {
-                return self.held[index - 1] = Token { kind: Kind::Foreign, ..token };
+        match kind {
+            _ if kind.is_prose() && index == 0 => return self.place.pass(kind, start),
+            _ if !kind.is_prose() && index >= MAX_TOKENS => {
+                return self.held[index - 1] = Token { kind: Kind::Foreign, start, end };
             }
+            _ => self.held.push(Token { kind, start, end }),
+        }
+        match kind {
             Kind::Open(_) => self.open.push(index),
+            Kind::Close(bracket) => self.close(bracket, index),
             Kind::Equals | Kind::Differs => self.last_break = Some(index),
-            Kind::Number if self.held.last().is_some_and(|last| last.kind == Kind::Number) => {
+            Kind::Number if index > 0 && self.held[index - 1].kind == Kind::Number => {
                 self.last_break = Some(index);
             }
+            _ if kind.is_prose() => self.interrupt(kind, index),
             _ => {}
         }
-        self.held.push(token);
-        if let Kind::Close(bracket) = token.kind {
-            self.close(bracket, index);
-        }
     }
+}
 
-    /// Takes prose that follows mathematics.
+impl<F: FnMut(Run)> Grouper<F> {
+    /// Prose has followed mathematics.
     #[inline(never)]
-    fn interrupt(&mut self, token: Token, sink: &mut impl FnMut(Run)) {
-        let index = self.held.len();
-        self.held.push(token);
+    fn interrupt(&mut self, prose: Kind, index: usize) {
         self.last_break = Some(index);
-        if token.kind == Kind::Paragraph || index >= MAX_TOKENS {
+        if prose == Kind::Paragraph || index >= MAX_TOKENS {
             self.abandon(|_| true);
-        } else if token.kind == Kind::Line {
+        } else if prose == Kind::Line {
             self.abandon(|bracket| bracket == Kind::Open(Bracket::Round));
         }
         if self.open.is_empty() {
-            self.flush(sink);
+            self.flush();
         }
     }
 
@@ -153,17 +150,17 @@ impl Grouper {
         }
     }
 
-    fn flush(&mut self, sink: &mut impl FnMut(Run)) {
+    fn flush(&mut self) {
         self.resolve_asides();
         let mut rest = &self.held[..];
         while let Some(length) = rest.iter().position(|token| token.kind.is_prose()) {
-            let (tokens, prose, place) = (&rest[..length], rest[length], &mut self.place);
+            let (tokens, prose, place) = (&rest[..length], &rest[length], &mut self.place);
             if length > 0 {
                 let in_prose = place.line_has_words || prose.kind == Kind::Word;
-                sink(Run { tokens, sentence: place.sentence, in_prose });
+                (self.sink)(Run { tokens, sentence: place.sentence, in_prose });
                 place.sentence_has_begun = true;
             }
-            place.pass(prose);
+            place.pass(prose.kind, prose.start);
             rest = &rest[length + 1..];
         }
         self.held.clear();

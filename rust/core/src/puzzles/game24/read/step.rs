@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::super::instance::Step;
 use super::super::ratio::{Op, Ratio};
-use super::parse::Side;
+use super::parse::{Side, whole};
 use super::runs;
 use super::token::{Kind, Token};
 use crate::text::{among, positions};
@@ -94,10 +94,9 @@ fn is_bracket(token: &Token) -> bool {
 /// A number or a fraction, with any sign and in any brackets.
 fn value(text: &str, tokens: &[Token]) -> Option<Ratio> {
     if let [Token { kind: Kind::Number, start, end }] = *tokens
-        && end - start <= MAX_DIGITS
-        && let Ok(whole) = text[start..end].parse::<u32>()
+        && let Some(number) = whole(&text.as_bytes()[start..end])
     {
-        return Some(whole.into());
+        return Some(number.into());
     }
     let mut tokens = tokens.iter().filter(|token| !is_bracket(token)).peekable();
     let mut sign = 1;
@@ -125,8 +124,8 @@ fn scaled(text: &str, token: &Token) -> Option<(i128, i128)> {
             Some((source.parse().or_else(|_| source.replace(',', "").parse()).ok()?, 1))
         }
         Kind::Decimal => {
-            let (whole, places) = source.split_once('.')?;
-            Some(([whole, places].concat().parse().ok()?, 10_i128.pow(places.len() as u32)))
+            let (units, places) = source.split_once('.')?;
+            Some(([units, places].concat().parse().ok()?, 10_i128.pow(places.len() as u32)))
         }
         _ => None,
     }

@@ -1,8 +1,8 @@
 //! The words that mean something next to an expression.
 
 use super::super::ratio::Op;
-use super::lex::Lexer;
-use super::token::{Kind, Token, is_quantity};
+use super::lex::{Lexer, Sink};
+use super::token::{Kind, is_quantity};
 use crate::text::{has_at, skip};
 use crate::words::Words;
 
@@ -16,7 +16,7 @@ static FUNCTIONS: Words = Words::new(
 /// No longer word means anything.
 const LONGEST: usize = 10;
 
-impl<'a, F: FnMut(Token)> Lexer<'a, F> {
+impl<'a, F: Sink> Lexer<'a, F> {
     /// The next word from `at` on, which may be empty, and its end.
     pub fn word_at(&self, at: usize) -> (&'a str, usize) {
         let start = self.past_spaces(at);
