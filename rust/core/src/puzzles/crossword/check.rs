@@ -124,6 +124,7 @@ impl Crossword {
             wrong("wrong_blocks", format!("{cell} takes a letter, not a block"))
         } else if let Some(cell) = first(|given, due| given != EMPTY && given != due) {
             let mut message = format!("the first wrong letter is at {cell}; check");
+            message.reserve(5 * self.entries.len());
             let missed = self.entries.iter().filter(|entry| !grid.agrees(solution, entry));
             for (index, entry) in missed.enumerate() {
                 message += if index == 0 { " " } else { ", " };

@@ -199,3 +199,15 @@ impl fmt::Display for Ratio {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn fractions_that_share_their_low_bits_still_differ() {
+        assert_ne!(Ratio::new((1 << 64) + 3, 1), Ratio::new(3, 1));
+        assert_ne!(Ratio::new(1 << 32, 1), Ratio::new(0, 1 << 32));
+        assert_eq!(Ratio::new(-3 << 70, 1 << 71), Ratio::new(3, -2));
+    }
+}

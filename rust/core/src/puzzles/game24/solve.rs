@@ -270,3 +270,43 @@ fn halves(set: Subset) -> impl Iterator<Item = (Subset, Subset)> {
 pub fn ordered<T>(first: T, second: T, swapped: bool) -> (T, T) {
     if swapped { (second, first) } else { (first, second) }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::seed::Rng;
+
+    /// Tries every join of every pair, with no sieve and no table.
+    fn plainly_reaches(numbers: &[Ratio], goal: Ratio) -> bool {
+        let with = |first: usize, second: usize| {
+            joined(numbers[first], numbers[second]).any(|value| {
+                let mut rest = numbers.to_vec();
+                rest[first] = value;
+                rest.remove(second);
+                plainly_reaches(&rest, goal)
+            })
+        };
+        match numbers {
+            [only] => only.terms() == goal.terms(),
+            _ => (1..numbers.len()).any(|second| (0..second).any(|first| with(first, second))),
+        }
+    }
+
+    /// The multiples of 2^16 all look like zero to the sieve.
+    #[test]
+    fn both_searches_agree_with_a_plain_one() {
+        let (mut rng, mut reached) = (Rng::new(0), 0);
+        let numerators = [0, 1, 2, 3, 4, 6, 7, 12, -1, -5, 65_536, 65_537, 131_072];
+        for _ in 0..3_000 {
+            let numbers: Vec<_> = (0..rng.between(2, 4))
+                .filter_map(|_| Ratio::new(*rng.pick(&numerators), *rng.pick(&[1, 1, 1, 2, 3])))
+                .collect();
+            let goal = rng.between(0, 12).into();
+            let expected = plainly_reaches(&numbers, goal);
+            assert_eq!(reaches(&numbers, goal), expected, "{numbers:?} and {goal}");
+            assert_eq!(Solver::new(&numbers).reaches(goal), expected, "{numbers:?} and {goal}");
+            reached += u32::from(expected);
+        }
+        assert!((200..2_800).contains(&reached), "{reached}");
+    }
+}

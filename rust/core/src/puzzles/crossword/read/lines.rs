@@ -95,7 +95,7 @@ pub fn have_lower_case(words: &[Word]) -> bool {
 }
 
 /// The cell that a character stands for, if any.
-#[inline]
+#[inline(always)]
 fn cell(mark: char) -> Option<u8> {
     match mark {
         'a'..='z' | 'A'..='Z' => Some(mark.to_ascii_uppercase() as u8),

@@ -121,6 +121,7 @@ impl<'a> Reader<'a> {
         side.numbers >= dealt.len()
             && (side.numbers > 4
                 || side.relation.is_none()
+                // A step has more than two numbers only in its fractions.
                 || side.tokens.iter().all(|token| token.kind != Kind::Op(Op::Divide))
                 || legible(reading).is_some_and(is_dealt)
                 || step::step(self.text, side).is_none())
