@@ -10,6 +10,7 @@ import sys
 
 import numpy as np
 from interval_coverage import LENGTHS, holds, true_collapse
+from tables import print_header, print_row
 
 from unseen.stats.adaptive import Level, next_round
 from unseen.stats.collapse import collapse
@@ -61,7 +62,7 @@ class Trial:
         return covers, width, np.nan if level is None else level, self.steps
 
 
-def row(growth: str, slip: float, budget: int, samples: int, trials: int) -> str:
+def row(growth: str, slip: float, budget: int, samples: int, trials: int) -> list[object]:
     rng = np.random.default_rng(0)
     truth = true_collapse({n: np.mean((1 - slip) ** s) for n, s in LADDERS[growth].items()})
     results = []
@@ -72,7 +73,7 @@ def row(growth: str, slip: float, budget: int, samples: int, trials: int) -> str
         grid.play([GRID_ITEMS] * len(grid.lengths))
         results.append([adaptive.result(truth), grid.result(truth)])
     covers, widths, levels, steps = np.array(results).T
-    cells = [
+    return [
         growth,
         slip,
         f"{budget} × {samples}",
@@ -82,12 +83,12 @@ def row(growth: str, slip: float, budget: int, samples: int, trials: int) -> str
         "{:.2f} ({:.2f})".format(*np.median(widths, axis=1)),
         f"{steps[0].sum() / steps[1].sum():.0%}",
     ]
-    return f"| {' | '.join(map(str, cells))} |"
 
 
 if __name__ == "__main__":
     trials = int(sys.argv[1]) if len(sys.argv) > 1 else 600
-    print("| Lengths | Slip | N × samples | Covered | True level | Mean level | Width | Cost |")
-    print("|---|---|---|---|---|---|---|---|")
+    print_header(
+        "Lengths", "Slip", "N × samples", "Covered", "True level", "Mean level", "Width", "Cost"
+    )
     for player in PLAYERS:
-        print(row(*player, trials), flush=True)
+        print_row(*row(*player, trials))

@@ -20,6 +20,7 @@ from pathlib import Path
 
 import grpc
 from service_rig import cpu_seconds, serve, solved_attempts
+from tables import print_header, print_row
 
 import unseen
 from unseen.v1.attempt_pb2 import Attempt, SubmitAttemptsRequest
@@ -211,19 +212,11 @@ FLOODS = [
 ]
 
 if __name__ == "__main__":
-    print(
-        "| Flood | Result | Peak, MiB | Other key: median, worst, ms | Load |\n" + "|---" * 5 + "|"
-    )
+    print_header("Flood", "Result", "Peak, MiB", "Other key: median, worst, ms", "Load")
     by_name = {flood.__name__: flood for flood in FLOODS}
     for name in sys.argv[1:] or by_name:
         with Rig() as rig:
             result = by_name[name](rig)
             waits = [f"{of(rig.waits) * 1000:.0f}" for of in (statistics.median, max) if rig.waits]
-            row = (
-                name,
-                result,
-                rig.peak_mebibytes(),
-                ", ".join(waits),
-                f"{os.getloadavg()[0]:.0f}",
-            )
-            print("|", " | ".join(map(str, row)), "|", flush=True)
+            load = f"{os.getloadavg()[0]:.0f}"
+            print_row(name, result, rig.peak_mebibytes(), ", ".join(waits), load)

@@ -9,9 +9,10 @@ A player slips on each step with a fixed chance, so it solves an item of L steps
 import sys
 
 import numpy as np
+from tables import print_header, print_row
 
+from unseen._results import Estimate
 from unseen.stats.collapse import collapse
-from unseen.stats.intervals import Estimate
 from unseen.stats.paired import differences
 from unseen.stats.tally import Scores
 
@@ -42,7 +43,7 @@ def holds(estimate: Estimate, truth: float) -> bool:
     return (low is None or low <= truth) and (high is None or truth <= high)
 
 
-def row(growth: str, slip: float, items: int, samples: int, trials: int) -> str:
+def row(growth: str, slip: float, items: int, samples: int, trials: int) -> list[object]:
     rng = np.random.default_rng(0)
     # A level of one item is a classic level, whose length is fixed.
     lengths = {n: span[-1:] if items == 1 else span for n, span in LENGTHS[growth].items()}
@@ -69,22 +70,20 @@ def row(growth: str, slip: float, items: int, samples: int, trials: int) -> str:
             holds(differences(cells).between(0, 1), lead),
         ]
     shares = [f"{hit / trials:.1%}" for hit in hits]
-    cells = [
-        growth,
-        slip,
-        f"{items} × {samples}",
-        shares[0],
-        f"{np.median(widths):.2f}",
-        *shares[1:],
-    ]
-    return f"| {' | '.join(map(str, cells))} |"
+    width = f"{np.median(widths):.2f}"
+    return [growth, slip, f"{items} × {samples}", shares[0], width, *shares[1:]]
 
 
 if __name__ == "__main__":
     trials = int(sys.argv[1]) if len(sys.argv) > 1 else 1000
-    print(
-        "| Lengths | Slip | Items × samples | Collapse | Its width | Accuracy | Paired difference |"
+    print_header(
+        "Lengths",
+        "Slip",
+        "Items × samples",
+        "Collapse",
+        "Its width",
+        "Accuracy",
+        "Paired difference",
     )
-    print("|---|---|---|---|---|---|---|")
     for player in PLAYERS:
-        print(row(*player, trials), flush=True)
+        print_row(*row(*player, trials))

@@ -9,6 +9,8 @@ import time
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from tables import print_header, print_row
+
 import unseen
 
 ITEMS = 500
@@ -118,16 +120,6 @@ def is_solved_when_loaded(item: unseen.Item) -> bool:
         return False
 
 
-def print_row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def print_header(*titles: str) -> None:
-    print()
-    print_row(*titles)
-    print("|---" * len(titles) + "|")
-
-
 def print_costs(levels: dict[int, list[unseen.Item]]) -> None:
     print_header(
         "Level", "Distinct items", "Different operators", "Mean draw", "Worst draw", "Verify"
@@ -180,9 +172,10 @@ def main() -> None:
     puzzle = next(it for it in unseen.catalog() if it.name == "operators")
     levels = {level: unseen.generate("operators", level, ITEMS, seed=0) for level in puzzle.levels}
     print_costs(levels)
+    print()
     print_solver(levels)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    print(f"\nPeak memory of the process, after all drawing and solving: {peak:.0f} MB")
+    print(f"\nPeak memory of the process, after all drawing and solving: {peak:.0f} MB\n")
     print_players(levels)
 
 

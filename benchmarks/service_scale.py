@@ -15,6 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import grpc
 from service_rig import cpu_seconds, resident_megabytes, serve, solved_attempts
+from tables import print_header, print_row
 
 import unseen
 from unseen.v1.attempt_pb2 import SubmitAttemptsRequest
@@ -58,10 +59,6 @@ def flood(address: str, run: "unseen.client.Evaluation") -> None:
         list(threads.map(client, range(CLIENTS)))
 
 
-def row(work: str, result: str, target: str) -> None:
-    print(f"| {work} | {result} | {target} |", flush=True)
-
-
 def compare_ledgers(full: "unseen.Client", empty_db: str) -> None:
     """The two servers take turns, as a virtual machine's speed drifts."""
 
@@ -77,11 +74,11 @@ def compare_ledgers(full: "unseen.Client", empty_db: str) -> None:
         turns = [(create(empty, ITEMS), create(full, ITEMS)) for _ in range(15)]
     few, many = (statistics.median(side) * 1000 for side in zip(*turns, strict=True))
     work = f"A set of {ITEMS:,} items, with a new ledger and with {LEDGER:,} in it"
-    row(work, f"{few:.0f} and {many:.0f} ms", "at most twice")
+    print_row(work, f"{few:.0f} and {many:.0f} ms", "at most twice")
 
 
 def main(db: str, empty_db: str) -> None:
-    print("| Work | Result | Target |\n|---|---|---|")
+    print_header("Work", "Result", "Target")
     with serve(db) as (server, address), unseen.Client(address) as client:
         runs, memory, seconds = [], [], 0.0
         for _ in range(EVALUATIONS):
@@ -93,19 +90,19 @@ def main(db: str, empty_db: str) -> None:
             seconds += timed(server, lambda: flood(address, runs[-1]), 1)[0]
             memory.append(resident_megabytes(server))
         total = sum(client.get_evaluation(run.id).attempt_count for run in runs)
-        row(
+        print_row(
             f"{total:,} attempts of 1 KB from {CLIENTS} clients",
             f"no error, {total / seconds:,.0f} a second",
             "no error",
         )
-        row(
+        print_row(
             "Resident memory after each tenth of them",
             ", ".join(f"{m:.0f}" for m in memory) + " MB",
             "flat",
         )
 
         clock, cpu = timed(server, runs[0].summary, 5)
-        row(
+        print_row(
             f"A summary of {ITEMS * SAMPLES:,} attempts",
             f"{clock:.2f} s ({cpu:.2f} s of CPU)",
             "under 1 s",

@@ -11,6 +11,8 @@ import subprocess
 import sys
 import tempfile
 
+from tables import print_header, print_row
+
 from unseen.report.wording import share
 
 SLIPPING = "--model simulated:0.4 --puzzle game24:4 --items 500"
@@ -33,25 +35,21 @@ def evaluate(flags: str, strategy: str) -> dict:
         return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
 
 
-def row(*cells: object) -> None:
-    print(f"| {' | '.join(map(str, cells))} |", flush=True)
-
-
 def slipping() -> None:
-    row("Strategy", "Solved (95% interval)", "Calls an item", "Solvable pruned", "Dead kept")
-    row(*["---"] * 5)
+    print_header(
+        "Strategy", "Solved (95% interval)", "Calls an item", "Solvable pruned", "Dead kept"
+    )
     for strategy in STRATEGIES:
         summary = evaluate(SLIPPING, strategy)
         usage, search = summary["usage"], summary["search"]
         calls = f"{usage['calls'] / usage['replies']:.1f}"
         faults = [search[name] if search else None for name in ("pruned_solvable", "kept_dead")]
         rates = (f"{fault['value']:.0%}" if fault else "" for fault in faults)
-        row(f"`{strategy}`", share(summary["overall"]), calls, *rates)
+        print_row(f"`{strategy}`", share(summary["overall"]), calls, *rates)
 
 
 def flawless() -> None:
-    row("Strategy", *(f"`{levels}`" for levels in LEVELS))
-    row(*["---"] * (1 + len(LEVELS)))
+    print_header("Strategy", *(f"`{levels}`" for levels in LEVELS))
     for strategy in ("tot-bfs", "tot-dfs", "stepwise"):
         summary = evaluate(" --puzzle ".join([FLAWLESS, *LEVELS]), strategy)
         cells = []
@@ -59,7 +57,7 @@ def flawless() -> None:
             points = [it for it in summary["points"] if levels.startswith(f"{it['puzzle']}:")]
             solved = sum(point["outcomes"].get("solved", 0) for point in points)
             cells.append(f"{solved} of {sum(point['items'] for point in points)}")
-        row(f"`{strategy}`", *cells)
+        print_row(f"`{strategy}`", *cells)
 
 
 if __name__ == "__main__":
