@@ -12,6 +12,7 @@ import pytest
 import unseen
 from tests.support.following import follow
 from tests.support.server import Server
+from tests.support.service import solution
 from unseen.client import (
     Attempt,
     ConflictError,
@@ -27,10 +28,6 @@ GAME = {"numbers": [4, 9, 10, 13], "target": 24}
 
 def start(client, **arguments):
     return client.create_evaluation("m", **{"puzzles": ["hanoi"], "levels": [5]} | arguments)
-
-
-def solution(item):
-    return unseen.solve(unseen.load(item.puzzle, item.instance)).text
 
 
 def test_an_evaluation_from_start_to_summary(client):

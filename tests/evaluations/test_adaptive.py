@@ -7,6 +7,7 @@ import pytest
 
 import unseen
 from tests.support import bundles
+from tests.support.service import solution
 from tests.support.upgrades import ONLY_LATER, later_grader
 from unseen.client import Attempt, ServiceError
 from unseen.evidence import rounds
@@ -17,9 +18,7 @@ TERMS = {"puzzles": "hanoi", "levels": "3-8", "adaptive": 24}
 
 
 def reply(item, up_to):
-    return (
-        unseen.solve(unseen.load(item.puzzle, item.instance)).text if item.level <= up_to else "?"
-    )
+    return solution(item) if item.level <= up_to else "?"
 
 
 def answer_round(run, up_to=5):

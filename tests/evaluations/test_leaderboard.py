@@ -6,26 +6,19 @@ import pytest
 from tests.support.service import (
     WRONG,
     cli,
+    enter,
     fingerprints,
     hanoi,
-    play,
     refused,
     shared_set,
     solution,
+    standings,
 )
 
 
 @pytest.fixture
 def item_set(operator):
     return shared_set(operator, items=40)
-
-
-def enter(client, item_set, right, model="m", **options):
-    return play(client.create_evaluation(model, item_set=item_set, **options), right)
-
-
-def standings(operator, item_set):
-    return [entry.standing for entry in operator.leaderboard(item_set).entries]
 
 
 def test_ranks_tie_where_the_data_can_t_tell(operator, item_set):

@@ -3,20 +3,22 @@ import json
 import pytest
 
 from tests.support.postgres import connected
-from tests.support.service import WRONG, cli, hanoi, play, refused, shared_set, solution
+from tests.support.service import (
+    WRONG,
+    cli,
+    enter,
+    hanoi,
+    play,
+    refused,
+    shared_set,
+    solution,
+    standings,
+)
 from tests.support.upgrades import ONLY_LATER, dump, later_grader
 from unseen.client import ServiceError
 from unseen.evaluations import regrading
 
 REASON = "<b>A solver</b> answered"
-
-
-def enter(client, item_set, right, model="m", **options):
-    return play(client.create_evaluation(model, item_set=item_set, **options), right)
-
-
-def standings(client, item_set):
-    return [entry.standing for entry in client.leaderboard(item_set).entries]
 
 
 def test_a_voided_entry_leaves_the_ranking_and_stays_on_the_record(service, operator, tmp_path):

@@ -1,13 +1,12 @@
 """The audit of bundles that another release scored."""
 
-import json
 from typing import NotRequired
 
 import pytest
 
 import unseen
 from tests.support import bundles
-from tests.support.service import Service, cli, hanoi, solution
+from tests.support.service import Service, hanoi, solution
 from tests.support.upgrades import ONLY_LATER, RELEASED, later_grader
 from unseen.evidence import records
 
@@ -29,15 +28,6 @@ def exported(tmp_path_factory):
 @pytest.fixture
 def lines(exported):
     return bundles.lines_of(exported)
-
-
-@pytest.fixture
-def audit(tmp_path):
-    def run(lines, status, *options):
-        (tmp_path / "bundle").write_text("\n".join(map(json.dumps, lines)))
-        return cli("audit", tmp_path / "bundle", *options, status=status).output
-
-    return run
 
 
 def released(name):

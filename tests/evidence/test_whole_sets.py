@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from tests.support.bundles import lines_of, places, varied_evaluation
-from tests.support.service import Service, cli, play, shared_set, solution
+from tests.support.service import Service, play, shared_set, solution
 from tests.support.upgrades import ONLY_LATER, later_grader, restore
 from unseen import UnseenError
 from unseen.evidence import audit_set, bundle_reader, hashes
@@ -41,11 +41,9 @@ def season(tmp_path_factory):
 
 
 @pytest.fixture
-def audit(tmp_path):
+def audit(audit):
     def run(lines, closing, status):
-        path = tmp_path / "set.jsonl"
-        path.write_text("\n".join(map(json.dumps, lines)))
-        return cli("audit", path, *["--closing", closing] * bool(closing), status=status).output
+        return audit(lines, status, *(["--closing", closing] if closing else []))
 
     return run
 

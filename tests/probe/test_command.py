@@ -5,11 +5,10 @@ import re
 import shlex
 
 import pytest
-from click.testing import CliRunner
 
 import unseen
 from tests.support.scripted_model import ScriptedModel, failure
-from unseen.cli import main
+from tests.support.service import cli
 from unseen.runner.service import Service
 
 
@@ -19,9 +18,7 @@ def _in_a_folder(tmp_path, monkeypatch):
 
 
 def run(command, status=0):
-    result = CliRunner().invoke(main, shlex.split(command), catch_exceptions=False)
-    assert result.exit_code == status, result.output
-    return result
+    return cli(*shlex.split(command), status=status)
 
 
 def probe(flags):

@@ -6,6 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 import unseen
+from tests.support.service import solution
 from unseen.cli import main
 from unseen.client import Attempt
 from unseen.server import local_server
@@ -18,7 +19,7 @@ def play(run, up_to, thinks):
     """Right up to a level, and past it, an illegal first move inside text that means trouble."""
     attempts = []
     for item in run.items():
-        right = unseen.solve(unseen.load(item.puzzle, item.instance)).text
+        right = solution(item)
         wrong = f"=1+1 {MARKUP}{CONTROLS}\nmoves = [[{item.level}, 0, 0]]"
         reply = right if item.level <= up_to else wrong
         thinking = f"Try {reply}\n{'Let me check again. ' * 20}" if thinks else None

@@ -9,6 +9,7 @@ from click.testing import CliRunner
 
 import unseen
 from tests.support.scripted_model import ScriptedModel, chat, message
+from tests.support.service import cli
 from unseen import _core, strategies
 from unseen.cli import main
 from unseen.runner.framing import Framing
@@ -16,14 +17,13 @@ from unseen.strategies.base import Options
 
 
 def export(evals, summary, path):
-    words = ["export", summary["evaluation"], "-o", str(path), *evals.service]
-    assert CliRunner().invoke(main, words, catch_exceptions=False).exit_code == 0
+    cli("export", summary["evaluation"], "-o", path, *evals.service)
     return path
 
 
 def audited(evals, summary, folder):
     bundle = export(evals, summary, folder / "bundle.jsonl")
-    assert CliRunner().invoke(main, ["audit", str(bundle)]).exit_code == 0
+    cli("audit", bundle)
     return [json.loads(line) for line in bundle.read_text().splitlines()]
 
 

@@ -4,11 +4,10 @@ import json
 from collections import Counter
 
 import pytest
-from click.testing import CliRunner
 
 from tests.support.evaluating import outcomes
 from tests.support.scripted_model import ScriptedModel, chat, failure
-from unseen.cli import main
+from tests.support.service import cli
 
 
 @pytest.fixture
@@ -70,8 +69,8 @@ def test_a_study_grows_without_paying_twice(study, model, local, tmp_path):
     assert summaries[0]["settings"]["reuses"] == ids(small)
 
     bundle = str(tmp_path / "bundle.jsonl")
-    CliRunner().invoke(main, ["export", ids(summaries)[0], "-o", bundle, *local.service])
-    assert CliRunner().invoke(main, ["audit", bundle]).exit_code == 0
+    cli("export", ids(summaries)[0], "-o", bundle, *local.service)
+    cli("audit", bundle)
     study(toml(model, "items = 1", levels="5", names="c"))
     assert len(model.calls) == 54
 

@@ -1,10 +1,9 @@
 import json
 
 import pytest
-from click.testing import CliRunner
 
 import unseen
-from unseen.cli import main
+from tests.support.service import cli
 
 
 def write(path, items, instance=lambda item: item.instance):
@@ -33,8 +32,7 @@ def test_training_items_stay_out_and_the_bundle_audits(evals, client, tmp_path, 
         expected = unseen.generate("hanoi", 3, 8, seed=1, exclude=known)
         assert served == [item.fingerprint for item in expected]
     run.export(tmp_path / "bundle")
-    audit = CliRunner().invoke(main, ["audit", str(tmp_path / "bundle")])
-    assert audit.exit_code == 0, audit.output
+    audit = cli("audit", tmp_path / "bundle")
     assert f"{run.item_set.cells[0].excluded} items were excluded on request" in audit.output
     assert "operator's word" not in audit.output
 

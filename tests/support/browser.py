@@ -1,6 +1,5 @@
 """Headless Chromium, driven through the DevTools protocol on a pair of pipes."""
 
-import base64
 import itertools
 import json
 import shutil
@@ -71,9 +70,6 @@ class Browser:
     def resize(self, width, height=900):
         size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
         self.send("Emulation.setDeviceMetricsOverride", **size)
-
-    def screenshot(self, path):
-        path.write_bytes(base64.b64decode(self.send("Page.captureScreenshot")["data"]))
 
     def close(self):
         # It ends when its pipe closes.

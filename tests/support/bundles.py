@@ -13,6 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import unseen
+from tests.support.service import solution
 from unseen.client import Attempt
 from unseen.evidence import audit, bundle_reader
 from unseen.evidence.hashes import Digest
@@ -32,7 +33,7 @@ def varied_evaluation(operator, item_set):
     for at, item in enumerate(list(run.items())[:-1]):
         right = "no idea"
         with suppress(ValueError):
-            right = unseen.solve(unseen.load(item.puzzle, item.instance)).text
+            right = solution(item)
         details = {"thinking": f"Maybe {right}", "output_tokens": 90, "latency_seconds": 1.5}
         second = [
             Attempt(item.id, 1, right[: len(right) // 2], finish_reason="length"),

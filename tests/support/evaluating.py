@@ -4,9 +4,7 @@ import json
 import shlex
 from collections import Counter
 
-from click.testing import CliRunner
-
-from unseen.cli import main
+from tests.support.service import cli
 
 
 class Evals:
@@ -19,9 +17,7 @@ class Evals:
         return ["eval", *shlex.split(flags), *self.service]
 
     def run(self, flags, status=0):
-        result = CliRunner().invoke(main, self.arguments(flags), catch_exceptions=False)
-        assert result.exit_code == status, result.output
-        return result
+        return cli(*self.arguments(flags), status=status)
 
     def summary(self, flags, status=0):
         return json.loads(self.run(f"{flags} --json", status).stdout)

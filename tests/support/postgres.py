@@ -3,7 +3,6 @@
 import os
 import shutil
 import signal
-import socket
 import subprocess
 import tempfile
 import time
@@ -15,7 +14,7 @@ from pathlib import Path
 import pytest
 import sqlalchemy
 
-from tests.support.server import free_port
+from tests.support.server import free_port, listens
 
 
 def require_driver():
@@ -129,10 +128,7 @@ def pgbouncer(url):
         user = "nobody" if os.geteuid() == 0 else None
         with subprocess.Popen([program, "--quiet", settings], user=user) as process:
             try:
-                while True:
-                    with socket.socket() as probe:
-                        if probe.connect_ex(("127.0.0.1", port)) == 0:
-                            break
+                while not listens(port):
                     assert process.poll() is None
                     time.sleep(0.02)
                 yield target.set(port=port).render_as_string()

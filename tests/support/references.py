@@ -31,14 +31,10 @@ def frozen(stacks):
 
 
 def hanoi_play(pegs, move):
-    disk, source, target = move
-    if source == target or not {source, target} <= {0, 1, 2} or pegs[source][-1:] != (disk,):
-        return None
-    if any(other < disk for other in pegs[target]):
-        return None
-    after = list(pegs)
-    after[source], after[target] = pegs[source][:-1], (*pegs[target], disk)
-    return tuple(after)
+    """As in `blocks_play`, except that no disk may go on a smaller one."""
+    disk, _, target = move
+    after = blocks_play(pegs, move)
+    return after if after and all(other >= disk for other in pegs[target]) else None
 
 
 def hanoi_neighbours(pegs):

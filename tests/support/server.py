@@ -26,6 +26,11 @@ def free_port():
             return port
 
 
+def listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 def self_signed(folder):
     """Make a certificate for 127.0.0.1, and return its path and its key's."""
     certificate, key = folder / "certificate.pem", folder / "key.pem"
@@ -55,9 +60,8 @@ class Server:
         self.process = subprocess.Popen(command, stdout=self._log, stderr=subprocess.STDOUT)
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while self.process.poll() is None and time.monotonic() < deadline:
-            with socket.socket() as probe:
-                if probe.connect_ex(("127.0.0.1", self.port)) == 0:
-                    return
+            if listens(self.port):
+                return
             time.sleep(0.05)
         self.kill()
         raise AssertionError(f"the server didn't start:\n{self.log}")

@@ -103,6 +103,14 @@ def play(run, right, finalize=True):
     return run
 
 
+def enter(client, item_set, right, model="m", **options):
+    return play(client.create_evaluation(model, item_set=item_set, **options), right)
+
+
+def standings(client, item_set):
+    return [entry.standing for entry in client.leaderboard(item_set).entries]
+
+
 def fingerprints(run):
     return [item.fingerprint for item in run.items()]
 
