@@ -1,6 +1,6 @@
 //! Lists of words and phrases, which are looked up in any case.
 
-use crate::text::{has_at, is_among, positions};
+use crate::text::{has_at, is_among, is_letter, positions};
 
 const MOST: usize = 48;
 
@@ -68,8 +68,7 @@ impl Words {
 
     /// The same for entries that start a word. Each must start with an ASCII letter.
     pub fn find_at_words(&self, text: &str) -> impl Iterator<Item = (usize, usize)> {
-        let is_letter = |byte: u8| (byte | 32).wrapping_sub(b'a') < 26;
-        let gaps = positions(text, move |a, b, _| !is_letter(a) & is_letter(b));
+        let gaps = positions(text, is_letter, |a, b, _| !is_letter(a) & is_letter(b));
         let starts = std::iter::once(0).chain(gaps.map(|gap| gap + 1));
         starts.filter_map(|at| Some((at, self.at(text, at)?)))
     }
@@ -92,11 +91,11 @@ const fn slot(word: &[u8]) -> usize {
 /// The runs of ASCII letters and digits, with any apostrophe inside them.
 pub fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
     let (bytes, mut at) = (text.as_bytes(), 0);
-    let is_letter = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_alphanumeric);
+    let is_in = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_alphanumeric);
     std::iter::from_fn(move || {
         let start = at + bytes[at..].iter().position(u8::is_ascii_alphanumeric)?;
         at = start + 1;
-        while is_letter(at) || bytes.get(at) == Some(&b'\'') && is_letter(at + 1) {
+        while is_in(at) || bytes.get(at) == Some(&b'\'') && is_in(at + 1) {
             at += 1;
         }
         Some(&text[start..at])

@@ -37,6 +37,14 @@ impl<'a> Field<'a> {
         Some(Self { text, integer: Some(integer) })
     }
 
+    /// The digit in the lowest four bits.
+    #[inline(always)]
+    fn digit(bits: usize) -> Self {
+        const DIGITS: [&str; 10] = ["0", "1", "2", "3", "4", "5", "6", "7", "8", "9"];
+        let value = bits & 0xF;
+        Self { text: DIGITS.get(value).unwrap_or(&""), integer: Some(value as i32) }
+    }
+
     pub fn text(&self) -> &'a str {
         self.text
     }
@@ -71,23 +79,22 @@ pub fn is_closer(byte: u8) -> bool {
 /// The `[1, 0, 2]` or `[1,0,2]` that `text` starts with, and what follows it.
 #[inline(always)]
 pub fn three_digits(text: &[u8]) -> Option<([Field<'static>; 3], &[u8])> {
-    const DIGITS: [&str; 10] = ["0", "1", "2", "3", "4", "5", "6", "7", "8", "9"];
-    let field = |byte: u8| {
-        let value = byte.wrapping_sub(b'0');
-        Some(Field { text: DIGITS.get(usize::from(value))?, integer: Some(value.into()) })
+    // Set against a row of zeros, a row leaves the values of its digits, and nothing elsewhere.
+    let digits = |row: u64, zeros: u64, places: [usize; 3]| {
+        let each = |value: u64| places.iter().fold(0, |all, at| all | value << (8 * at));
+        let left = row ^ zeros;
+        // Adding 6 carries a value over 9 out of its four bits.
+        let is_row = (left | left.wrapping_add(each(6))) & !each(0xF) == 0;
+        is_row.then(|| places.map(|at| Field::digit((left >> (8 * at)) as usize)))
     };
-    // One comparison of eight bytes, with the digits masked out, is quicker than one for each mark.
-    let marks = |row: &[u8; 8]| u64::from_le_bytes(*row) & 0x00FF_FF00_FFFF_00FF;
-    let (first, second, third, rest) = match (text.split_first_chunk(), text) {
-        (Some((row, [b']', rest @ ..])), _) if marks(row) == marks(b"[0, 0, 0") => {
-            (row[1], row[4], row[7], rest)
-        }
-        (_, &[b'[', first, b',', second, b',', third, b']', ref rest @ ..]) => {
-            (first, second, third, rest)
-        }
-        _ => return None,
-    };
-    Some(([field(first)?, field(second)?, field(third)?], rest))
+    let word = |bytes: &[u8; 8]| u64::from_le_bytes(*bytes);
+    if let Some((row, [b']', rest @ ..])) = text.split_first_chunk()
+        && let Some(fields) = digits(word(row), word(b"[0, 0, 0"), [1, 4, 7])
+    {
+        return Some((fields, rest));
+    }
+    let (&[a, b, c, d, e, f, g], rest) = text.split_first_chunk()?;
+    Some((digits(word(&[a, b, c, d, e, f, g, 0]), word(b"[0,0,0]\0"), [1, 3, 5])?, rest))
 }
 
 pub enum Bracket<'a> {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::text::positions;
+use crate::text::marks;
 
 /// Every line break becomes `\n`. Full-width forms,
 /// subscripts, and Unicode spaces, quotes, dashes, operators, arrows and
@@ -10,7 +10,7 @@ use crate::text::positions;
 /// so that a power never passes for a number. All else stays, `■` and the em dash included.
 pub fn fold(text: &str) -> Cow<'_, str> {
     let (mut folded, mut done) = (String::new(), 0);
-    for at in positions(text, |byte: u8, _, _| (byte >= 0xC0) | (byte == b'\r')) {
+    for at in marks(text, |byte| (byte >= 0xC0) | (byte == b'\r')) {
         let mark = text[at..].chars().next().unwrap_or_default();
         folded.reserve(text.len() - done);
         folded.push_str(&text[done..at]);

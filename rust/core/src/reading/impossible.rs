@@ -23,7 +23,7 @@ static DOUBTS: Words = Words::new(
 /// The start and end of each phrase that says so, whatever its context.
 pub fn phrases(text: &str) -> impl Iterator<Item = (usize, usize)> {
     let is_rare = |a: u8, b: u8, _| (b | 32 == b'o') & ((a | 32 == b'p') | (a | 32 == b's'));
-    positions(text, is_rare).filter_map(|at| {
+    positions(text, |byte| byte | 32 == b'o', is_rare).filter_map(|at| {
         let ways = [("impossible", 2), ("not possible", 4), ("unsolvable", 2), ("no solution", 3)];
         let (phrase, lead) =
             ways.into_iter().find(|it| at >= it.1 && has_at(text, at - it.1, it.0))?;

@@ -34,7 +34,9 @@ pub fn translate(text: &str) -> Cow<'_, str> {
     let ends_label = |last: u8, next: u8, _| {
         (next == b':') | (next == b'\n') & ((last >= b'a') | (last == b'*'))
     };
-    for end in positions(text, ends_label).map(|last| last + 1) {
+    for end in
+        positions(text, |byte| (byte >= b'a') | among(b":*")(byte), ends_label).map(|last| last + 1)
+    {
         let before = near(text, end.saturating_sub(80).max(done)..end);
         let Some(start) = label(before, text.as_bytes().get(end) == Some(&b':')) else { continue };
         out.extend([&text[done..end - before.len() + start.0], "Answer"]);

@@ -38,7 +38,10 @@ pub fn find(text: &str) -> Vec<Marker> {
         };
         Some(Marker { kind, start, content: from..from, closed: false })
     };
-    let mut markers: Vec<_> = positions(text, may_start).filter_map(marker).collect();
+    let mut markers: Vec<_> =
+        positions(text, |byte| (byte == BOX) | (byte | 32 == b'n'), may_start)
+            .filter_map(marker)
+            .collect();
     let mut limit = text.len();
     for marker in markers.iter_mut().rev() {
         let region = &text[marker.content.start..limit.max(marker.content.start)];

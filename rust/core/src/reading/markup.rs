@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 
 use super::fold::fold;
-use crate::text::{among, has_at, near, positions, skip};
+use crate::text::{among, has_at, marks, near, skip};
 use crate::words::Words;
 
 /// What the edges of `\boxed{…}`, or of GLM's box, become.
@@ -92,7 +92,7 @@ struct Stripper<'a> {
 
 pub fn strip(text: &str) -> Cow<'_, str> {
     let mut stripper = Stripper { text, ..Stripper::default() };
-    for at in positions(text, |byte: u8, _, _| among(b"\\<&~{}")(byte)) {
+    for at in marks(text, among(b"\\<&~{}")) {
         // Copying would cost the commonest replies, which have no other mark than this.
         if at >= stripper.at && !["<answer>", "</answer>"].iter().any(|it| has_at(text, at, it)) {
             stripper.out.push_str(&text[stripper.at..at]);

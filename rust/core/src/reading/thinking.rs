@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use super::families::{BREAKS, ENDS, FINALS, HEADERS, OPENINGS, THINKING, TOOL_CALLS};
 use crate::error::{Error, Result, quoted};
-use crate::text::{has_at, near, positions};
+use crate::text::{has_at, is_letter, near, positions};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Role {
@@ -45,6 +45,11 @@ fn may_start(first: u8, second: u8, third: u8) -> bool {
         | (first == b'a') & (second == b's') & (third == b's')
         | (second == b'o') & (third == b'=')
         | (first == 0xE2) & (second == 0x97)
+}
+
+/// Whether a byte may be among the first three of a built-in token, other than as its `[`.
+fn may_be_early(byte: u8) -> bool {
+    (byte == b'<') | (byte >= 0x80) | is_letter(byte)
 }
 
 /// The tokens that an operator adds for a family that isn't built in.
@@ -92,7 +97,9 @@ impl Markers {
     /// The start, the end and the role of each token in `reply` from `from` on.
     fn find(&self, reply: &str, mut from: usize) -> impl Iterator<Item = (usize, usize, Role)> {
         let (bytes, has_own) = (reply.as_bytes(), !self.0.is_empty());
-        positions(reply, move |a, b, c| may_start(a, b, c) | has_own).filter_map(move |at| {
+        // An operator's token may start with anything.
+        let (anywhere, searched) = if has_own { (0..reply.len(), "") } else { (0..0, reply) };
+        anywhere.chain(positions(searched, may_be_early, may_start)).filter_map(move |at| {
             let bucket = TOKENS[usize::from(bytes.get(at + 1).filter(|_| at >= from)? | 32)].iter();
             let own = self.0.iter().map(|(token, role)| (token.as_str(), *role));
             let (token, role) = own.chain(bucket.copied()).find(|(token, _)| match bytes[at] {

@@ -181,9 +181,9 @@ fn digit_rows<P: MovePuzzle>(puzzle: &P, text: &str, at: usize, moves: &mut Vec<
     loop {
         // Rows that are spaced as the prompt's are can be taken at a fixed stride.
         let (rows, count) = (rest.as_chunks::<11>().0.iter(), moves.len());
-        moves.extend(rows.map_while(|row| match row::three_digits(row)? {
-            (fields, b", ") => puzzle.read_move(&fields),
-            _ => None,
+        moves.extend(rows.map_while(|row| {
+            let (fields, _) = row::three_digits(row).filter(|(_, rest)| *rest == b", ")?;
+            puzzle.read_move(&fields)
         }));
         rest = &rest[11 * (moves.len() - count)..];
         while let [b',' | b' ' | b'\n', after @ ..] = rest {

@@ -7,7 +7,7 @@ use super::super::ratio::{Op, Ratio};
 use super::parse::{Side, whole};
 use super::runs;
 use super::token::{Kind, Token};
-use crate::text::{among, positions};
+use crate::text::{among, marks};
 
 /// Enough for two negative fractions in LaTeX.
 const MAX_TOKENS: usize = 40;
@@ -137,7 +137,7 @@ fn lists_as_equations(text: &str) -> Cow<'_, str> {
         return text.into();
     }
     let (mut rewritten, mut open) = (String::new(), None);
-    for at in positions(text, |it, _, _| among(b"[]()")(it)) {
+    for at in marks(text, among(b"[]()")) {
         if matches!(text.as_bytes()[at], b'[' | b'(') {
             open = Some(at);
         } else if let Some(start) = open.take() {

@@ -1,9 +1,10 @@
 //! Finding words and line ends in text, by byte offset.
 
-use std::hint::black_box;
+mod search;
+
 use std::ops::Range;
 
-use multiversion::multiversion;
+pub use search::{marks, occurrences, positions};
 
 /// Blanks, quotes and the marks of emphasis, which may stand around any value.
 pub const PADDING: [char; 8] = [' ', '\t', '\n', '*', '`', '$', '"', '\''];
@@ -11,6 +12,12 @@ pub const PADDING: [char; 8] = [' ', '\t', '\n', '*', '`', '$', '"', '\''];
 #[inline]
 pub fn is_padding(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\n' | b'*' | b'`' | b'$' | b'"' | b'\'')
+}
+
+/// Unlike [`u8::is_ascii_alphabetic`], this has no branch.
+#[inline]
+pub fn is_letter(byte: u8) -> bool {
+    (byte | 32).wrapping_sub(b'a') < 26
 }
 
 /// Whether `text` has the ASCII `word` at offset `at`, in any case.
@@ -110,74 +117,4 @@ pub fn last_part(text: &str, is_mark: impl Fn(u8) -> bool) -> &str {
 #[inline]
 pub fn trim_end(text: &str, is_mark: impl Fn(u8) -> bool) -> &str {
     &text[..text.bytes().rposition(|byte| !is_mark(byte)).map_or(0, |at| at + 1)]
-}
-
-/// How many offsets [`positions`] tests at once.
-const BLOCK: usize = 32;
-
-/// Each offset whose next three bytes pass `is_it`. Zeros stand in for those past the end.
-///
-/// Every reply is searched this way several times, so `is_it` should have no branches: the
-/// compiler then tests a whole block in a few vector instructions. It fails to if the three bytes
-/// come as an array.
-#[inline]
-pub fn positions(text: &str, is_it: impl Fn(u8, u8, u8) -> bool) -> impl Iterator<Item = usize> {
-    let (mut next, mut hits) = (0, 0_u32);
-    std::iter::from_fn(move || {
-        while hits == 0 {
-            (next, hits) = (next < text.len()).then(|| next_hits(text.as_bytes(), next, &is_it))?;
-        }
-        let at = next - BLOCK + hits.trailing_zeros() as usize;
-        hits &= hits - 1;
-        Some(at)
-    })
-}
-
-/// The end of the first block from `from` on in which some offset passes, or else of the last
-/// block, and a bit for each offset that passes.
-#[multiversion(targets("x86_64+avx2"))]
-fn next_hits<F: Fn(u8, u8, u8) -> bool>(bytes: &[u8], from: usize, is_it: &F) -> (usize, u32) {
-    let mut rest = &bytes[from..];
-    while let Some(window) = rest.first_chunk() {
-        let flags = flags(window, is_it);
-        rest = &rest[BLOCK..];
-        if any(&flags) {
-            return (bytes.len() - rest.len(), bits(flags));
-        }
-    }
-    let mut padded = [0; BLOCK + 2];
-    padded[..rest.len()].copy_from_slice(rest);
-    let flags = flags(&padded, is_it);
-    (bytes.len() - rest.len() + BLOCK, if any(&flags) { bits(flags) } else { 0 })
-}
-
-#[inline(always)]
-fn flags(window: &[u8; BLOCK + 2], is_it: impl Fn(u8, u8, u8) -> bool) -> [u8; BLOCK] {
-    let mut flags = [0; BLOCK];
-    for (at, flag) in flags.iter_mut().enumerate() {
-        *flag = is_it(window[at], window[at + 1], window[at + 2]).into();
-    }
-    flags
-}
-
-#[inline(always)]
-fn any(flags: &[u8; BLOCK]) -> bool {
-    flags.iter().fold(0, |any, flag| any | flag) != 0
-}
-
-#[inline(always)]
-fn bits(flags: [u8; BLOCK]) -> u32 {
-    // The product gathers the lowest bits of eight bytes in its highest byte.
-    let eight = |it: &[u8; 8]| u64::from_le_bytes(*it).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    black_box(flags).as_chunks().0.iter().rfold(0, |bits, it| bits << 8 | eight(it) as u32)
-}
-
-/// Where the lower-case ASCII `word`, of three bytes or more, starts in any case.
-#[inline]
-pub fn occurrences(text: &str, word: &'static str) -> impl Iterator<Item = usize> {
-    // Its end is looked for, which tells "moves" from the far commoner "move".
-    let lead = word.len() - 3;
-    let [a, b, c] = [0, 1, 2].map(|at| word.as_bytes()[lead + at] | 32);
-    positions(text, move |x, y, z| (x | 32 == a) & (y | 32 == b) & (z | 32 == c))
-        .filter_map(move |at| at.checked_sub(lead).filter(|&at| has_at(text, at, word)))
 }
