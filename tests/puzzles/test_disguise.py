@@ -56,7 +56,8 @@ def test_a_reply_in_disguise_is_read_as_leniently_as_one_in_the_usual_words(puzz
         disguised = _core.in_disguise(item, usual)
         assert not traces(puzzle, disguised)
         expected = "solved" if moves == right else "wrong"
-        assert [unseen.verify(item, it).outcome for it in (usual, disguised)] == [expected] * 2
+        replies = (usual, disguised, disguised.upper())
+        assert [unseen.verify(item, it).outcome for it in replies] == [expected] * 3
         assert _core.canonical_answer(item, disguised) == _core.canonical_answer(item, usual)
         assert len(_core.read_steps(item, disguised)) == len(moves)
         assert _core.replay(item, disguised).text == _core.replay(item, usual).text

@@ -1,7 +1,7 @@
 //! States an instance in made-up words, to show whether a model leans on a puzzle's name and story.
 
 use crate::seed::Stream;
-use crate::text::has_at;
+use crate::text::{is_letter, positions};
 use crate::words::Words;
 
 static OPENINGS: Words =
@@ -21,7 +21,15 @@ pub fn nouns(instance: &str) -> Nouns {
 
 /// Whether some instance's nouns may be in the text, which is quicker to tell than which they are.
 pub fn may_be_in(text: &str) -> bool {
-    OPENINGS.find_at_words(text).any(|(_, end)| ENDINGS.iter().any(|it| has_at(text, end, it)))
+    let is_ending = |a: u8, b: u8, next: u8| {
+        let is = |ending: &[u8]| (a | 32 == ending[0]) & (b | 32 == ending[1]);
+        ENDINGS.iter().fold(false, |any, ending| any | is(ending.as_bytes()))
+            & (!is_letter(next) | (next | 32 == b's'))
+    };
+    let follows_opening = |at: usize| {
+        (3..=4).any(|length| at >= length && OPENINGS.at(text, at - length) == Some(at))
+    };
+    positions(text, is_letter, is_ending).any(follows_opening)
 }
 
 /// The text with `usual` words for the first nouns, as the readers know only the usual ones.
@@ -92,6 +100,17 @@ fn opens_with(text: &str, phrase: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn every_noun_is_noticed() {
+        for noun in OPENINGS.entries().flat_map(|it| ENDINGS.map(|ending| [it, ending].concat())) {
+            for text in [noun.clone(), format!("move {noun}1"), format!("{noun}s ").to_uppercase()]
+            {
+                assert!(may_be_in(&text), "{text}");
+            }
+        }
+        assert!(!may_be_in("Move an item from the top until it is done."));
+    }
 
     #[test]
     fn only_whole_words_are_replaced() {

@@ -1,6 +1,6 @@
 //! Lists of words and phrases, which are looked up in any case.
 
-use crate::text::{has_at, is_among, is_letter, positions};
+use crate::text::{has_at, is_among, is_in_word, is_letter, positions};
 
 const MOST: usize = 48;
 
@@ -91,9 +91,9 @@ const fn slot(word: &[u8]) -> usize {
 /// The runs of ASCII letters and digits, with any apostrophe inside them.
 pub fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
     let (bytes, mut at) = (text.as_bytes(), 0);
-    let is_in = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_alphanumeric);
+    let is_in = |at: usize| bytes.get(at).is_some_and(|&byte| is_in_word(byte));
     std::iter::from_fn(move || {
-        let start = at + bytes[at..].iter().position(u8::is_ascii_alphanumeric)?;
+        let start = at + bytes[at..].iter().position(|&byte| is_in_word(byte))?;
         at = start + 1;
         while is_in(at) || bytes.get(at) == Some(&b'\'') && is_in(at + 1) {
             at += 1;

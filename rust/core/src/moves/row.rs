@@ -140,6 +140,10 @@ pub fn element(text: &str, at: usize) -> Bracket<'_> {
 /// Splits a row into `fields`. Keys, as in `{"to": 2, …}`, decide the order.
 pub fn split<'a>(row: &'a str, fields: &mut Vec<Field<'a>>) {
     fields.clear();
+    if numbers(row, fields).is_some() {
+        return;
+    }
+    fields.clear();
     let row = row.trim_ascii();
     let row = trim_end(&row[skip(row, 0, among(b"|"))..], among(b"|"));
     let row = row.strip_suffix(',').unwrap_or(row);
@@ -159,17 +163,19 @@ pub fn split<'a>(row: &'a str, fields: &mut Vec<Field<'a>>) {
     from_cells(parts(row, |byte| byte == delimiter), fields);
 }
 
+/// Reads a row that is only numbers between commas, as most are.
+fn numbers<'a>(row: &'a str, fields: &mut Vec<Field<'a>>) -> Option<()> {
+    for cell in parts(row, among(b",")) {
+        fields.push(Field::number(cell.strip_prefix(' ').unwrap_or(cell))?);
+    }
+    Some(())
+}
+
 /// Makes `fields` of cells that are each a value, or a key and its value.
 pub fn from_cells<'a>(cells: impl Iterator<Item = &'a str>, fields: &mut Vec<Field<'a>>) {
     fields.clear();
     let mut slots = [usize::MAX; 3];
     for cell in cells {
-        // Most cells are a number, which has no key.
-        if let Some(field) = Field::number(cell.strip_prefix(' ').unwrap_or(cell)) {
-            slots[0] = fields.len();
-            fields.push(field);
-            continue;
-        }
         let keyed = cut(cell, among(b":="));
         if keyed.is_some_and(|(key, _)| is_among(trim(key), &["step", "move_number"])) {
             continue;

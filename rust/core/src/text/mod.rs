@@ -20,6 +20,20 @@ pub fn is_letter(byte: u8) -> bool {
     (byte | 32).wrapping_sub(b'a') < 26
 }
 
+/// Whether it is an ASCII letter or digit, by one look-up.
+#[inline]
+pub fn is_in_word(byte: u8) -> bool {
+    static TABLE: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0_u8);
+        while byte < 128 {
+            table[byte as usize] = byte.is_ascii_alphanumeric();
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
+}
+
 /// Whether `text` has the ASCII `word` at offset `at`, in any case.
 #[inline]
 pub fn has_at(text: &str, at: usize, word: &str) -> bool {

@@ -10,7 +10,7 @@ use super::table::{self, Header};
 use crate::moves::row::{self, Bracket, Field, is_opener};
 use crate::moves::rules::MovePuzzle;
 use crate::moves::wording;
-use crate::text::{among, cut, has_at, last_part, line_end, parts, skip};
+use crate::text::{among, cut, has_at, is_in_word, last_part, line_end, parts, skip};
 use crate::words::words;
 
 /// A longer line is prose, unless semicolons part its rows.
@@ -272,8 +272,7 @@ impl<P: MovePuzzle> Scanner<'_, P> {
 
     /// Reads the sentence that the word at `at` may start, and gives where to go on.
     fn word(&mut self, at: usize) -> usize {
-        let (text, word_end) =
-            (self.text, skip(self.text, at, |byte| byte.is_ascii_alphanumeric()));
+        let (text, word_end) = (self.text, skip(self.text, at, is_in_word));
         let (word, opens_line) =
             (&text[at..word_end], at == self.line.from && self.line.form.is_none());
         if !(opens_line || sentence::can_start(word))

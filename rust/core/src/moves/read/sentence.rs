@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::moves::row::Field;
 use crate::moves::wording::{PIECES, PLACES, is_noun};
-use crate::text::{among, has_at, is_among, skip};
+use crate::text::{among, has_at, is_among, is_in_word, skip};
 use crate::words::{Words, words};
 
 pub static VERBS: Words = Words::new("move|slide|jump|transfer");
@@ -106,7 +106,7 @@ fn token<'a>(text: &'a str, at: &mut usize) -> Option<&'a str> {
         start = padding(if has_at(text, aside, ")") { aside + 1 } else { start + 1 });
     }
     let sign = usize::from(matches!(bytes[start..], [b'-', b'0'..=b'9', ..]));
-    *at = skip(text, start + sign, |byte| byte.is_ascii_alphanumeric());
+    *at = skip(text, start + sign, is_in_word);
     // "1.5", "1-3" and "1/2" stay whole, so that they don't read as 1.
     if has_at(text, start, "->")
         || matches!(bytes[*at..], [b'.' | b'-' | b'/' | b'^', b'0'..=b'9', ..])

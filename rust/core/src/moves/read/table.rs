@@ -70,9 +70,11 @@ impl Header {
     ) -> Option<Option<u32>> {
         (cells.len() == self.width).then_some(())?;
         let number = self.step.and_then(|column| text(&cells[column]).parse().ok());
-        let picked = self.columns.map(|column| column.map(|column| cells[column]));
-        cells.clear();
-        cells.extend(picked.into_iter().flatten());
+        if self.columns != [Some(0), Some(1), Some(2)] || self.width > 3 {
+            let picked = self.columns.map(|column| column.map(|column| cells[column]));
+            cells.clear();
+            cells.extend(picked.into_iter().flatten());
+        }
         Some(number)
     }
 }
@@ -88,7 +90,9 @@ pub fn take_number(fields: &mut Vec<Field>) -> Option<u32> {
 
 /// The part of a line that could be fields: no comment, closing tag or full stop.
 pub fn content(line: &str) -> &str {
-    let is_end = |pair: &[u8]| matches!(pair, [b' ', b'#' | b'('] | [b'/' | b'<', b'/']);
+    let is_end = |pair: &[u8]| {
+        among(b"#(/")(pair[1]) && matches!(pair, [b' ', b'#' | b'('] | [b'/' | b'<', b'/'])
+    };
     let end = line.as_bytes().windows(2).position(is_end).unwrap_or(line.len());
     row::trim(trim_end(row::trim(&line[..end]), among(b".;")))
 }

@@ -1,8 +1,8 @@
 //! The same task, as lists that must stay in falling order.
 
 use super::instance::Hanoi;
+use super::write;
 use crate::disguise::{Disguise, Glossary, Nouns};
-use crate::moves::MovePuzzle;
 
 pub fn write(puzzle: &Hanoi, [disk, peg, ..]: &Nouns) -> Disguise {
     let within = format!("in {peg}");
@@ -13,7 +13,7 @@ pub fn write(puzzle: &Hanoi, [disk, peg, ..]: &Nouns) -> Disguise {
         ("on peg", &within),
         ("on", "after"),
     ]);
-    let [start, goal] = [puzzle.start, puzzle.goal].map(|it| glossary.reword(&puzzle.show(&it)));
+    let [start, goal] = [puzzle.start, puzzle.goal].map(|it| glossary.reword(&write::pegs(&it)));
     glossary.with_statement(format!(
         "A {peg} is a list of {disk}s. There are {peg}s 0, 1 and 2, and each {disk} is known by \
          its number, from 1 to {}.\n\n\

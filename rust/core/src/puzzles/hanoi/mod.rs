@@ -14,7 +14,6 @@ use crate::disguise::{Disguise, Nouns};
 use crate::error::{Error, Result};
 use crate::fields::{Fields, invalid};
 use crate::info::{Facts, Freshness, Info, Kind, Parameter};
-use crate::moves::MovePuzzle;
 use crate::puzzle::{Puzzle, Sampler, Size};
 use generate::Pairs;
 pub use instance::Hanoi;
@@ -115,8 +114,8 @@ impl Puzzle for Hanoi {
              - A disk may never be put on a smaller disk.\n\
              - After the last move, every peg must be exactly as in the goal.",
             self.disks,
-            self.show(&self.start),
-            self.show(&self.goal),
+            write::pegs(&self.start),
+            write::pegs(&self.goal),
         )
     }
 

@@ -9,6 +9,25 @@ use crate::picture::{Shape, Tone};
 use crate::puzzle::Solution;
 use crate::verdict::Violation;
 
+/// The three pegs side by side in one word, so that a long plan is played in a register.
+#[derive(Clone, Copy)]
+pub struct Board(u64);
+
+impl Board {
+    /// The bit of disk 1 on each peg.
+    const TOPS: [u64; 3] = [1, 1 << MAX_DISKS, 1 << (2 * MAX_DISKS)];
+
+    fn pegs(self) -> Pegs {
+        Self::TOPS.map(|top| (self.0 / top % (1 << MAX_DISKS)) as u32)
+    }
+}
+
+impl From<Pegs> for Board {
+    fn from(pegs: Pegs) -> Self {
+        Self(pegs.into_iter().zip(Self::TOPS).map(|(peg, top)| u64::from(peg) * top).sum())
+    }
+}
+
 /// The number of a peg's top disk; 33 for an empty peg, which is larger than any disk.
 fn top(peg: u32) -> i32 {
     peg.trailing_zeros() as i32 + 1
@@ -17,7 +36,7 @@ fn top(peg: u32) -> i32 {
 impl Hanoi {
     /// Why a move that [`MovePuzzle::play`] refused is illegal.
     #[cold]
-    fn explain(&self, pegs: &Pegs, &Move { disk, from, to }: &Move) -> Violation {
+    fn explain(&self, pegs: Pegs, &Move { disk, from, to }: &Move) -> Violation {
         if let Some(peg) = [from, to].into_iter().find(|peg| !(0..3).contains(peg)) {
             return Violation::new(
                 "no_such_peg",
@@ -42,14 +61,14 @@ impl Hanoi {
 }
 
 impl MovePuzzle for Hanoi {
-    type Board = Pegs;
+    type Board = Board;
     type Move = Move;
 
     const TEMPLATE: &str = "[disk, from, to]";
     const MOVE_MEANS: &str = "the number of the disk, the peg it leaves and the peg it goes to";
 
-    fn first_board(&self) -> Pegs {
-        self.start
+    fn first_board(&self) -> Board {
+        self.start.into()
     }
 
     #[inline]
@@ -64,22 +83,23 @@ impl MovePuzzle for Hanoi {
     }
 
     #[inline]
-    fn play(&self, pegs: &mut Pegs, step: &Move) -> std::result::Result<(), Violation> {
-        let (from, to) = (step.from as usize, step.to as usize);
-        if from > 2 || to > 2 || !(1..=MAX_DISKS as i32).contains(&step.disk) {
-            return Err(self.explain(pegs, step));
+    fn play(&self, board: &mut Board, step: &Move) -> std::result::Result<(), Violation> {
+        if let [Some(from), Some(to)] = [step.from, step.to].map(|it| Board::TOPS.get(it as usize))
+            && (1..=MAX_DISKS as i32).contains(&step.disk)
+        {
+            // Of the disks up to this one, both pegs must hold this one alone, where it is to leave.
+            let (tops, shift) = (from ^ to, step.disk - 1);
+            let no_larger = (tops << shift << 1) - tops;
+            if board.0 & no_larger == from << shift {
+                board.0 ^= tops << shift;
+                return Ok(());
+            }
         }
-        let disk = 1 << (step.disk - 1);
-        let no_larger = 2 * disk - 1;
-        if pegs[from] & no_larger != disk || pegs[to] & no_larger != 0 {
-            return Err(self.explain(pegs, step));
-        }
-        pegs[from] ^= disk;
-        pegs[to] ^= disk;
-        Ok(())
+        Err(self.explain(board.pegs(), step))
     }
 
-    fn legal_moves(&self, pegs: &Pegs) -> Vec<Move> {
+    fn legal_moves(&self, board: &Board) -> Vec<Move> {
+        let pegs = board.pegs();
         let routes = (0..3).flat_map(|from| (0..3).map(move |to| (from, to)));
         routes
             .filter(|&(from, to)| top(pegs[from]) < top(pegs[to]))
@@ -87,11 +107,12 @@ impl MovePuzzle for Hanoi {
             .collect()
     }
 
-    fn is_solved(&self, pegs: &Pegs) -> bool {
-        *pegs == self.goal
+    fn is_solved(&self, board: &Board) -> bool {
+        board.pegs() == self.goal
     }
 
-    fn plan_from(&self, pegs: &Pegs) -> Result<Option<Vec<Move>>> {
+    fn plan_from(&self, board: &Board) -> Result<Option<Vec<Move>>> {
+        let pegs = &board.pegs();
         let mut plan = Vec::with_capacity(solve::distance(pegs, &self.goal) as usize);
         solve::follow(&mut plan, pegs, &self.goal);
         Ok(Some(plan))
@@ -101,7 +122,7 @@ impl MovePuzzle for Hanoi {
         Some(write::solution(self))
     }
 
-    fn can_finish(&self, _: &Pegs) -> Result<bool> {
+    fn can_finish(&self, _: &Board) -> Result<bool> {
         Ok(true)
     }
 
@@ -109,15 +130,15 @@ impl MovePuzzle for Hanoi {
         Some(solve::distance(&self.start, &self.goal))
     }
 
-    fn show(&self, pegs: &Pegs) -> String {
-        write::pegs(pegs)
+    fn show(&self, board: &Board) -> String {
+        write::pegs(&board.pegs())
     }
 
-    fn picture(&self, pegs: &Pegs) -> Vec<Shape> {
+    fn picture(&self, board: &Board) -> Vec<Shape> {
         let width = |disk: u32| 1.0 + 0.4 * disk as f32;
         let (pitch, floor) = (width(self.disks) + 0.5, self.disks as f32 + 0.5);
         let mut shapes = Vec::new();
-        for (number, &peg) in pegs.iter().enumerate() {
+        for (number, peg) in board.pegs().into_iter().enumerate() {
             let centre = pitch * (number as f32 + 0.5);
             let centred = |width: f32, y, label: String, tone| {
                 Shape::cell(centre - width / 2.0, y, label, tone).sized(width, 1.0)
