@@ -278,7 +278,10 @@ def plan(state: State) -> list[str] | None:
 
 def solvable(state: State) -> Literal["yes", "no", "unknown"]: ...
 def answer(item: Item, steps: Sequence[str]) -> str:
-    """The reply that submits these steps, legal or not."""
+    """The reply that submits these steps. Judge steps with `advance`, never by grading this.
+
+    An expression can't show every step or its stated result, so it may pass where they don't.
+    """
 
 def answer_so_far(state: State) -> str:
     """The reply that submits the steps taken. If they stop short, it still breaks no rule."""

@@ -17,6 +17,8 @@ from unseen._catalog import (
 from unseen._levels import parse_levels
 from unseen._types import InputError
 
+SPLIT = "split"
+
 
 class Cell(NamedTuple):
     puzzle: str
@@ -83,6 +85,17 @@ def build_cells(
         own = {name: parameters[name] for name in _parameter_names(puzzle) & parameters.keys()}
         cells += [Cell(puzzle.name, variant, level, own, items) for level in levels[puzzle.name]]
     return cells
+
+
+def unsplit_warning(cells: Sequence[Cell], exclude: str) -> str | None:
+    """Where `split` reached only some of the puzzles. `exclude` is the option that mends it."""
+    missed = dict.fromkeys(cell.puzzle for cell in cells if SPLIT not in cell.parameters)
+    if not missed or all(cell.parameters.get(SPLIT) not in ("train", "test") for cell in cells):
+        return None
+    return (
+        f"split is not a parameter of {', '.join(missed)}, whose training and test items can "
+        f"overlap: draw the training items with {exclude}"
+    )
 
 
 def gap_cells(fresh: Sequence[Cell]) -> list[Cell]:

@@ -189,3 +189,13 @@ def test_a_parquet_file_can_be_left_out(tmp_path):
     assert len({*pq.read_table(path)["fingerprint"].to_pylist(), *fingerprints(*flags)}) == 68
     path.write_bytes(path.read_bytes()[:-20])
     assert "damaged or cut-off Parquet" in generate(*flags)[0].stderr
+
+
+def test_a_split_that_reaches_only_some_puzzles_gets_a_warning(tmp_path):
+    def warned(*flags):
+        return "not a parameter of hanoi, whose" in generate("rulebook:4", *flags)[0].stderr
+
+    assert warned("hanoi:5", "--param=split=test", "-o", test := str(tmp_path / "test.jsonl"))
+    assert not warned("hanoi:5", "--param=split=train", "--exclude", test)
+    assert not warned("hanoi:5", "--param=split=all")
+    assert not generate("rulebook:4", "--param=split=train")[0].stderr

@@ -57,8 +57,10 @@ def test_verdicts_and_rewards_count_but_partial_credit_does_not():
     assert curriculum.levels == {"hanoi": 3 + 1 / 32}
 
 
+@pytest.mark.filterwarnings("ignore:split is not")
 def test_a_restored_curriculum_goes_on_exactly():
-    first = Curriculum(["rulebook:4-6", "hanoi"], target=0.4, split="train")
+    with pytest.warns(UserWarning, match="split is not a parameter of hanoi"):
+        first = Curriculum(["rulebook:4-6", "hanoi"], target=0.4, split="train")
     skills = {"hanoi": 6, "rulebook": 5}
     train(first, skills, 5, random.Random(1), batch=7)
     second = Curriculum("river")
@@ -85,6 +87,7 @@ def test_parameters_and_exclusions_shape_the_items():
         (lambda _: Curriculum("hanoy"), "puzzle must be one of"),
         (lambda _: Curriculum("hanoi:19-21"), "not 21"),
         (lambda _: Curriculum("hanoi", target=50), "below 1"),
+        (lambda _: Curriculum("hanoi", exclude=["A" * 32]), "lower-case hex"),
         (lambda _: Curriculum("hanoi", split="train"), "no parameter 'split'"),
         (lambda _: Curriculum("hanoi", exclude="test.jsonl"), "list of fingerprints"),
         (lambda it: it.record(unseen.generate("hanoi", 3), []), "as many results"),

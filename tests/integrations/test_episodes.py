@@ -12,9 +12,12 @@ from unseen.integrations._episodes.episode import Episode
 from unseen.integrations._episodes.items import Items
 from unseen.integrations._episodes.options import ItemOptions, PlayOptions
 from unseen.integrations.rewards import compute_score
+from unseen.models.base import Completion
+from unseen.strategies import reading
 
 STEPWISE = [puzzle.name for puzzle in unseen.catalog() if puzzle.stepwise]
 HANOI = unseen.load("hanoi", {"start": [[2, 1], [], []], "goal": [[], [], [2, 1]]})
+GAME24 = unseen.load("game24", {"numbers": [1, 2, 3, 4], "target": 24})
 PLAN = ["[1, 0, 1]", "[2, 0, 2]", "[1, 1, 2]"]
 
 
@@ -133,9 +136,10 @@ def test_any_plan_earns_in_steps_what_it_earns_in_one_reply(puzzle):
             end = unseen.simulate(item, plan[:sent])
             assert (episode.reward == 1) == (end.is_goal and not end.violation)
             whole = _core.answer(item, plan[: end.violation.step if end.violation else sent])
-            assert episode.reward == compute_score(
-                puzzle, whole, item.instance, partial_credit=True
-            )
+            # An expression may hide some of the steps. The next tests cover those plans.
+            if puzzle != "game24" or _core.replay(item, whole) == end:
+                expected = compute_score(puzzle, whole, item.instance, partial_credit=True)
+                assert episode.reward == expected
     assert {"solved", "illegal"} < outcomes
 
 
@@ -152,6 +156,70 @@ def test_a_miscalculated_step_is_illegal_although_its_expression_is_right():
     episode = start(unseen.load("game24", {"numbers": [2, 3, 4], "target": 24}))
     episode.respond(turn("2 * 3 = 6", "6 * 4 = 25"))
     assert (episode.outcome, episode.reward) == ("illegal", 0)
+
+
+@pytest.mark.parametrize(
+    ("steps", "useful"),
+    [
+        (["2 * 3 = 7"], 0),
+        (["2 * 3 = 6"], 1),
+        (["2 * 3 = 6", "6 * 4 = 24", "24 * 1 = 25"], 2),
+        (["4 + 1 = 5", "2 * 3 = 6"], 0),
+        (["4 * 1 = 4", "2 * 3 = 6"], 2),
+    ],
+)
+def test_partial_credit_goes_by_the_legal_steps_and_not_by_their_expression(steps, useful):
+    episode = start(GAME24, partial_credit=True)
+    episode.respond(turn(*steps))
+    episode.stop()
+    assert episode.reward == pytest.approx(0.5 * useful / 3)
+
+
+@pytest.mark.parametrize("forgiven", [0, 1])
+@pytest.mark.parametrize(
+    "form",
+    [
+        "moves = [{a}]\nSteps:\n{b}",
+        "\\boxed{{[{a}]}}\nSteps:\n{b}",
+        "Steps:\n{b}\nmoves = [{a}]",
+        "Steps:\n{b}\nAnswer: [{a}]",
+    ],
+)
+def test_a_reply_with_two_plans_is_held_to_its_last(form, forgiven):
+    right, wrong = ", ".join(PLAN), "[2, 0, 2]"
+    rewards = []
+    for a, b in [(right, wrong), (wrong, right)]:
+        episode = start(HANOI, max_illegal_steps=forgiven)
+        episode.respond(form.format(a=a, b=b))
+        rewards.append(episode.reward)
+    assert rewards == ([1, 0] if form.startswith("Steps") else [0, 1])
+
+
+@pytest.mark.parametrize(
+    ("reply", "outcome"),
+    [
+        ("2 * 3 = 6\n6 * 4 = 24\n24 * 1 = 24\nAnswer: 24", "solved"),
+        ("2 * 3 = 6\n6 * 4 = 24\n24 * 1 = 24\nAnswer: 2 * 3 * 4 * 9", "illegal"),
+        ("Answer: 2 * 3 * 4 * 9", "illegal"),
+        ("Answer: 2 * 3 * 4 * 1\nSteps:\n2 + 3 = 5", None),
+        ("I solved it: the result is 24.", None),
+    ],
+)
+def test_a_marked_answer_is_graded_whether_or_not_it_is_legal(reply, outcome):
+    episode = start(GAME24)
+    episode.respond(reply)
+    assert episode.outcome == outcome
+
+
+def test_a_marked_list_of_some_moves_is_a_turn_like_any_other():
+    assert start(HANOI).respond(f"moves = [{PLAN[0]}]").startswith("I played your steps.")
+
+
+@pytest.mark.parametrize("line_break", ["\r", "\r\n", "\x85", "\u2028", "\u2029"])
+def test_any_line_break_is_one(line_break):
+    text = line_break.join(["Not [2, 0, 1].", "", "Steps:", *PLAN])
+    assert start(HANOI).respond(text).startswith("Solved")
+    assert [step for step, _ in reading.steps(HANOI, Completion(text))] == PLAN
 
 
 @pytest.mark.parametrize(("mistakes", "reward"), [(2, 1), (3, 0)])

@@ -201,3 +201,15 @@ def test_every_test_item_has_a_kind_of_rule_that_no_train_item_has(splits):
     # It is no accident of a small sample: other train items mostly have only kinds that were seen.
     others = unseen.generate("rulebook", 5, 60, seed=2, split="train")
     assert sum(kinds({"instance": json.dumps(it.instance)}) <= trained for it in others) > 20
+
+
+def test_options_given_as_text_mean_what_they_say():
+    instance = {"start": [[2, 1], [], []], "goal": [[], [], [2, 1]]}
+    part, whole = "moves = [[1, 0, 1]]", "moves = [[1, 0, 1], [2, 0, 2], [1, 1, 2]]"
+    assert compute_score("hanoi", part, instance, partial_credit="false") == 0
+    assert compute_score("hanoi", part, instance, partial_credit="True") > 0
+    column = ["False", "true"]
+    assert trl_reward(None, [whole] * 2, "hanoi", instance, starts_in_thinking=column) == [1, 0]
+    assert compute_score("hanoi", f"<<{whole}>>", instance, markers="thinking=<<...>>") == 0
+    with pytest.raises(unseen.InputError, match="true or false, not 'maybe'"):
+        compute_score("hanoi", part, instance, partial_credit="maybe")

@@ -32,7 +32,8 @@ assert [task.data.prompt for task in tasks[::4]] == [item.prompt for item in tra
 assert len({task.key for task in tasks}) == 8
 
 # A trainer's worker gets only a task's data, as JSON.
-mixed = load({"puzzle": "game24:4,crossword:4,rulebook:5", "stepwise": True}).taskset
+options = {"stepwise": True, "starts_in_thinking": True}
+mixed = load({"puzzle": "game24:4,crossword:4,rulebook:5", **options}).taskset
 assert not mixed.bounded
 for task in itertools.islice(mixed, 3):
     sent = type(task)(task.data_type().model_validate_json(task.data.model_dump_json()))

@@ -16,7 +16,7 @@ from unseen._files.items import read_fingerprints
 from unseen._files.output import replacing
 from unseen._files.parquet import write_parquet
 from unseen._library import seed_text
-from unseen._spec import Cell, build_cells, choose_levels
+from unseen._spec import Cell, build_cells, choose_levels, unsplit_warning
 from unseen._stream import Shard, Stream
 from unseen.cli._parameters import parameter_option
 
@@ -97,6 +97,8 @@ def command(
     cells = build_cells(choose_levels(puzzles, levels, {}, variant), variant, parameters, count)
     for cell in cells:
         cell.examples(0)  # Refuse a bad cell before printing anything.
+    if not exclude and (warning := unsplit_warning(cells, "--exclude TEST_FILE")):
+        click.echo(f"warning: {warning}", err=True)
     excluded = read_fingerprints(exclude)
     if os.path.isfile(output) and any(p != "-" and os.path.samefile(p, output) for p in exclude):
         raise click.UsageError(f"-o would replace {output}, which --exclude reads: name another")

@@ -36,17 +36,26 @@ def grade(item: _core.Item, reply: str, partial_credit: bool) -> tuple[_core.Ver
     """The verdict and the reward."""
     verdict = _core.verify(item, reply)
     if partial_credit and verdict.outcome in (Outcome.WRONG, Outcome.ILLEGAL):
-        return verdict, _MOST_PARTIAL_CREDIT * _progress(item, reply, verdict.metrics)
+        reached = _core.replay(item, reply) if _catalog.by_name()[item.puzzle].stepwise else None
+        return verdict, _MOST_PARTIAL_CREDIT * _progress(item, reached, verdict.metrics)
     return verdict, float(verdict.solved)
 
 
-def _progress(item: _core.Item, reply: str, metrics: Mapping[str, float]) -> float:
+def credit_for_steps(item: _core.Item, reached: _core.State) -> float:
+    """The partial credit for the legal steps of a game that ended unsolved.
+
+    It goes by the state, as an answer may not show all steps: an expression shows only its own.
+    """
+    metrics = _core.verify(item, _core.answer_so_far(reached)).metrics
+    return _MOST_PARTIAL_CREDIT * _progress(item, reached, metrics)
+
+
+def _progress(item: _core.Item, reached: _core.State | None, metrics: Mapping[str, float]) -> float:
     """From 0 to 1. Steps count by how much nearer the goal they end, never by their number."""
     share = _catalog.facts(item.puzzle).progress_metric
     if share is not None and share in metrics:
         # Where the prompt shows part of the answer, copying it would raise the share.
         return 0.0 if _core.reveals_part(item) else metrics[share]
-    reached = _core.replay(item, reply) if _catalog.by_name()[item.puzzle].stepwise else None
     if reached is None:
         return 0.0
     try:

@@ -2,6 +2,8 @@
 
 import json
 import math
+import re
+import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -10,7 +12,7 @@ from typing import Any
 from unseen._catalog import FRESH, find_puzzle
 from unseen._core import Generator, Item, Verdict
 from unseen._library import json_text, resolve_parameters, seed_text
-from unseen._spec import build_cells, choose_levels
+from unseen._spec import build_cells, choose_levels, unsplit_warning
 from unseen._stream import generator_for
 from unseen._types import InputError
 
@@ -21,6 +23,7 @@ _FORMAT = 1
 # further: the rate can fall from 1 to 0 in one level, and a longer stride would swing across that.
 _FULL_STRIDE = 32
 _MOST_EXCLUDED_IN_A_ROW = 10_000
+_FINGERPRINT = re.compile("[0-9a-f]{32}")
 
 
 @dataclass
@@ -70,8 +73,10 @@ class Curriculum:
         if not isinstance(target, int | float) or not 0 < target < 1:
             raise InputError(f"target must be a pass rate above 0 and below 1, not {target!r:.40}")
         self._exclude = set(exclude)
-        if not all(isinstance(each, str) and len(each) == 32 for each in self._exclude):
-            raise InputError("exclude must be a list of fingerprints, each of 32 hex digits")
+        if not all(_FINGERPRINT.fullmatch(str(each)) for each in self._exclude):
+            raise InputError(
+                "exclude must be a list of fingerprints, each of 32 lower-case hex digits"
+            )
         levels = choose_levels([_with_levels(entry) for entry in entries], None, {}, FRESH)
         for name in levels:
             parameters = resolve_parameters(name, parameters)
@@ -82,6 +87,8 @@ class Curriculum:
         self._cells = {(cell.puzzle, cell.level): cell for cell in cells}
         for cell in cells:
             cell.examples(0)  # Refuse a bad level now, not when training gets there.
+        if not self._exclude and (warning := unsplit_warning(cells, "exclude=TEST_FINGERPRINTS")):
+            warnings.warn(warning, stacklevel=2)
 
     @property
     def levels(self) -> dict[str, float]:

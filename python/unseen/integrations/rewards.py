@@ -18,6 +18,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial, update_wrapper
 from typing import Any
 
+import click
+
 import unseen
 from unseen import _catalog, _core
 from unseen._types import InputError
@@ -53,7 +55,7 @@ def trl_reward(
         strict=True,
     )
     return [
-        _reward(_load(name, given), last_words(completion, opened, markers), credit, unrankable)
+        _reward(_load(name, given), completion, markers, opened, credit, unrankable)
         for completion, name, given, opened, credit, unrankable in rows
     ]
 
@@ -90,9 +92,11 @@ def compute_score(
     options = {**(extra_info or {}), **other}
     return _reward(
         _load(data_source, ground_truth),
-        last_words(solution_str, bool(options.get("starts_in_thinking")), options.get("markers")),
-        bool(options.get("partial_credit")),
-        bool(options.get("include_unrankable")),
+        solution_str,
+        options.get("markers"),
+        options.get("starts_in_thinking"),
+        options.get("partial_credit"),
+        options.get("include_unrankable"),
     )
 
 
@@ -120,11 +124,30 @@ def _load(puzzle: str, instance: _Instance) -> _core.Item:
     return unseen.load(puzzle, instance)
 
 
-def _reward(item: _core.Item, reply: str, partial_credit: bool, include_unrankable: bool) -> float:
-    if not (include_unrankable or _catalog.by_name()[item.puzzle].rankable):
+def _is_on(option: object) -> bool:
+    """A config file or a column may give it as text, and "false" must not turn it on."""
+    if not isinstance(option, str):
+        return bool(option)
+    try:
+        return bool(click.BOOL(option))
+    except click.BadParameter:
+        raise InputError(f"a reward option must be true or false, not {option!r:.40}") from None
+
+
+def _reward(
+    item: _core.Item,
+    completion: Completion,
+    markers: Sequence[str] | None,
+    starts_in_thinking: object,
+    partial_credit: object,
+    include_unrankable: object,
+) -> float:
+    markers = [markers] if isinstance(markers, str) else markers
+    reply = last_words(completion, _is_on(starts_in_thinking), markers)
+    if not (_is_on(include_unrankable) or _catalog.by_name()[item.puzzle].rankable):
         warnings.warn(
             f"{item.puzzle} earns 0, as filler can pass it; set include_unrankable to reward it",
             stacklevel=1,
         )
         return 0.0
-    return grade(item, reply, partial_credit)[1]
+    return grade(item, reply, _is_on(partial_credit))[1]

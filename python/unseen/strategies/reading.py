@@ -102,7 +102,7 @@ def steps(item: _core.Item, reply: Completion) -> list[tuple[str, float]]:
 
     Where a heading announces steps, those in the reasoning before it are left out.
     """
-    text = visible(reply.text)
+    text = _with_plain_breaks(visible(reply.text))
     if reply.unfinished:
         # Half a line can read as another step. The moves of a list that never closed still count.
         text, _, half = text.rpartition("\n")
@@ -113,10 +113,17 @@ def steps(item: _core.Item, reply: Completion) -> list[tuple[str, float]]:
     if not found:
         return []
     lines = text.split("\n")
-    headings = (at for at in range(found[-1][1], -1, -1) if _HEADING.match(lines[at]))
-    first = next(headings, 0)
+    first = _heading(lines, found)
     confidences = {at: _confidence(lines[at]) for at in {at for _, at in found}}
     return [(step, confidences[at]) for step, at in found if at >= first]
+
+
+def turn(item: _core.Item, text: str) -> tuple[list[str], str]:
+    """The steps of a reply that has no thinking, and its text from their heading on."""
+    text = _with_plain_breaks(text)
+    found, lines = _core.read_steps(item, text), text.split("\n")
+    first = _heading(lines, found) if found else 0
+    return [step for step, at in found if at >= first], "\n".join(lines[first:])
 
 
 def with_answers(
@@ -130,6 +137,16 @@ def with_answers(
 
 def claims_impossible(item: _core.Item, reply: Completion) -> bool:
     return _core.canonical_answer(item, reply.text) == _core.IMPOSSIBLE_REPLY
+
+
+def _with_plain_breaks(text: str) -> str:
+    """The core numbers lines at any kind of break, so each kind must become a newline here too."""
+    return "\n".join(text.splitlines())
+
+
+def _heading(lines: list[str], found: list[tuple[str, int]]) -> int:
+    """The last line that announces steps and has some after it, or else the first line."""
+    return next((at for at in range(found[-1][1], -1, -1) if _HEADING.match(lines[at])), 0)
 
 
 def _confidence(line: str) -> float:

@@ -4,8 +4,7 @@ from unseen import _core
 from unseen._catalog import by_name, find_puzzle
 from unseen._types import InputError, Outcome
 from unseen.integrations._episodes.options import PlayOptions
-from unseen.integrations._grading import Completion, grade, last_words
-from unseen.models import base
+from unseen.integrations._grading import Completion, credit_for_steps, grade, last_words
 from unseen.strategies import prompts, reading
 
 _UNREADABLE_IN_A_ROW = 3
@@ -49,10 +48,9 @@ class Episode:
     def stop(self) -> None:
         """End it where it stands, if it isn't over, as when a trainer's own limit cuts in."""
         if self.outcome is None:
-            steps = _core.steps_taken(self._state) if self._state else []
             self.outcome = Outcome.NO_ANSWER
-            if steps:
-                self._fail(steps, Outcome.WRONG)
+            if self._state and _core.steps_taken(self._state):
+                self._fail(self._state, Outcome.WRONG)
 
     def _opening(self, start: _core.State) -> str:
         forgiven = self._options.max_illegal_steps
@@ -67,17 +65,22 @@ class Episode:
         return "\n\n".join([*parts, limits, prompts.position(start)])
 
     def _play(self, before: _core.State, reply: str) -> str:
-        steps = [step for step, _ in reading.steps(self.item, base.Completion(reply))]
-        if self._is_whole_answer(before, reply, steps):
+        if _core.may_be_impossible(self.item) and (
+            _core.canonical_answer(self.item, reply) == _core.IMPOSSIBLE_REPLY
+        ):
             return self._finish(reply)
-        self._state = state = _core.advance(before, steps)
+        steps, announced = reading.turn(self.item, reply)
+        state = _core.advance(before, steps)
+        # Later, a new plan from the start would take steps back.
+        if not _core.steps_taken(before) and self._is_whole_answer(announced, steps, state):
+            return self._finish(announced)
+        self._state = state
         self._unreadable = 0 if steps else self._unreadable + 1
         news = prompts.progress(before, state, steps)
         if state.violation:
             self.illegal_steps += 1
             if self.illegal_steps > self._options.max_illegal_steps:
-                sent = _core.steps_taken(before) + steps
-                self._fail(sent[: state.violation.step], Outcome.ILLEGAL)
+                self._fail(state, Outcome.ILLEGAL)
                 return f"Not solved: {state.violation.message}."
         if steps and _core.is_final(state):
             return self._finish(_core.answer_so_far(state))
@@ -88,29 +91,25 @@ class Episode:
             news += f" {_core.step_format(self.item)}"
         return prompts.next_turn(news, state)
 
-    def _is_whole_answer(self, state: _core.State, reply: str, steps: list[str]) -> bool:
-        """Whether to grade the reply as in one turn.
+    def _is_whole_answer(self, text: str, steps: list[str], played: _core.State) -> bool:
+        """Whether to grade the text as in one turn, rather than play its steps.
 
         Being right plays no part, or a reply could try one plan as an answer and another as steps.
         """
-        if _core.canonical_answer(self.item, reply) == _core.IMPOSSIBLE_REPLY:
-            return _core.may_be_impossible(self.item)
-        if _core.steps_taken(state):
-            return False  # A new plan from the start would take those steps back.
-        end = _core.replay(self.item, reply)
-        if end is None or not _core.is_final(end):
-            return False
-        return not steps or _core.verify(self.item, reply).found_by == "marker"
+        end = _core.replay(self.item, text)
+        if end is None or not (end.violation or _core.steps_taken(end)):
+            return False  # Such as "Answer: 24", under the steps that make it.
+        if _core.verify(self.item, text).found_by != "marker":
+            return not steps and _core.is_final(end)
+        # A marked list of moves is just the turn's steps, and may stop short of the goal.
+        return not steps or (end.key, end.violation) != (played.key, played.violation)
 
     def _finish(self, answer: str) -> str:
         verdict, self.reward = grade(self.item, answer, self._options.partial_credit)
         self.outcome = verdict.outcome
         return f"{'Solved' if verdict.solved else 'Not solved'}: {verdict.message}."
 
-    def _fail(self, steps: list[str], outcome: Outcome) -> None:
-        """End on steps that stop short, or whose last is illegal."""
-        verdict, reward = grade(
-            self.item, _core.answer(self.item, steps), self._options.partial_credit
-        )
-        # An expression keeps no trace of a miscalculated step, so the answer alone may pass.
-        self.outcome, self.reward = outcome, 0.0 if verdict.solved else reward
+    def _fail(self, state: _core.State, outcome: Outcome) -> None:
+        self.outcome = outcome
+        if self._options.partial_credit:
+            self.reward = credit_for_steps(self.item, state)

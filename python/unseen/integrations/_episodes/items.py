@@ -6,12 +6,11 @@ from unseen import _core
 from unseen._catalog import FRESH, find_puzzle
 from unseen._levels import levels_text
 from unseen._library import json_text, resolve_parameters, seed_text
-from unseen._spec import build_cells, choose_levels
+from unseen._spec import SPLIT, build_cells, choose_levels
 from unseen._types import InputError
 from unseen.integrations._episodes.options import ItemOptions
 from unseen.integrations._selection import default_levels
 
-_SPLIT = "split"
 # Where a puzzle has no split of its own, one fingerprint in this many is a test item's.
 _TEST_EVERY = 5
 # The draws set aside for each item. In a level of any size, one of them is in the split.
@@ -26,15 +25,15 @@ class Items:
     """
 
     def __init__(self, options: ItemOptions) -> None:
-        if _SPLIT in options.parameters:
+        if SPLIT in options.parameters:
             raise InputError("split is an option of the environment: take it out of parameters")
         cells = build_cells(_levels(options), FRESH, options.parameters, 0)
         self.puzzles = list(dict.fromkeys(cell.puzzle for cell in cells))
         self._split = options.split
         self._sources = []
         for cell in cells:
-            splits_itself = _SPLIT in (it.name for it in find_puzzle(cell.puzzle).parameters)
-            own = cell.parameters | ({_SPLIT: options.split} if splits_itself else {})
+            splits_itself = SPLIT in (it.name for it in find_puzzle(cell.puzzle).parameters)
+            own = cell.parameters | ({SPLIT: options.split} if splits_itself else {})
             generator = _core.Generator(
                 cell.puzzle,
                 FRESH,

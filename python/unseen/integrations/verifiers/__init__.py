@@ -4,7 +4,6 @@ from unseen._extras import require
 
 require("verifiers", "verifiers")
 
-from unseen.integrations.verifiers._env import UnseenEnv  # noqa: E402
 from unseen.integrations.verifiers._taskset import UnseenConfig, UnseenTaskset  # noqa: E402
 
-__all__ = ["UnseenConfig", "UnseenEnv", "UnseenTaskset"]
+__all__ = ["UnseenConfig", "UnseenTaskset"]

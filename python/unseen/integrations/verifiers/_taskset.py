@@ -44,7 +44,9 @@ class UnseenTask(vf.Task[UnseenData]):
 
     async def validate(self, runtime: vf.Runtime) -> bool | None:
         """Whether the solver's answer earns 1. None where the item is past the solver."""
-        episode = self.start()
+        # The solver's answer has no thinking to close.
+        play = self.data.play.model_copy(update={"starts_in_thinking": False})
+        episode = Episode(self.data.puzzle, self.data.instance, play)
         try:
             solution = await asyncio.to_thread(_core.solve, episode.item)
         except BudgetError:
