@@ -11,6 +11,7 @@ use super::solve::{Solver, ordered, reaches};
 use crate::error::Result;
 use crate::picture::{Shape, Tone};
 use crate::puzzle::Stepwise;
+use crate::text::{among, parts};
 use crate::verdict::{Metric, Metrics, Violation};
 
 impl Step {
@@ -45,11 +46,12 @@ impl Game24 {
     /// number. None if an illegal step comes before it, or the target was never in reach.
     pub(super) fn fatal_step(&self, text: &str) -> Option<(u64, Step)> {
         // One equation on one line is an answer, not working.
-        if !text.trim_end().contains('\n') && text.matches('=').nth(1).is_none() {
+        if !text.trim_end().bytes().any(among(b"\n")) && text.matches('=').nth(1).is_none() {
             return None;
         }
         // A line at a time, as the first step or two nearly always settle it.
-        let lines = text.lines().filter(|line| line.bytes().any(|byte| byte.is_ascii_digit()));
+        let lines =
+            parts(text, among(b"\n")).filter(|line| line.bytes().any(|byte| byte.is_ascii_digit()));
         let (mut left, mut number) = (self.start(), 0);
         for line in lines {
             for (step, _) in &self.read_steps(line) {
@@ -174,8 +176,8 @@ impl Stepwise for Game24 {
 
     /// As an answer, part of an expression would break a rule that no step has broken.
     fn unfinished_answer(&self, steps: &[Step]) -> String {
-        let parts: Vec<_> = self.written_after(steps).iter().map(Written::to_string).collect();
-        format!("Unfinished, with {} left to join", parts.join(" and "))
+        let left: Vec<_> = self.written_after(steps).iter().map(Written::to_string).collect();
+        format!("Unfinished, with {} left to join", left.join(" and "))
     }
 
     /// Steps have no leading minus, so an expression with one is played without its signs.

@@ -6,7 +6,7 @@ use crate::fields::invalid;
 use crate::grade::{self, Claim};
 use crate::moves::Field;
 use crate::puzzle::Answers;
-use crate::text::{PADDING, skip};
+use crate::text::{PADDING, among, cut, skip};
 
 const MAX_NAME_LENGTH: usize = 32;
 
@@ -87,29 +87,24 @@ pub fn equation(puzzle: &Operators, line: &str) -> Option<Move> {
 
 fn infix<'a>(puzzle: &Operators, text: &'a str) -> Option<(Move, &'a str)> {
     let (a, rest) = operand(text)?;
-    let (name, rest) = cut(rest.trim_start(), b' ')?;
+    let (name, rest) = cut(rest.trim_start(), among(b" "))?;
     let operator = named(puzzle, name.trim_matches(PADDING))?;
     let (b, rest) = operand(rest.trim_start())?;
     Some((operator.on(a, b), rest))
 }
 
 fn call<'a>(puzzle: &Operators, text: &'a str) -> Option<(Move, &'a str)> {
-    let (name, rest) = cut(text, b'(')?;
+    let (name, rest) = cut(text, among(b"("))?;
     let operator = named(puzzle, name.trim_end())?;
-    let (arguments, rest) = cut(rest, b')')?;
-    let (a, b) = cut(arguments, b',').filter(|(_, b)| !b.contains(','))?;
+    let (arguments, rest) = cut(rest, among(b")"))?;
+    let (a, b) = cut(arguments, among(b",")).filter(|(_, b)| !b.contains(','))?;
     Some((operator.on(number(a.trim())?, number(b.trim())?), rest))
-}
-
-/// Like `split_once`, which takes longer to set up than a move takes to scan.
-fn cut(text: &str, mark: u8) -> Option<(&str, &str)> {
-    text.bytes().position(|byte| byte == mark).map(|at| (&text[..at], &text[at + 1..]))
 }
 
 /// The number that `text` opens with, in brackets or not, and what follows it.
 fn operand(text: &str) -> Option<(i64, &str)> {
     let (written, rest) = match text.strip_prefix('(') {
-        Some(inside) => cut(inside, b')')?,
+        Some(inside) => cut(inside, among(b")"))?,
         None => {
             let end = skip(text, usize::from(text.starts_with('-')), |byte| {
                 byte.is_ascii_digit() || byte == b','

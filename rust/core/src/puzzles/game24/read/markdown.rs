@@ -31,7 +31,6 @@ impl<F: Sink> Lexer<'_, F> {
         if dangles || matches!(self.last.kind, Kind::Open(_)) {
             return true;
         }
-        let line = self.text[at..].trim_start_matches(['&', ' ']);
         self.after_operand()
             && match self.byte(at) {
                 b')' | b']' | b'}' | END_OF_BOX => self.depth > 0,
@@ -43,7 +42,10 @@ impl<F: Sink> Lexer<'_, F> {
                         && end > number
                         && b"\n=.<}\x03$`\"".contains(&self.byte(self.past_spaces(end)))
                 }
-                _ => ["=", "/ ", "^"].iter().any(|start| line.starts_with(start)),
+                _ => {
+                    let start = skip(self.text, at, |byte| byte == b'&' || byte == b' ');
+                    matches!(self.text.as_bytes()[start..], [b'=' | b'^', ..] | [b'/', b' ', ..])
+                }
             }
     }
 

@@ -68,17 +68,21 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn take(&mut self, run: &Run) {
         let Some(side) = Side::of(self.without_leading_result(run.tokens)) else { return };
+        let (gap, is_equation) = (self.gap_in_scope(run, &side), side.relation.is_some());
+        // Most runs are working, and their length shows it before they are parsed.
+        let is_short = gap.is_none() && side.numbers < self.game.numbers.len();
+        if is_short && is_equation && self.shows_working {
+            return self.drop_mention();
+        }
         let (mut reading, end) = (side.read(self.text), side.end());
         let full = self.is_full(&side, &reading);
-        let is_equation = side.relation.is_some();
-        let rank = match self.gap_in_scope(run, &side) {
+        let rank = match gap {
             Some(gap) if self.mark(&side, full, gap, &mut reading) => Rank::Marked,
             _ if full && matches!(reading, Reading::Malformed(..)) => Rank::Mention,
             _ if full => Rank::Unmarked,
             // One short equation may be meant as the answer, but a series of them is working.
             _ if is_equation && std::mem::replace(&mut self.shows_working, true) => {
-                self.found.pop_if(|last| last.rank == Rank::Mention);
-                return;
+                return self.drop_mention();
             }
             // A date, a range or a line of code is no attempt at all.
             _ if run.in_prose && !(is_equation && legible(&reading).is_some()) => return,
@@ -96,6 +100,10 @@ impl<'a> Reader<'a> {
             claim.marked = Some((self.found.len(), full));
         }
         self.found.push(Candidate { end, rank, reading });
+    }
+
+    fn drop_mention(&mut self) {
+        self.found.pop_if(|last| last.rank == Rank::Mention);
     }
 
     /// In `24 ((7 - 8/8) * 4)` the brackets hold all the numbers, so the 24 is no factor.
