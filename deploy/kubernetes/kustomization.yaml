@@ -8,4 +8,4 @@ images:
   # Name the image that you built and pushed.
   - name: unseen
     newName: registry.example.com/unseen
-    newTag: 0.1.0
+    newTag: 0.2.0
