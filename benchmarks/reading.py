@@ -8,9 +8,12 @@ replies (docs/grading.md names their sources). Without it, only the looping repl
 
 import hashlib
 import json
+import math
 import os
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import product
 from pathlib import Path
 
 import unseen
@@ -19,6 +22,7 @@ TARGETS = {"hanoi": 0.25, "countdown": 0.15, "game24": 0.065, "crossword": 0.065
 LOOP_TARGET = 0.012
 LOOP_BYTES = 200_000
 LONG_LOOP_BYTES = 10_000_000
+LONG_LOOP_SECONDS = 2.4
 # What a model that is stuck may write over and over.
 LOOPS = [
     *("Wait, let me check. ", "\n", "1 ", "A ", "(", "[", "<", "\\", "*", "答案\uff1a", "<think>"),
@@ -27,46 +31,62 @@ LOOPS = [
     *("1 + ", "35 + 9\n", "4 + 7 + 8 + 8 = 27\n", "B A T\n", "h1. BAT\n", "| a | b |\n"),
 ]
 
-
-def seconds(work: Callable[[], object], runs: int) -> float:
-    """The least processor time of some runs, which other work on the machine disturbs least."""
-    times = []
-    for _ in range(runs):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return min(times)
+Job = tuple[Sequence[unseen.Item], Sequence[str]]
 
 
-def share(items: Sequence[unseen.Item], replies: Sequence[str], runs: int) -> float:
-    text = "".join(replies).encode()
-    hashing = seconds(lambda: hashlib.md5(text, usedforsecurity=False), runs)
-    return hashing / seconds(lambda: unseen.verify_many(items, replies), runs)
+def seconds(work: Callable[[], object]) -> float:
+    start = time.process_time()
+    work()
+    return time.process_time() - start
+
+
+def shares(jobs: Sequence[Job], rounds: int) -> list[float]:
+    """For each job, MD5's least processor time over grading's.
+
+    A virtual machine has slow spells of some seconds, which MD5 hardly feels. So the jobs take
+    turns, which spreads each one's runs over the whole time.
+    """
+    texts = ["".join(replies).encode() for _, replies in jobs]
+    hashing, grading = [math.inf] * len(jobs), [math.inf] * len(jobs)
+    for _, (at, job) in product(range(rounds), enumerate(jobs)):
+        digest = partial(hashlib.md5, texts[at], usedforsecurity=False)
+        hashing[at] = min(hashing[at], seconds(digest))
+        grading[at] = min(grading[at], seconds(partial(unseen.verify_many, *job)))
+    return [hashed / graded for hashed, graded in zip(hashing, grading, strict=True)]
 
 
 def real_replies(folder: str) -> None:
-    for name, target in TARGETS.items():
+    jobs = []
+    for name in TARGETS:
         with Path(folder, f"{name}.jsonl").open(encoding="utf-8") as file:
             rows = [json.loads(line) for line in file]
         items = [unseen.load(row["puzzle"], row["instance"]) for row in rows]
-        found = share(items, [row["response"] for row in rows], runs=15)
-        print(f"{name:<10} {len(rows):>5} replies  {found:.3f}  (target {target})")
+        jobs.append((items, [row["response"] for row in rows]))
+    for name, (items, _), found in zip(TARGETS, jobs, shares(jobs, rounds=300), strict=True):
+        print(f"{name:<10} {len(items):>5} replies  {found:.3f}  (target {TARGETS[name]})")
 
 
 def looping_replies() -> None:
     items = [unseen.generate(puzzle.name, 4, seed=0)[0] for puzzle in unseen.catalog()]
-    shares = sorted(
-        (share([item], [loop * (LOOP_BYTES // len(loop.encode()))], runs=2), at, loop)
-        for at, item in enumerate(items)
-        for loop in LOOPS
-    )
-    for found, at, loop in shares[:5]:
-        item, reply = items[at], loop * (LONG_LOOP_BYTES // len(loop.encode()))
-        long = seconds(lambda: graded_and_traced(item, reply), runs=1)  # noqa: B023
+    cases = list(product(items, LOOPS))
+    found = shares([([item], [repeated(loop, LOOP_BYTES)]) for item, loop in cases], rounds=5)
+    long = [
+        seconds(partial(graded_and_traced, item, repeated(loop, LONG_LOOP_BYTES)))
+        for item, loop in cases
+    ]
+    for at in sorted(range(len(cases)), key=found.__getitem__)[:3]:
+        item, loop = cases[at]
+        print(f"{item.puzzle:<10} {loop!r:<36} {found[at]:.4f}  (target {LOOP_TARGET})")
+    for at in sorted(range(len(cases)), key=long.__getitem__, reverse=True)[:3]:
+        item, loop = cases[at]
         print(
-            f"{item.puzzle:<10} {loop!r:<24} {found:.4f}  (target {LOOP_TARGET})"
-            f"  10 MB with its trace: {long:.1f} s"
+            f"{item.puzzle:<10} {loop!r:<36} 10 MB with its trace: {long[at]:.1f} s"
+            f"  (target {LONG_LOOP_SECONDS})"
         )
+
+
+def repeated(loop: str, size: int) -> str:
+    return loop * (size // len(loop.encode()))
 
 
 def graded_and_traced(item: unseen.Item, reply: str) -> None:

@@ -113,13 +113,21 @@ pub fn cut(text: &str, is_mark: impl Fn(u8) -> bool) -> Option<(&str, &str)> {
 
 /// What lies between the marks.
 #[inline]
-pub fn parts(text: &str, is_mark: impl Fn(u8) -> bool + Copy) -> impl Iterator<Item = &str> {
+pub fn parts(
+    text: &str,
+    is_mark: impl Fn(u8) -> bool + Copy,
+) -> impl Iterator<Item = &str> + Clone {
     let mut rest = Some(text);
     std::iter::from_fn(move || {
         let (part, after) = cut(rest?, is_mark).unzip();
         let whole = std::mem::replace(&mut rest, after);
         part.or(whole)
     })
+}
+
+/// Where `part`, which was cut from `text`, starts in it.
+pub fn offset(part: &str, text: &str) -> usize {
+    part.as_ptr().addr() - text.as_ptr().addr()
 }
 
 /// What follows the last mark, or all of the text.

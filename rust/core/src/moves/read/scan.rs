@@ -10,7 +10,7 @@ use super::table::{self, Header};
 use crate::moves::row::{self, Bracket, Field, is_opener};
 use crate::moves::rules::MovePuzzle;
 use crate::moves::wording;
-use crate::text::{among, cut, has_at, is_in_word, last_part, line_end, parts, skip};
+use crate::text::{among, cut, has_at, is_in_word, last_part, line_end, offset, parts, skip};
 use crate::words::words;
 
 /// A longer line is prose, unless semicolons part its rows.
@@ -186,8 +186,7 @@ impl<P: MovePuzzle> Scanner<'_, P> {
             if index == 0 && read.is_none() && !is_meant() {
                 return false;
             }
-            // `part` lies inside the text, so their addresses give its offset.
-            let end = part.as_ptr().addr() + part.len() - self.text.as_ptr().addr();
+            let end = offset(part, self.text) + part.len();
             at = self.step(at..end, Form::TableLine, read);
         }
         true

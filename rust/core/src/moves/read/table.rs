@@ -39,6 +39,9 @@ impl Header {
     pub fn read(line: &str) -> Option<Self> {
         static COUNTS: Words = Words::new("step|move|no|n|number|trip");
         let delimiter = ['|', ',', ';', '\t'].into_iter().find(|&mark| line.contains(mark))?;
+        // A header has a column for "from", or one with a whole move's title.
+        let titles = ["passengers", "people", "who", "crossing", "move", "action", "boat"];
+        words(line).find(|word| slot_of(word) == 1 || is_among(word, &titles))?;
         let names = line.trim().trim_matches('|').split(delimiter);
         let names: Vec<_> =
             names.map(|it| words(it).nth(3).is_none().then_some(it)).collect::<Option<_>>()?;
@@ -50,7 +53,6 @@ impl Header {
         let titled = |title| {
             column(&|at| Some(at) != step && words(names[at]).any(|it| is_among(it, &[title])))
         };
-        let titles = ["passengers", "people", "who", "crossing", "move", "action", "boat"];
         let whole = || titles.into_iter().find_map(titled).filter(|_| delimiter == '|');
         let has_fields = piece.and(from).and(to).is_some();
         let columns = if has_fields { [piece, from, to] } else { [Some(whole()?), None, None] };

@@ -28,7 +28,8 @@ impl Person {
     pub fn parse(text: &str) -> Option<Self> {
         let letter = text.bytes().next().filter(u8::is_ascii_alphabetic)?;
         let digits = text[1..].trim_start_matches(['\\', '_', '{', ' ']).trim_end_matches('}');
-        let digits = digits.trim_start_matches("<sub>").trim_end_matches("</sub>");
+        let digits = digits.strip_prefix("<sub>").unwrap_or(digits);
+        let digits = digits.strip_suffix("</sub>").unwrap_or(digits);
         let is_number = digits.bytes().all(|byte| byte.is_ascii_digit());
         Some(Self { number: digits.parse().ok().filter(|_| is_number)?, letter })
     }

@@ -4,7 +4,7 @@
 
 use super::instance::Move;
 use super::people::Person;
-use crate::text::is_among;
+use crate::text::{among, is_among, offset, parts, trim_end};
 use crate::words::Words;
 
 static VERBS: Words =
@@ -26,14 +26,14 @@ fn is_left(word: &str) -> Option<bool> {
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
-    let words = text.split(|mark: char| mark.is_whitespace() || ",:&+*$`\"'[]#)".contains(mark));
-    words.map(|word| word.trim_end_matches('.')).filter(|word| !matches!(*word, "" | "-"))
+    let words = parts(text, among(b" \t\n\x0B\x0C,:&+*$`\"'[]#)"));
+    words.map(|word| trim_end(word, among(b"."))).filter(|word| !matches!(*word, "" | "-"))
 }
 
 pub fn read(line: &str) -> Option<Move> {
     // What follows the sentence, such as who is where now, is dropped unless it holds a move.
     let first_name = words(line).find(|word| Person::parse(word).is_some())?;
-    let from = line.find(first_name)?;
+    let from = offset(first_name, line);
     let end = line[from..].find(['.', ';', '(', '|']).map_or(line.len(), |length| from + length);
     let is_opener = |word: &&str| OPENERS.has(word) || word.parse::<u32>().is_ok();
     if words(&line[end..]).any(|word| word != "->" && is_verb(word.trim_start_matches('('))) {
