@@ -172,6 +172,13 @@ def test_files_hold_what_is_printed(tmp_path):
     assert pq.read_table(tmp_path / "x.PARQUET").to_pylist() == rows
 
 
+@pytest.mark.parametrize("name", ["x.jsonl.gz", "x.parquet.GZ", "x.jsonl.xz", "x.bz2"])
+def test_plain_text_is_never_written_under_a_compressed_name(tmp_path, name):
+    result, _ = generate("hanoi:3", "-o", str(tmp_path / name))
+    assert (result.exit_code, list(tmp_path.iterdir())) == (2, [])
+    assert "doesn't compress" in result.stderr
+
+
 @pytest.mark.parametrize("name", ["x.jsonl", "x.parquet"])
 def test_a_failure_leaves_the_old_file(tmp_path, name):
     generate("hanoi:3", "--count=60", "-o", train := str(tmp_path / "train"))

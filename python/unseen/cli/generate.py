@@ -94,6 +94,8 @@ def command(
         raise click.UsageError("--shard splits one seed's items: give every shard the same --seed")
     if not output:
         raise click.UsageError("-o needs the name of a file")
+    if output.lower().endswith((".gz", ".bz2", ".xz", ".zst", ".zip")):
+        raise click.UsageError("-o doesn't compress: name a .parquet file, or pipe the output")
     cells = build_cells(choose_levels(puzzles, levels, {}, variant), variant, parameters, count)
     for cell in cells:
         cell.examples(0)  # Refuse a bad cell before printing anything.
