@@ -70,6 +70,7 @@ def looping_replies() -> None:
     items = [unseen.generate(puzzle.name, 4, seed=0)[0] for puzzle in unseen.catalog()]
     cases = list(product(items, LOOPS))
     found = shares([([item], [repeated(loop, LOOP_BYTES)]) for item, loop in cases], rounds=5)
+    # Every loop is tried, as one may turn slow only when it is long.
     long = [
         seconds(partial(graded_and_traced, item, repeated(loop, LONG_LOOP_BYTES)))
         for item, loop in cases

@@ -176,6 +176,14 @@ def test_json_of_countless_values_is_refused_unparsed(service):
     assert "JSON values" in service.stub.CreateEvaluation.future(request).details()
 
 
+@pytest.mark.parametrize("loop", ["B A T\n", "h1. BAT\n", "| a | b |\n"])
+def test_the_parts_of_a_looping_trace_move_on_to_its_end(loop):
+    # The reader reports only the first of these repeats, so a part can't start after its last.
+    (item,) = unseen.generate("crossword", 4, seed=0)
+    trace = loop * (4_500_000 // len(loop)) + "\n" + unseen.solve(item).text
+    assert unseen.analyze_trace(item, trace)[-1].verdict.solved
+
+
 def test_a_trace_that_is_read_in_parts_loses_no_candidate():
     item = unseen.load("hanoi", {"start": [[1], [], []], "goal": [[], [], [1]]})
     prose, long = "Hmm, é.\n" * 15_000, ", ".join(["[1, 0, 1], [1, 1, 0]"] * 200_000)

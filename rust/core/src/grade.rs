@@ -19,6 +19,8 @@ pub const MAX_REPLY_BYTES: usize = 64 << 20;
 const MARKERS_TRIED: usize = 3;
 
 const TRACE_PART_BYTES: usize = 4 << 20;
+/// What ends this near the cut between two parts may go on after it.
+const UNSETTLED_BYTES: usize = TRACE_PART_BYTES / 16;
 /// The search of a thinking trace ends at this many distinct candidates.
 const MOST_DRAFTS: usize = 100_000;
 
@@ -159,8 +161,16 @@ pub(crate) fn trace<P: Answers>(puzzle: &P, thinking: &str) -> Result<Vec<(f64, 
     }
     let text = plain(thinking);
     let (mut seen, mut found, mut start) = (FxHashSet::default(), Vec::new(), 0);
+    let mut was_short = false;
     while start < text.len() {
-        let (drafts, length) = first_drafts(puzzle, &text[start..]);
+        let (drafts, mut length) = first_drafts(puzzle, &text[start..]);
+        // A short part brings a long candidate to the front. If the next is short too, the reader
+        // is passing over repeats, and going on in such steps would take quadratic time.
+        let is_short = length < TRACE_PART_BYTES / 4;
+        if is_short && was_short {
+            length = boundary(&text[start..], TRACE_PART_BYTES - UNSETTLED_BYTES);
+        }
+        was_short = is_short && !was_short;
         for candidate in drafts {
             if let Reading::Complete(claim) = candidate.reading
                 && candidate.rank > Rank::Mention
@@ -183,27 +193,29 @@ pub(crate) fn trace<P: Answers>(puzzle: &P, thinking: &str) -> Result<Vec<(f64, 
 /// Candidates take many times the room of their text, so a long trace is read a part at a time.
 /// A part ends where a candidate does, and grows until the first one fits.
 fn first_drafts<P: Answers>(puzzle: &P, text: &str) -> (Vec<Found<P>>, usize) {
-    let boundary =
-        |at| (at..text.len()).find(|&at| text.is_char_boundary(at)).unwrap_or(text.len());
     let mut length = 0;
     loop {
-        length = boundary(length + TRACE_PART_BYTES);
+        length = boundary(text, length + TRACE_PART_BYTES);
         let part = &text[..length];
         let markers = markers::find(part);
         let mut found = candidates::<P>(puzzle.read_drafts(part, &markers), part, &markers);
         if length == text.len() {
             return (found, length);
         }
-        // What ends near the cut may go on after it.
-        let settled = boundary(length - TRACE_PART_BYTES / 16);
+        let settled = boundary(text, length - UNSETTLED_BYTES);
         if found.is_empty() {
             return (found, settled);
         }
         found.retain(|candidate| candidate.end <= settled);
         if let Some(end) = found.iter().map(|it| it.end).max().filter(|&end| end > 0) {
-            return (found, boundary(end));
+            return (found, boundary(text, end));
         }
     }
+}
+
+/// The first offset from `at` on that is between two characters, or else the end.
+fn boundary(text: &str, at: usize) -> usize {
+    (at..text.len()).find(|&at| text.is_char_boundary(at)).unwrap_or(text.len())
 }
 
 /// The candidate to grade. Most replies end on a marked one, and then their prose is never read.
