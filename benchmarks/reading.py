@@ -16,6 +16,8 @@ from functools import partial
 from itertools import product
 from pathlib import Path
 
+from loops import LOOPS, repeated
+
 import unseen
 
 TARGETS = {"hanoi": 0.25, "countdown": 0.15, "game24": 0.065, "crossword": 0.065}
@@ -23,13 +25,6 @@ LOOP_TARGET = 0.012
 LOOP_BYTES = 200_000
 LONG_LOOP_BYTES = 10_000_000
 LONG_LOOP_SECONDS = 2.4
-# What a model that is stuck may write over and over.
-LOOPS = [
-    *("Wait, let me check. ", "\n", "1 ", "A ", "(", "[", "<", "\\", "*", "答案\uff1a", "<think>"),
-    *("[1, 0, 2], ", "[1, 0, 2]\n", "moves = [", "Move disk 1 from peg 0 to peg 2\n", "1,0,2\n"),
-    *("Answer: ", "Answer: impossible\n", "<answer>", "\\boxed{", "\\frac{1}{2} + "),
-    *("1 + ", "35 + 9\n", "4 + 7 + 8 + 8 = 27\n", "B A T\n", "h1. BAT\n", "| a | b |\n"),
-]
 
 Job = tuple[Sequence[unseen.Item], Sequence[str]]
 
@@ -70,24 +65,13 @@ def looping_replies() -> None:
     items = [unseen.generate(puzzle.name, 4, seed=0)[0] for puzzle in unseen.catalog()]
     cases = list(product(items, LOOPS))
     found = shares([([item], [repeated(loop, LOOP_BYTES)]) for item, loop in cases], rounds=5)
-    # Every loop is tried, as one may turn slow only when it is long.
-    long = [
-        seconds(partial(graded_and_traced, item, repeated(loop, LONG_LOOP_BYTES)))
-        for item, loop in cases
-    ]
-    for at in sorted(range(len(cases)), key=found.__getitem__)[:3]:
+    for share, at in sorted(zip(found, range(len(cases)), strict=True))[:5]:
         item, loop = cases[at]
-        print(f"{item.puzzle:<10} {loop!r:<36} {found[at]:.4f}  (target {LOOP_TARGET})")
-    for at in sorted(range(len(cases)), key=long.__getitem__, reverse=True)[:3]:
-        item, loop = cases[at]
+        long = seconds(partial(graded_and_traced, item, repeated(loop, LONG_LOOP_BYTES)))
         print(
-            f"{item.puzzle:<10} {loop!r:<36} 10 MB with its trace: {long[at]:.1f} s"
-            f"  (target {LONG_LOOP_SECONDS})"
+            f"{item.puzzle:<10} {loop!r:<24} {share:.4f}  (target {LOOP_TARGET})"
+            f"  10 MB with its trace: {long:.1f} s  (target {LONG_LOOP_SECONDS})"
         )
-
-
-def repeated(loop: str, size: int) -> str:
-    return loop * (size // len(loop.encode()))
 
 
 def graded_and_traced(item: unseen.Item, reply: str) -> None:

@@ -8,19 +8,10 @@ import resource
 import time
 from multiprocessing import get_context
 
+from loops import LOOPS, repeated
+
 import unseen
 
-PIECES = [
-    *["[", "(", "{", "]", "[[", "((1", "[1,", "[1,0,2],", "[[1,0,2]]", "[ # ", "[/*", "[[1,0,2],x"],
-    *["moves = [", "moves = [[1,0,2]]\n", "<think>", "</think>", "<think></think>x", "<answer>"],
-    *["Answer:", "Answer\n", "answer ", "\\boxed{", "\\frac{", "\\text{", "\\", "impossible "],
-    *["1", "1+", "1 ", "1,0,2\n", "1,0,2;", "1+2+3+4\n", "1 + 2 = 3\n", "-", "*", " ", "\n", "."],
-    *["Move disk 1 from 0 to 2 ", "Move ", "first ", "A", "A\n", "ABCD\n", "A B ", "h1. ABCD\n"],
-    *["|", "word ", "Two words.\n\n", "Passage:\n", "…", "[1,0,2] ", "A_1 ", "`", "...\n"],
-    *["[[1 /*", "[[1, # x\n", "A_1 returns. ", "[[1,0,2]] if ", "1,A_1\n"],
-    *["~~1 ", "~~1~~ ", "<del>", "- - 1\n", "- to: 1\n  from: 1\n"],
-    *["1,0,2\n1,0,2\n\nSee [1,0,2]\n", "\nSee [1,0,2]\n"],
-]
 SIZES = (1_000_000, 10_000_000)
 
 
@@ -28,7 +19,7 @@ def cost(puzzle: str, piece: str, size: int) -> tuple[float, float]:
     """CPU seconds, and the megabytes by which the peak grew."""
     resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
     item = unseen.generate(puzzle, 4, seed=0)[0]
-    reply = piece * (size // len(piece.encode()))
+    reply = repeated(piece, size)
     before, began = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, time.process_time()
     unseen.verify(item, reply)
     unseen.analyze_trace(item, reply)
@@ -42,7 +33,7 @@ def main() -> None:
     with get_context("fork").Pool(1, maxtasksperchild=1) as pool:
         for puzzle in unseen.catalog():
             rows = []
-            for piece in PIECES:
+            for piece in LOOPS:
                 tries = []
                 # Other work on the machine can double a time, so a steep pair gets two more tries.
                 while len(tries) < 3 and all(row[2] > 12 for row in tries):
