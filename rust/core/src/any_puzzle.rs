@@ -8,6 +8,7 @@ use crate::disguise::{Disguise, Nouns};
 use crate::error::Result;
 use crate::grade::{self, Claim, Reply};
 use crate::puzzle::{Puzzle, Solution};
+use crate::trace;
 use crate::verdict::Verdict;
 
 /// The object-safe face of [`Puzzle`].
@@ -102,7 +103,7 @@ impl<P: Puzzle> AnyPuzzle for P {
         grade::reply(self, reply)
     }
     fn grade_trace(&self, thinking: &str) -> Result<Vec<(f64, Verdict)>> {
-        grade::trace(self, thinking)
+        trace::analyze(self, thinking)
     }
     fn canonical_answer(&self, reply: &str) -> Option<String> {
         Some(grade::chosen(self, reply)?.write(self))

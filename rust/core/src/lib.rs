@@ -24,6 +24,7 @@ mod registry;
 pub mod seed;
 mod state;
 mod text;
+mod trace;
 pub mod verdict;
 mod words;
 

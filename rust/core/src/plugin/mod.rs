@@ -14,6 +14,7 @@ use crate::grade::{self, Reply};
 use crate::puzzle::{Answers, Solution};
 use crate::reading::Candidate;
 use crate::reading::markers::Marker;
+use crate::trace;
 use crate::verdict::{Outcome, Verdict};
 use read::{Marked, Originals};
 
@@ -144,7 +145,7 @@ impl AnyPuzzle for PluginPuzzle {
         self.grading(reply.text, |grading| grade::reply(grading, reply))
     }
     fn grade_trace(&self, thinking: &str) -> Result<Vec<(f64, Verdict)>> {
-        self.grading(thinking, |grading| grade::trace(grading, thinking))
+        self.grading(thinking, |grading| trace::analyze(grading, thinking))
     }
     fn canonical_answer(&self, reply: &str) -> Option<String> {
         let grading = Grading::new(self, reply);

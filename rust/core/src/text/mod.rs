@@ -4,7 +4,7 @@ mod search;
 
 use std::ops::Range;
 
-pub use search::{marks, occurrences, positions};
+pub use search::{marks, positions};
 
 /// Blanks, quotes and the marks of emphasis, which may stand around any value.
 pub const PADDING: [char; 8] = [' ', '\t', '\n', '*', '`', '$', '"', '\''];
@@ -139,4 +139,15 @@ pub fn last_part(text: &str, is_mark: impl Fn(u8) -> bool) -> &str {
 #[inline]
 pub fn trim_end(text: &str, is_mark: impl Fn(u8) -> bool) -> &str {
     &text[..text.bytes().rposition(|byte| !is_mark(byte)).map_or(0, |at| at + 1)]
+}
+
+/// Where the lower-case ASCII `word`, of three bytes or more, starts in any case.
+#[inline]
+pub fn occurrences(text: &str, word: &'static str) -> impl Iterator<Item = usize> {
+    // Its end is looked for, which tells "moves" from the far commoner "move".
+    let lead = word.len() - 3;
+    let [a, b, c] = [0, 1, 2].map(|at| word.as_bytes()[lead + at] | 32);
+    let is_end = move |x: u8, y: u8, z: u8| (x | 32 == a) & (y | 32 == b) & (z | 32 == c);
+    positions(text, move |byte| byte | 32 == a, is_end)
+        .filter_map(move |at| at.checked_sub(lead).filter(|&at| has_at(text, at, word)))
 }

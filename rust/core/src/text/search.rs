@@ -7,8 +7,6 @@ use std::hint::black_box;
 
 use multiversion::multiversion;
 
-use super::has_at;
-
 /// How many offsets are tested at once.
 const BLOCK: usize = 32;
 /// How many bytes are passed over at once where none is of interest.
@@ -18,17 +16,6 @@ const STRETCH: usize = 256;
 #[inline]
 pub fn marks(text: &str, is_it: impl Fn(u8) -> bool + Copy) -> impl Iterator<Item = usize> {
     positions(text, is_it, move |byte, _, _| is_it(byte))
-}
-
-/// Where the lower-case ASCII `word`, of three bytes or more, starts in any case.
-#[inline]
-pub fn occurrences(text: &str, word: &'static str) -> impl Iterator<Item = usize> {
-    // Its end is looked for, which tells "moves" from the far commoner "move".
-    let lead = word.len() - 3;
-    let [a, b, c] = [0, 1, 2].map(|at| word.as_bytes()[lead + at] | 32);
-    let is_end = move |x: u8, y: u8, z: u8| (x | 32 == a) & (y | 32 == b) & (z | 32 == c);
-    positions(text, move |byte| byte | 32 == a, is_end)
-        .filter_map(move |at| at.checked_sub(lead).filter(|&at| has_at(text, at, word)))
 }
 
 /// Each offset whose next three bytes pass `is_it`. Zeros stand in for those past the end.
@@ -108,6 +95,7 @@ fn bits(flags: [u8; BLOCK]) -> u32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::text::occurrences;
 
     #[test]
     fn a_word_is_found_at_every_offset_of_a_long_list() {

@@ -6,7 +6,7 @@ use crate::moves::row::{self, Bracket, is_closer, is_opener};
 use crate::moves::rules::MovePuzzle;
 use crate::moves::wording::{is_omission, stands_for_more};
 use crate::reading::{Rank, Reading};
-use crate::text::{among, has_at, line_end, near, skip};
+use crate::text::{among, has_at, line_end, near, occurrences, positions, skip};
 
 /// A list or a run of moves, and what is wrong with it.
 pub struct Draft<M> {
@@ -72,13 +72,12 @@ pub fn first_element(text: &str, at: usize, past_comments: bool) -> usize {
 }
 
 fn comment_end(text: &str, at: usize) -> Option<usize> {
-    let until = |closer: &str| {
-        text[at + 2..].find(closer).map_or(text.len(), |it| at + 2 + it + closer.len())
-    };
+    let until = |found: Option<usize>, length| found.map_or(text.len(), |it| at + 2 + it + length);
+    let closers = |inside| positions(inside, among(b"*"), |a, b, _| (a == b'*') & (b == b'/'));
     match text.as_bytes()[at..] {
         [b'#' | b'%', ..] | [b'/', b'/', ..] => Some(line_end(text, at)),
-        [b'/', b'*', ..] => Some(until("*/")),
-        [b'<', b'!', b'-', b'-', ..] => Some(until("-->")),
+        [b'/', b'*', ..] => Some(until(closers(&text[at + 2..]).next(), 2)),
+        [b'<', b'!', b'-', b'-', ..] => Some(until(occurrences(&text[at + 2..], "-->").next(), 3)),
         _ => None,
     }
 }
