@@ -12,7 +12,7 @@ export PYO3_PYTHON := $(abspath $(BIN))/python
 # Tests start Python hundreds of times, and each start would compile all that it imports.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-rust test-integrations harnesses lint stubs dist bench fuzz
+.PHONY: demo test test-rust test-integrations test-installed harnesses lint stubs dist bench fuzz
 
 demo: .venv/.built
 	@rm -f demo.db demo.db-*
@@ -25,12 +25,17 @@ test: .venv/.test test-rust
 test-rust:
 	cargo test --locked -p unseen-core
 
+# Ray gives up if its agents take 15 s to start, so it waits until the other goals free the cores.
+test-integrations: test-installed $(filter lint test,$(MAKECMDGOALS))
+	$(BIN)/pytest tests/installed/test_ray.py
+
 # The tests of one file stay together, as those that compile share a target folder.
-test-integrations: .venv/.test dist harnesses
+test-installed: .venv/.test dist harnesses
 	for harness in $(HARNESSES); do \
 		$(UV) pip install --python .tools/$$harness --reinstall-package unseen dist/*.whl || exit; \
 	done
-	$(BIN)/pytest --numprocesses auto --dist loadfile --durations 10 --timeout 1800 tests/installed
+	$(BIN)/pytest --numprocesses auto --dist loadfile --durations 10 --timeout 1800 \
+		--ignore tests/installed/test_ray.py tests/installed
 
 harnesses: $(HARNESSES:%=.tools/%/.made)
 
