@@ -3,12 +3,15 @@
 import json
 import re
 import shlex
+from dataclasses import replace
 
 import pytest
 
 import unseen
 from tests.support.scripted_model import ScriptedModel, failure
 from tests.support.service import cli
+from unseen import _core
+from unseen._catalog import find_puzzle
 from unseen.runner.service import Service
 
 
@@ -97,6 +100,19 @@ def test_running_it_again_pays_only_for_what_is_missing(tmp_path):
         assert planned - 30 <= left < planned
         probe(at(moved))
         assert len(moved.calls) == left
+
+
+def test_a_probe_outlives_a_release_but_not_its_grader(monkeypatch):
+    with solving(lambda prompt: True) as model:
+        first, paid = probe(at(model)), len(model.calls)
+        monkeypatch.setattr(_core, "__version__", "99.0.0")
+        assert probe(at(model)) == first
+        assert len(model.calls) == paid
+        monkeypatch.setattr(
+            "unseen.runner.probing.find_puzzle",
+            lambda name: replace(find_puzzle(name), grader_version=99),
+        )
+        assert json.loads(run(f"probe {at(model)} --dry-run --json").stdout)["calls"] == paid
 
 
 def test_a_finished_probe_holds_for_its_address_alone():

@@ -9,10 +9,11 @@ from functools import reduce
 from itertools import groupby
 
 from unseen import _core
+from unseen._catalog import find_puzzle
 from unseen._types import UnseenError
 from unseen.client import AsyncEvaluation
 from unseen.probe import stored
-from unseen.probe.design import Arm, Question, design
+from unseen.probe.design import DRAWN_PUZZLE, Arm, Question, design
 from unseen.probe.findings import Finding, find
 from unseen.probe.stored import Membership
 from unseen.runner.driver import FAILURES_IN_A_ROW, Driver, Ending, Watcher
@@ -38,7 +39,13 @@ class ProbePlan:
         question = self.question
         leaked = [(_core.instance_json(item), prompt) for item, prompt in question.leaked]
         setups = [it.setup.stored_settings(None) for it in (self.model, self.baseline) if it]
-        asked = [_core.__version__, setups, question.levels, question.items, leaked, self.seed]
+        # A probe outlives an upgrade, unless that changes its items, prompts or verdicts.
+        used = [*question.levels, *([DRAWN_PUZZLE] if question.has_baseline else [])]
+        versions = [
+            (puzzle.generator_version, puzzle.prompt_version, puzzle.grader_version)
+            for puzzle in map(find_puzzle, used)
+        ]
+        asked = [versions, setups, question.levels, question.items, leaked, self.seed]
         return hashlib.sha256(json.dumps(asked, sort_keys=True).encode()).hexdigest()
 
 
