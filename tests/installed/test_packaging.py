@@ -6,7 +6,7 @@ from zipfile import ZipFile
 import pytest
 
 import unseen
-from tests.support.pages import ROOT, shell
+from tests.support.pages import ROOT, blocks, shell
 
 # The wheel is the optimised build. The others need only show that their sources are complete.
 QUICK_BUILD = {
@@ -64,7 +64,11 @@ def test_the_sdist_with_the_oldest_protobuf_and_grpc(install):
 
 
 def test_a_git_url_and_its_missing_extras(install):
-    run = install(f"'unseen @ git+{ROOT.as_uri().replace('://', '://localhost', 1)}'")
+    commands = blocks("install.md", "sh", {"/path/to/clone": ROOT.as_uri().removeprefix("file://")})
+    (command,) = (it.strip() for it in commands if "git+" in it)
+    run = install(command.removeprefix("pip install ").replace("[report]", ""))
+    # The page's own line adds the extra. A dry run shows that without a second build.
+    assert "matplotlib-" in run(f"{command} --dry-run").partition("Would install")[2]
     loaded = run("python -c 'import sys, unseen.integrations.rewards; print(*sys.modules)'")
     assert not {"grpc", "google.protobuf", "numpy", "sqlalchemy"} & set(loaded.split())
     needs = {
@@ -72,6 +76,6 @@ def test_a_git_url_and_its_missing_extras(install):
         "postgres": "serve --db postgresql:///unseen",
         "anthropic": "eval --model anthropic:m --base-url http://127.0.0.1:1 --puzzle hanoi:3",
     }
-    for extra, command in needs.items():
-        (line,) = run(f"! ANTHROPIC_API_KEY=none unseen {command} 2>&1").splitlines()
+    for extra, arguments in needs.items():
+        (line,) = run(f"! ANTHROPIC_API_KEY=none unseen {arguments} 2>&1").splitlines()
         assert f'pip install ".[{extra}]"' in line
