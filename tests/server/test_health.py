@@ -1,10 +1,14 @@
+import asyncio
+import threading
 import time
+from types import SimpleNamespace
 
 import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from tests.support.postgres import Cluster
 from tests.support.service import Service, hanoi, refused
+from unseen.server import health
 
 STATES = health_pb2.HealthCheckResponse
 
@@ -27,3 +31,23 @@ def test_health_turns_when_postgresql_freezes_and_turns_back():
                 hanoi(service.operator)
         wait_for(STATES.SERVING)
         assert hanoi(service.operator).slot_count == 4
+
+
+def test_a_stall_of_the_server_is_not_blamed_on_the_database(monkeypatch):
+    monkeypatch.setattr(health, "ANSWER_SECONDS", 1.0)
+    running = threading.Event()
+
+    def answers():
+        running.wait()
+        time.sleep(0.01)
+        return True
+
+    def stall():
+        time.sleep(1.1)
+        running.set()
+
+    async def first_check():
+        asyncio.get_running_loop().call_soon(stall)
+        return await anext(health.DatabaseWatch(SimpleNamespace(answers=answers)).checks())
+
+    assert asyncio.run(first_check())

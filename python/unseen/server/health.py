@@ -9,6 +9,7 @@ from unseen.store import Database
 
 PAUSE_SECONDS = 1.0
 ANSWER_SECONDS = 2.5
+_WAITS = 10
 
 
 class DatabaseWatch:
@@ -24,7 +25,10 @@ class DatabaseWatch:
             answer.set_running_or_notify_cancel()
             # A daemon, so that a check which never returns can't keep the process from ending.
             threading.Thread(target=self._ask, args=[answer], daemon=True).start()
-            await asyncio.wait([asyncio.wrap_future(answer)], timeout=ANSWER_SECONDS)
+            # Several short waits, so that a stall of this process uses up only one of them.
+            awaited = asyncio.wrap_future(answer)
+            for _ in range(_WAITS):
+                await asyncio.wait([awaited], timeout=ANSWER_SECONDS / _WAITS)
             self.is_frozen = not answer.done()
             yield not self.is_frozen and answer.result()
             await asyncio.sleep(PAUSE_SECONDS)
