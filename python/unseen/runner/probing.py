@@ -13,8 +13,9 @@ from unseen._catalog import find_puzzle
 from unseen._types import UnseenError
 from unseen.client import AsyncEvaluation
 from unseen.probe import stored
-from unseen.probe.design import DRAWN_PUZZLE, Arm, Question, design
+from unseen.probe.design import Arm, Question, design
 from unseen.probe.findings import Finding, find
+from unseen.probe.levels import DRAWN_PUZZLE
 from unseen.probe.stored import Membership
 from unseen.runner.driver import FAILURES_IN_A_ROW, Driver, Ending, Watcher
 from unseen.runner.forecast import Forecast
