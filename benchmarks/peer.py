@@ -1,6 +1,6 @@
 """Our speed beside reasoning-gym's: CPU time, called from Python, text in and prompts out.
 
-Each figure is the median of five runs. Every run gets new items and new replies, so nothing that
+Each figure is the best of nine runs. Every run gets new items and new replies, so nothing that
 either side remembers can help.
 """
 
@@ -15,21 +15,24 @@ from reasoning_gym import create_dataset
 
 import unseen
 
-RUNS = 5
+RUNS = 9
 HANOI = {"min_disks": 10, "max_disks": 10, "min_pegs": 3, "max_pegs": 3}
 
 Work = Callable[[int], tuple[Callable[[], object], int]]
 """Given a seed, prepares a job to time, and says how many units it does."""
 
 
-def rate(work: Work) -> float:
-    rates = []
-    for run in range(RUNS):
-        job, units = work(run * 1_000_000)
-        began = time.process_time()
-        job()
-        rates.append(units / (time.process_time() - began))
-    return statistics.median(rates)
+def rate(work: Work, run: int) -> float:
+    job, units = work(run * 1_000_000)
+    began = time.process_time()
+    job()
+    return units / (time.process_time() - began)
+
+
+def best_rates(ours: Work, theirs: Work) -> tuple[float, float]:
+    """A virtual machine has slow spells, so the sides take turns, and each counts its best run."""
+    pairs = [(rate(ours, run), rate(theirs, run)) for run in range(RUNS)]
+    return max(us for us, _ in pairs), max(them for _, them in pairs)
 
 
 def replies(puzzle: str, level: int, count: int, seed: int) -> tuple[list[Any], list[str], int]:
@@ -150,7 +153,7 @@ def main() -> None:
             800,
         ),
     ]:
-        us, them = rate(ours), rate(theirs)
+        us, them = best_rates(ours, theirs)
         print(f"| {name} | {us:,.0f} | {them:,.0f} | {us / them:,.0f} × | {target} × |", flush=True)
 
     print("\n| Work | Measured | Target |\n|---|---|---|")

@@ -209,7 +209,8 @@ fn commented_row<P: MovePuzzle>(puzzle: &P, text: &str, at: usize) -> Option<(P:
             row::split(&inside, &mut fields);
             return Some((puzzle.read_move(&fields).filter(|_| !fields.is_empty())?, at + end + 1));
         }
-        let comment = comment_end(row, end).filter(|&it| !is_omission(&row[end..it]))?;
+        let comment =
+            comment_end(row, end).filter(|&it| it < row.len() && !is_omission(&row[end..it]))?;
         inside.push_str(&row[std::mem::replace(&mut from, comment)..end]);
     }
 }
