@@ -143,7 +143,10 @@ impl Verdict {
     }
 
     /// Adds the answer's length in steps, and the optimum where it is proved.
-    pub fn with_length(self, length: usize, optimal: Option<u32>) -> Self {
+    pub fn with_length(mut self, length: usize, optimal: Option<u32>) -> Self {
+        if self.metrics.is_empty() {
+            self.metrics = Vec::with_capacity(3);
+        }
         let verdict = self.with("length", Metric::Count(length as u64));
         match optimal {
             Some(optimal) => verdict.with("optimal_length", Metric::Count(optimal.into())),

@@ -102,8 +102,8 @@ impl<P: MovePuzzle> Answers for P {
 
     fn check(&self, moves: &Self::Answer) -> Verdict {
         let mut board = self.first_board();
-        let broken = (1..).zip(moves).find_map(|(number, step)| {
-            self.play(&mut board, step).err().map(|violation| (number, violation))
+        let broken = moves.iter().enumerate().find_map(|(at, step)| {
+            self.play(&mut board, step).err().map(|violation| (at as u32 + 1, violation))
         });
         let count = moves.len() as u32;
         let verdict = match broken {

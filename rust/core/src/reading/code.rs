@@ -1,6 +1,6 @@
 //! Recognises code in a reply. None is ever run.
 
-use crate::text::{line_after, occurrences};
+use crate::text::{line_after, lines, occurrences};
 use crate::words::Words;
 
 /// Whether a code block is open at `at`.
@@ -17,7 +17,7 @@ pub fn has_program(text: &str) -> bool {
         "def |class |for |for(|while |while(|function |func |fn |void |int main|public |static |\
          print(|println|printf(|console.log(|return |const |let |var ",
     );
-    text.lines().map(str::trim).any(|line| {
+    lines(text).map(str::trim).any(|line| {
         let is_import = line.starts_with("import ") && line.split(' ').count() < 5
             || line.starts_with("from ") && line.split(' ').nth(2) == Some("import");
         let is_statement = line.starts_with(char::is_lowercase)

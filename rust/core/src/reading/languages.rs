@@ -1,6 +1,7 @@
 //! Rewrites the labels of other languages as "Answer", so that every reader knows just that one.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
 use crate::text::{among, near, positions, trim_end};
 use crate::words::Words;
@@ -37,6 +38,9 @@ pub fn translate(text: &str) -> Cow<'_, str> {
     for end in
         positions(text, |byte| (byte >= b'a') | among(b":*")(byte), ends_label).map(|last| last + 1)
     {
+        if ends_unlike_a_label(&text.as_bytes()[..end]) {
+            continue;
+        }
         let before = near(text, end.saturating_sub(80).max(done)..end);
         let Some(start) = label(before, text.as_bytes().get(end) == Some(&b':')) else { continue };
         out.extend([&text[done..end - before.len() + start.0], "Answer"]);
@@ -50,6 +54,26 @@ pub fn translate(text: &str) -> Cow<'_, str> {
         }
     }
     if out.is_empty() { text.into() } else { (out + &text[done..]).into() }
+}
+
+/// Whether its last two letters rule out every label, as they do before most colons.
+fn ends_unlike_a_label(text: &[u8]) -> bool {
+    static ENDS_A_LABEL: LazyLock<[u32; 26]> = LazyLock::new(|| {
+        let mut pairs = [0; 26];
+        let entries = [&PLAIN, &OTHERS, &FINAL].into_iter().flat_map(Words::entries);
+        for (first, second) in entries.filter_map(|entry| last_letters(entry.as_bytes())) {
+            pairs[first] |= 1 << second;
+        }
+        pairs
+    });
+    last_letters(text).is_some_and(|(first, second)| ENDS_A_LABEL[first] >> second & 1 == 0)
+}
+
+/// The places in the alphabet of the last two bytes, if they are ASCII letters.
+fn last_letters(text: &[u8]) -> Option<(usize, usize)> {
+    let [first, second] =
+        text.last_chunk()?.map(|byte| usize::from((byte | 32).wrapping_sub(b'a')));
+    (first < 26 && second < 26).then_some((first, second))
 }
 
 /// The start and the end of the label that `text` ends with. Without a colon it must be a heading.

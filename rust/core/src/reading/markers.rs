@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::markup::{BOX, END_OF_BOX};
 use crate::text::{
     among, has_at, is_among, line_before, occurrences, positions, skip, words_before,
@@ -26,8 +28,11 @@ pub struct Marker {
     pub closed: bool,
 }
 
+/// Few replies have more than two.
+pub type Found = SmallVec<[Marker; 2]>;
+
 /// Every marker in order. Of nested ones, the outer one's content stops where the inner starts.
-pub fn find(text: &str) -> Vec<Marker> {
+pub fn find(text: &str) -> Found {
     let may_start =
         |a: u8, b: u8, c: u8| (a == BOX) | (a | 32 == b'a') & (b | 32 == b'n') & (c | 32 == b's');
     let marker = |at: usize| {
@@ -38,10 +43,9 @@ pub fn find(text: &str) -> Vec<Marker> {
         };
         Some(Marker { kind, start, content: from..from, closed: false })
     };
-    let mut markers: Vec<_> =
-        positions(text, |byte| (byte == BOX) | (byte | 32 == b'n'), may_start)
-            .filter_map(marker)
-            .collect();
+    let mut markers: Found = positions(text, |byte| (byte == BOX) | (byte | 32 == b'n'), may_start)
+        .filter_map(marker)
+        .collect();
     let mut limit = text.len();
     for marker in markers.iter_mut().rev() {
         let region = &text[marker.content.start..limit.max(marker.content.start)];
@@ -57,7 +61,7 @@ pub fn find(text: &str) -> Vec<Marker> {
 }
 
 /// The markers of the text that starts at the line at `from`.
-pub fn counted_from(markers: &[Marker], from: usize) -> Vec<Marker> {
+pub fn counted_from(markers: &[Marker], from: usize) -> Found {
     let later = markers[markers.partition_point(|it| it.start < from)..].iter();
     let moved = |it: &Marker| {
         let content = it.content.start - from..it.content.end - from;

@@ -117,7 +117,7 @@ impl<'a> Stripper<'a> {
 
     /// Passes over a short stretch that `open` starts and `close` ends, and gives what it holds.
     fn enclosed(&mut self, open: &str, close: u8) -> Option<&'a str> {
-        let rest = self.rest().strip_prefix(open)?;
+        let rest = has_at(self.text, self.at, open).then(|| &self.rest()[open.len()..])?;
         let length = rest.bytes().take(120).position(|it| it == close || b"\n<\\".contains(&it))?;
         (rest.as_bytes()[length] == close).then(|| self.at += open.len() + length + 1)?;
         Some(&rest[..length])

@@ -149,7 +149,7 @@ pub fn split<'a>(reply: &'a str, starts_in_thinking: bool, markers: Option<&Mark
     let (mut from, opened) = opening(reply, &mut split.thinking);
     let mut inside = opened.or((starts_in_thinking && from == 0).then_some(ANY));
     let (mut tokens, mut first_final) = (markers.find(reply, from).peekable(), None);
-    if from == 0 && inside.is_none() && tokens.peek().is_none() && !reply.trim().is_empty() {
+    if from == 0 && inside.is_none() && tokens.peek().is_none() && !reply.trim_start().is_empty() {
         return Split { visible: reply.into(), ..split };
     }
     loop {

@@ -97,6 +97,14 @@ pub fn line_end(text: &str, at: usize) -> usize {
     memchr::memchr(b'\n', &text.as_bytes()[at..]).map_or(text.len(), |length| at + length)
 }
 
+/// The lines of folded text, which has no other break than `\n`.
+#[inline]
+pub fn lines(text: &str) -> impl Iterator<Item = &str> {
+    let mut start = 0;
+    let ends = marks(text, among(b"\n")).chain([text.len()]);
+    ends.map(move |end| &text[std::mem::replace(&mut start, end + 1)..end])
+}
+
 /// Tests a byte against some ASCII marks. The functions below take such a test, because `str`'s own
 /// searches cost more to start than a short line costs to read.
 #[inline]

@@ -57,7 +57,7 @@ where
         }
         blocks += 1;
         // Asking at every block would slow prose down.
-        if blocks % 8 == 0 {
+        if blocks % 8 == 3 {
             while let Some(stretch) = rest.first_chunk::<STRETCH>()
                 && stretch.iter().fold(0, |any, &byte| any | u8::from(is_needed(byte))) == 0
             {

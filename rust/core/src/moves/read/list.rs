@@ -8,6 +8,8 @@ use crate::moves::wording::{is_omission, stands_for_more};
 use crate::reading::{Rank, Reading};
 use crate::text::{among, has_at, line_end, near, occurrences, positions, skip};
 
+const ROW_BYTES: usize = "[1, 0, 2], ".len();
+
 /// A list or a run of moves, and what is wrong with it.
 pub struct Draft<M> {
     pub start: usize,
@@ -94,6 +96,10 @@ pub fn read<P: MovePuzzle>(
     let (lead, bytes) = (context::lead(text, start, enclosed), text.as_bytes());
     let (mut list, mut fields, mut at, mut depth) =
         (Draft::new(start, lead), Vec::new(), start + 1, 1);
+    // A reply is read from its last marker, so a list that opens the text is usually all of it.
+    if lead == Lead::Marker && start < 16 {
+        list.moves.reserve((text.len() / ROW_BYTES).min(1 << 16));
+    }
     let (mut has_value, mut has_empty_row, mut empty_moves) = (false, false, 0);
     // How many moves came before a comment, on a line of its own, that may stand for the rest.
     let mut hinted = None;
@@ -179,12 +185,12 @@ fn digit_rows<P: MovePuzzle>(puzzle: &P, text: &str, at: usize, moves: &mut Vec<
     let mut rest = &text.as_bytes()[at..];
     loop {
         // Rows that are spaced as the prompt's are can be taken at a fixed stride.
-        let (rows, count) = (rest.as_chunks::<11>().0.iter(), moves.len());
+        let (rows, count) = (rest.as_chunks::<ROW_BYTES>().0.iter(), moves.len());
         moves.extend(rows.map_while(|row| {
             let (fields, _) = row::three_digits(row).filter(|(_, rest)| *rest == b", ")?;
             puzzle.read_move(&fields)
         }));
-        rest = &rest[11 * (moves.len() - count)..];
+        rest = &rest[ROW_BYTES * (moves.len() - count)..];
         while let [b',' | b' ' | b'\n', after @ ..] = rest {
             rest = after;
         }

@@ -10,7 +10,9 @@ use super::table::{self, Header};
 use crate::moves::row::{self, Bracket, Field, is_opener};
 use crate::moves::rules::MovePuzzle;
 use crate::moves::wording;
-use crate::text::{among, cut, has_at, is_in_word, last_part, line_end, offset, parts, skip};
+use crate::text::{
+    among, cut, has_at, is_in_word, last_part, line_end, marks, offset, parts, skip,
+};
 use crate::words::words;
 
 /// A longer line is prose, unless semicolons part its rows.
@@ -80,7 +82,7 @@ impl<P: MovePuzzle> Scanner<'_, P> {
         }
         let mut at = from;
         // Every move has a digit or a bracket. In prose with neither, only the first word can count.
-        if !line.bytes().any(|it| matches!(it, b'0'..=b'9' | b'[' | b'(' | b'{' | b']')) {
+        if marks(line, |it| it.is_ascii_digit() | among(b"[({]")(it)).next().is_none() {
             self.word(from);
             at = end;
         }
@@ -141,7 +143,7 @@ impl<P: MovePuzzle> Scanner<'_, P> {
         // No row has as many letters as a sentence of prose.
         if !P::HAS_SENTENCES
             && line.len() > 50
-            && line.bytes().filter(u8::is_ascii_lowercase).nth(50).is_some()
+            && line.bytes().map(|it| u32::from(it.is_ascii_lowercase())).sum::<u32>() > 50
             && memchr::memchr2(b'|', b';', line.as_bytes()).is_none()
         {
             return false;

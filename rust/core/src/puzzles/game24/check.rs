@@ -1,6 +1,6 @@
 //! Checks an answer against the rules.
 
-use std::fmt::Write;
+use std::borrow::Cow;
 use std::num::NonZero;
 
 use super::expression::Expression;
@@ -13,6 +13,11 @@ use crate::puzzle::{Answers, Solution, Stepwise};
 use crate::reading::markers::{self, Marker};
 use crate::reading::{Candidate, impossible};
 use crate::verdict::{Metric, Outcome, Verdict};
+
+/// With room for the step that lost the target, which most failures go on to name.
+fn new_message() -> String {
+    String::with_capacity(112)
+}
 
 impl Game24 {
     /// Every solution has the same length. It is withheld where it would tell that there is one.
@@ -35,21 +40,22 @@ impl Game24 {
         let value = expression.fold(take, Ratio::negated, |left, op, right| {
             op.apply(left, right).inspect(|_| done += 1)
         });
+        let uses = |number: u32, how| {
+            new_message() + "the expression uses " + itoa::Buffer::new().format(number) + how
+        };
         let (reason, message) = match (value, stranger) {
             (Some(value), _) if used + 1 == 1 << self.numbers.len() => return Ok(value),
             (Some(_), _) => {
                 let unused = self.numbers.iter().zip(0..).filter(|(_, bit)| used >> bit & 1 == 0);
                 let unused = listed(unused.map(|(number, _)| number));
-                ("number_unused", format!("the expression leaves out {unused}"))
+                ("number_unused", new_message() + "the expression leaves out " + &unused)
             }
-            (None, Some(number)) if self.numbers.contains(&number) => (
-                "number_reused",
-                format!("the expression uses {number} more often than it is listed"),
-            ),
-            (None, Some(number)) => (
-                "number_not_dealt",
-                format!("the expression uses {number}, which is not one of the numbers"),
-            ),
+            (None, Some(number)) if self.numbers.contains(&number) => {
+                ("number_reused", uses(number, " more often than it is listed"))
+            }
+            (None, Some(number)) => {
+                ("number_not_dealt", uses(number, ", which is not one of the numbers"))
+            }
             (None, None) => ("division_by_zero", "the expression divides by zero".to_owned()),
         };
         Err(Verdict::illegal(done + 1, reason, message))
@@ -73,7 +79,9 @@ impl Game24 {
         let verdict = match self.evaluate(expression) {
             Err(illegal) => return illegal.with_length(length, self.steps_needed()),
             Ok(value) if value != target.into() => {
-                wrong("wrong_value", format!("the expression equals {value}, not {target}"))
+                let mut message = new_message() + "the expression equals ";
+                value.write(&mut message);
+                wrong("wrong_value", message + ", not " + itoa::Buffer::new().format(target))
             }
             Ok(_) if denied => {
                 wrong("answer_denied", format!("the reply denies that its answer equals {target}"))
@@ -149,10 +157,14 @@ impl Answers for Game24 {
 
     fn diagnose(&self, text: &str, verdict: &mut Verdict) {
         if let Some((number, step)) = self.fatal_step(text) {
-            let (mut message, target) = (String::with_capacity(160), self.target);
-            message.push_str(&verdict.message);
-            write!(message, "; after step {number}, {step}, {target} was out of reach")
-                .expect("a String takes any text");
+            let mut message = match std::mem::take(&mut verdict.message) {
+                Cow::Owned(message) => message,
+                Cow::Borrowed(message) => new_message() + message,
+            };
+            let mut digits = itoa::Buffer::new();
+            message = message + "; after step " + digits.format(number) + ", ";
+            step.write(&mut message);
+            message = message + ", " + digits.format(self.target) + " was out of reach";
             verdict.message = message.into();
             verdict.metrics.push(("out_of_reach_step", Metric::Count(number)));
         }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use smallvec::SmallVec;
+
 use super::ratio::Op;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -44,7 +46,7 @@ impl Expression {
         negate: impl Fn(T) -> T,
         mut join: impl FnMut(T, Op, T) -> Option<T>,
     ) -> Option<T> {
-        let mut stack = Vec::with_capacity(8);
+        let mut stack = SmallVec::<[T; 8]>::new();
         for &node in &self.0 {
             let value = match node {
                 Node::Number(value) => number(value)?,

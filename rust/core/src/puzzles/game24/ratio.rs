@@ -45,12 +45,12 @@ impl Op {
     /// None for a division by zero.
     #[inline]
     pub fn apply(self, left: Ratio, right: Ratio) -> Option<Ratio> {
-        let [sum, _, difference, product, _, quotient] = left.joins(right);
+        // With a call in each arm, the compiler works out only the products that this one needs.
         match self {
-            Self::Add => sum,
-            Self::Subtract => difference,
-            Self::Multiply => product,
-            Self::Divide => quotient,
+            Self::Add => left.joins(right)[0],
+            Self::Subtract => left.joins(right)[2],
+            Self::Multiply => left.joins(right)[3],
+            Self::Divide => left.joins(right)[5],
         }
     }
 }
@@ -143,6 +143,18 @@ impl Ratio {
         numerator as f64 / denominator as f64
     }
 
+    /// Nearly every failure's message has some, and `write!` takes several times as long.
+    pub fn write(self, out: &mut String) {
+        let ((numerator, denominator), mut digits) = (self.terms(), itoa::Buffer::new());
+        out.push_str(match u32::try_from(numerator) {
+            Ok(small) => digits.format(small),
+            Err(_) => digits.format(numerator),
+        });
+        if denominator != 1 {
+            out.extend(["/", digits.format(denominator)]);
+        }
+    }
+
     /// The numerator and the denominator, modulo 2^64.
     #[inline]
     pub fn low_bits(self) -> (u64, u64) {
@@ -192,11 +204,9 @@ impl Hash for Ratio {
 
 impl fmt::Display for Ratio {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.terms() {
-            (whole, 1) if self.is_tiny() => (whole as u32).fmt(f),
-            (whole, 1) => whole.fmt(f),
-            (numerator, denominator) => write!(f, "{numerator}/{denominator}"),
-        }
+        let mut text = String::new();
+        self.write(&mut text);
+        f.write_str(&text)
     }
 }
 

@@ -7,6 +7,7 @@
 
 use std::cell::{Cell, OnceCell};
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use super::form::Form;
 use super::instance::Step;
@@ -231,11 +232,16 @@ pub fn reaches(numbers: &[Ratio], goal: Ratio) -> bool {
                 [0, 3, 1, 2],
                 [1, 2, 0, 3],
             ];
-            pairings.into_iter().any(|[a, b, c, d]| {
-                let mut values =
-                    joined(numbers[a], numbers[b]).filter(|it| signed || !it.is_negative());
-                values.any(|value| three_reach(value, numbers[c], numbers[d], goal))
-            })
+            let starts_with = |joins: Range<usize>| {
+                pairings.iter().any(|&[a, b, c, d]| {
+                    let values = &numbers[a].joins(numbers[b])[joins.clone()];
+                    let mut values =
+                        values.iter().flatten().filter(|it| signed || !it.is_negative());
+                    values.any(|&value| three_reach(value, numbers[c], numbers[d], goal))
+                })
+            };
+            // The last two joins are divisions, and few hands have to start with one.
+            starts_with(0..4) || starts_with(4..JOINS.len())
         }
         _ => Solver::new(numbers).reaches(goal),
     }

@@ -1,7 +1,8 @@
 //! Playing step by step: each step joins two of the numbers that are left.
 
 use std::cmp::Ordering;
-use std::fmt::{self, Write};
+
+use smallvec::SmallVec;
 
 use super::expression::{Node, Written};
 use super::instance::{Answer, Game24, Step, listed};
@@ -11,8 +12,32 @@ use super::solve::{Solver, ordered, reaches};
 use crate::error::Result;
 use crate::picture::{Shape, Tone};
 use crate::puzzle::Stepwise;
-use crate::text::{among, parts};
+use crate::text::{among, line_end, lines, parts};
 use crate::verdict::{Metric, Metrics, Violation};
+
+/// Why a step is illegal. It is put into words only if they will be read.
+enum Slip {
+    NotLeft(Ratio),
+    ByZero,
+    Misstated { value: Ratio, stated: Ratio },
+}
+
+impl Slip {
+    fn violation(self, left: &[Ratio]) -> Violation {
+        match self {
+            Self::NotLeft(operand) => {
+                let twice = if left.contains(&operand) { " twice" } else { "" };
+                let predicate =
+                    format!("uses {operand}{twice}, but the numbers left are {}", listed(left));
+                Violation::new("number_not_left", predicate)
+            }
+            Self::ByZero => Violation::new("division_by_zero", "divides by zero"),
+            Self::Misstated { value, stated } => {
+                Violation::new("wrong_result", format!("gives {value}, not {stated}"))
+            }
+        }
+    }
+}
 
 impl Step {
     pub fn worked(left: Ratio, op: Op, right: Ratio) -> Self {
@@ -26,18 +51,38 @@ impl Step {
         weight(left).checked_mul(weight(right))?;
         self.op.apply(Ratio::new(left.0, left.1)?, Ratio::new(right.0, right.1)?)
     }
-}
 
-impl fmt::Display for Step {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let operand = |value: Ratio, f: &mut fmt::Formatter<'_>| {
-            let is_plain = value.is_whole() && !value.is_negative();
-            if is_plain { value.fmt(f) } else { write!(f, "({value})") }
+    /// Where its operands are among the numbers that are left, and its true result.
+    fn on(&self, left: &[Ratio]) -> std::result::Result<([usize; 2], Ratio), Slip> {
+        let find = |operand: Ratio, taken: Option<usize>| {
+            let is_free = |&index: &usize| left[index] == operand && Some(index) != taken;
+            (0..left.len()).find(is_free).ok_or(Slip::NotLeft(operand))
         };
-        operand(self.left, f)?;
-        [' ', self.op.symbol(), ' '].into_iter().try_for_each(|mark| f.write_char(mark))?;
-        operand(self.right, f)?;
-        self.result.or_else(|| self.value()).map_or(Ok(()), |result| write!(f, " = {result}"))
+        let first = find(self.left, None)?;
+        let second = find(self.right, Some(first))?;
+        let value = self.op.apply(left[first], left[second]).ok_or(Slip::ByZero)?;
+        match self.result.filter(|&stated| stated != value) {
+            Some(stated) => Err(Slip::Misstated { value, stated }),
+            None => Ok(([first, second], value)),
+        }
+    }
+
+    pub fn write(&self, out: &mut String) {
+        let operand = |value: Ratio, out: &mut String| {
+            if value.is_whole() && !value.is_negative() {
+                return value.write(out);
+            }
+            out.push('(');
+            value.write(out);
+            out.push(')');
+        };
+        operand(self.left, out);
+        [' ', self.op.symbol(), ' '].into_iter().for_each(|mark| out.push(mark));
+        operand(self.right, out);
+        if let Some(result) = self.result.or_else(|| self.value()) {
+            out.push_str(" = ");
+            result.write(out);
+        }
     }
 }
 
@@ -46,16 +91,20 @@ impl Game24 {
     /// number. None if an illegal step comes before it, or the target was never in reach.
     pub(super) fn fatal_step(&self, text: &str) -> Option<(u64, Step)> {
         // One equation on one line is an answer, not working.
-        if !text.trim_end().bytes().any(among(b"\n")) && text.matches('=').nth(1).is_none() {
+        let has_one_line = line_end(text, 0) >= text.trim_end().len();
+        if has_one_line && parts(text, among(b"=")).nth(2).is_none() {
             return None;
         }
         // A line at a time, as the first step or two nearly always settle it.
-        let lines =
-            parts(text, among(b"\n")).filter(|line| line.bytes().any(|byte| byte.is_ascii_digit()));
-        let (mut left, mut number) = (self.start(), 0);
+        let lines = lines(text).filter(|line| line.bytes().any(|byte| byte.is_ascii_digit()));
+        let (mut left, mut number) = (self.values(), 0);
         for line in lines {
-            for (step, _) in &self.read_steps(line) {
-                self.apply(&mut left, step).ok()?;
+            let mut steps = SmallVec::<[Step; 1]>::new();
+            read::steps(line, |step, _| steps.push(step));
+            for step in &steps {
+                let (operands, value) = step.on(&left).ok()?;
+                left.swap_remove(operands[0].max(operands[1]));
+                left[operands[0].min(operands[1])] = value;
                 number += 1;
                 if !reaches(&left, self.target.into()) {
                     return (number > 1 || self.has_solution()).then_some((number, *step));
@@ -106,26 +155,13 @@ impl Stepwise for Game24 {
     }
 
     fn write_step(&self, step: &Step) -> String {
-        step.to_string()
+        let mut text = String::new();
+        step.write(&mut text);
+        text
     }
 
     fn apply(&self, state: &mut Vec<Ratio>, step: &Step) -> std::result::Result<(), Violation> {
-        let find = |operand: Ratio, taken: Option<usize>| {
-            let is_free = |&index: &usize| state[index] == operand && Some(index) != taken;
-            (0..state.len()).find(is_free).ok_or_else(|| {
-                let twice = if state.contains(&operand) { " twice" } else { "" };
-                let predicate =
-                    format!("uses {operand}{twice}, but the numbers left are {}", listed(&*state));
-                Violation::new("number_not_left", predicate)
-            })
-        };
-        let left = find(step.left, None)?;
-        let right = find(step.right, Some(left))?;
-        let value = step.op.apply(state[left], state[right]);
-        let value = value.ok_or_else(|| Violation::new("division_by_zero", "divides by zero"))?;
-        if let Some(stated) = step.result.filter(|&stated| stated != value) {
-            return Err(Violation::new("wrong_result", format!("gives {value}, not {stated}")));
-        }
+        let ([left, right], value) = step.on(state).map_err(|slip| slip.violation(state))?;
         state.remove(left.max(right));
         state.remove(left.min(right));
         state.insert(state.partition_point(|other| order(other, &value).is_le()), value);

@@ -16,6 +16,15 @@ pub struct Board(u64);
 impl Board {
     /// The bit of disk 1 on each peg.
     const TOPS: [u64; 3] = [1, 1 << MAX_DISKS, 1 << (2 * MAX_DISKS)];
+    /// The bit of each disk on peg 0. Multiplying by one of these is quicker than shifting.
+    const DISKS: [u64; MAX_DISKS as usize] = {
+        let (mut bits, mut disk) = ([0; MAX_DISKS as usize], 0);
+        while disk < bits.len() {
+            bits[disk] = 1 << disk;
+            disk += 1;
+        }
+        bits
+    };
 
     fn pegs(self) -> Pegs {
         Self::TOPS.map(|top| (self.0 / top % (1 << MAX_DISKS)) as u32)
@@ -85,13 +94,13 @@ impl MovePuzzle for Hanoi {
     #[inline]
     fn play(&self, board: &mut Board, step: &Move) -> std::result::Result<(), Violation> {
         if let [Some(from), Some(to)] = [step.from, step.to].map(|it| Board::TOPS.get(it as usize))
-            && (1..=MAX_DISKS as i32).contains(&step.disk)
+            && let Some(disk) = Board::DISKS.get((step.disk as usize).wrapping_sub(1))
         {
             // Of the disks up to this one, both pegs must hold this one alone, where it is to leave.
-            let (tops, shift) = (from ^ to, step.disk - 1);
-            let no_larger = (tops << shift << 1) - tops;
-            if board.0 & no_larger == from << shift {
-                board.0 ^= tops << shift;
+            let tops = from ^ to;
+            let no_larger = 2 * tops * disk - tops;
+            if board.0 & no_larger == from * disk {
+                board.0 ^= tops * disk;
                 return Ok(());
             }
         }

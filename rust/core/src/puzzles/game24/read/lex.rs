@@ -58,8 +58,11 @@ impl<'a, F: Sink> Lexer<'a, F> {
         skip(self.text, at, |byte| byte == b' ' || byte == b'\t')
     }
 
-    pub fn past_digits(&self, at: usize) -> usize {
-        skip(self.text, at, |byte| byte.is_ascii_digit())
+    pub fn past_digits(&self, mut at: usize) -> usize {
+        while self.byte(at).is_ascii_digit() {
+            at += 1;
+        }
+        at
     }
 
     pub fn after_operand(&self) -> bool {
@@ -107,6 +110,16 @@ impl<'a, F: Sink> Lexer<'a, F> {
     fn advance(&mut self, byte: u8) {
         let (before, next) = (|| self.previous(), || self.byte(self.at + 1));
         let (kind, length) = match byte {
+            // The commonest kinds each get their own copy of `emit`, which then has no branches.
+            b'0'..=b'9' => return self.number(),
+            b'+' => return self.emit(Kind::Op(Op::Add), 1),
+            b'(' => return self.emit(Kind::Open(Bracket::Round), 1),
+            b')' => return self.emit(Kind::Close(Bracket::Round), 1),
+            b'=' if next() == b' ' => return self.emit(Kind::Equals, 1),
+            b'*' | b'-' if self.is_spaced_operator() => {
+                return self
+                    .emit(Kind::Op(if byte == b'*' { Op::Multiply } else { Op::Subtract }), 1);
+            }
             b'&' | b'@' if self.has_terms(1) => (Kind::Foreign, 1),
             b'\t' | b'$' | b'"' | b'\'' | b'_' | b'~' | b'&' => return self.at += 1,
             b'\n' => return self.line_break(),
@@ -114,17 +127,13 @@ impl<'a, F: Sink> Lexer<'a, F> {
             b'*' => return self.asterisks(),
             b'-' | b'=' if next() == b'>' => (Kind::Pause, 2),
             b'-' => return self.dashes(),
-            b'0'..=b'9' => self.number(),
             b'a'..=b'z' | b'A'..=b'Z' => self.word(),
             b'\\' => (Kind::Foreign, self.word_at(self.at + 1).1 - self.at),
-            b'+' => (Kind::Op(Op::Add), 1),
             b'/' if next() == b'/' && self.has_terms(2) => (Kind::Foreign, 2),
             b'/' if next() == b'/' || next() == b'*' && self.prose_at(self.at + 2) => {
                 (Kind::Stop, 2)
             }
             b'/' => (Kind::Op(Op::Divide), 1),
-            b'(' => (Kind::Open(Bracket::Round), 1),
-            b')' => (Kind::Close(Bracket::Round), 1),
             b'[' => self.citation().unwrap_or((Kind::Open(Bracket::Square), 1)),
             b']' => (Kind::Close(Bracket::Square), 1),
             // Two boxes side by side are two answers, not a product.
@@ -155,7 +164,13 @@ impl<'a, F: Sink> Lexer<'a, F> {
     }
 
     #[inline(always)]
-    fn number(&self) -> (Kind, usize) {
+    fn is_spaced_operator(&self) -> bool {
+        let around = self.text.as_bytes().get(self.at.wrapping_sub(1)..self.at + 3);
+        matches!(around, Some([b' ', _, b' ', b'0'..=b'9' | b'('])) && self.after_operand()
+    }
+
+    #[inline(always)]
+    fn number(&mut self) {
         let (mut end, mut kind) = (self.past_digits(self.at + 1), Kind::Number);
         while matches!(self.byte(end), b'.' | b',') && self.byte(end + 1).is_ascii_digit() {
             let next = self.past_digits(end + 1);
@@ -165,7 +180,10 @@ impl<'a, F: Sink> Lexer<'a, F> {
             }
             end = next;
         }
-        (kind, end - self.at)
+        match kind {
+            Kind::Number => self.emit(Kind::Number, end - self.at),
+            _ => self.emit(kind, end - self.at),
+        }
     }
 
     fn dot(&self) -> (Kind, usize) {

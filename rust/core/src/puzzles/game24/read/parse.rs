@@ -1,5 +1,7 @@
 //! Reads a run of tokens as an expression.
 
+use smallvec::SmallVec;
+
 use super::super::expression::{Expression, Node};
 use super::super::instance::{Answer, Fault};
 use super::super::ratio::Op;
@@ -23,14 +25,16 @@ pub struct Side<'a> {
 impl<'a> Side<'a> {
     /// The first side, as a stated result is ignored. But where the result leads, as in
     /// `24 = 6 * 4 = …`, the side with the most numbers. None where no side is a calculation.
-    #[inline]
+    #[inline(always)]
     pub fn of(run: &'a [Token]) -> Option<Self> {
         let (mut best, mut start, mut most) = (None, 0, 1);
         // A calculation has two numbers and something else.
         while start + 2 < run.len() {
-            let tokens = first_side(&run[start..]);
-            let numbers = tokens.iter().filter(|token| token.kind.is_number()).count();
-            let end = start + tokens.len();
+            let side = run[start..].iter().take_while(|token| !token.kind.is_relation());
+            let (end, numbers) = side.fold((start, 0), |(end, numbers), token| {
+                (end + 1, numbers + usize::from(token.kind.is_number()))
+            });
+            let tokens = &run[start..end];
             if numbers > most && numbers < tokens.len() {
                 let (relation, result) = match (run.get(end), run[..start].split_last()) {
                     (Some(after), _) => (Some(after.kind), first_side(&run[end + 1..])),
@@ -109,7 +113,7 @@ const SIGN: u8 = 4;
 /// Dijkstra's shunting yard, which needs no recursion however deep the brackets go.
 struct Yard {
     output: Vec<Node>,
-    pending: Vec<Pending>,
+    pending: SmallVec<[Pending; 16]>,
 }
 
 impl Yard {
@@ -134,7 +138,7 @@ impl Yard {
 }
 
 fn parse(text: &str, tokens: &[Token]) -> Result<Expression, Flaw> {
-    let mut yard = Yard { output: Vec::with_capacity(16), pending: Vec::with_capacity(16) };
+    let mut yard = Yard { output: Vec::with_capacity(16), pending: SmallVec::new() };
     let (mut last, mut numbers) = (Kind::Pause, 0);
     for token in tokens {
         match (token.kind, last.ends_operand()) {

@@ -1,5 +1,7 @@
 //! Groups tokens into runs: the longest stretches of mathematics, with no prose in them.
 
+use smallvec::SmallVec;
+
 use super::lex::{self, Sink};
 use super::token::{Bracket, Kind, Token};
 
@@ -15,8 +17,8 @@ pub struct Run<'a> {
 }
 
 pub fn scan(text: &str, sink: impl FnMut(Run)) {
-    let (held, open) = (Vec::with_capacity(32), Vec::with_capacity(4));
-    let (asides, last_break, place) = Default::default();
+    let held = Vec::with_capacity(32);
+    let (open, asides, last_break, place) = Default::default();
     lex::scan(text, Grouper { held, open, asides, last_break, place, sink });
 }
 
@@ -25,9 +27,9 @@ pub fn scan(text: &str, sink: impl FnMut(Run)) {
 struct Grouper<F> {
     held: Vec<Token>,
     /// Indices into `held`, like the two below.
-    open: Vec<usize>,
+    open: SmallVec<[usize; 4]>,
     /// Pairs of brackets with prose, an equation or a list of numbers inside.
-    asides: Vec<(usize, usize)>,
+    asides: SmallVec<[(usize, usize); 2]>,
     last_break: Option<usize>,
     place: Place,
     sink: F,
@@ -99,7 +101,8 @@ impl<F: FnMut(Run)> Grouper<F> {
 
     /// Takes the innermost open bracket off the stack, if it is `wanted`.
     fn pop_open(&mut self, wanted: impl Fn(Kind) -> bool) -> Option<usize> {
-        self.open.pop_if(|open| wanted(self.held[*open].kind))
+        self.open.last().filter(|&&open| wanted(self.held[open].kind))?;
+        self.open.pop()
     }
 
     fn close(&mut self, bracket: Bracket, index: usize) {
@@ -151,7 +154,9 @@ impl<F: FnMut(Run)> Grouper<F> {
     }
 
     fn flush(&mut self) {
-        self.resolve_asides();
+        if !self.asides.is_empty() {
+            self.resolve_asides();
+        }
         let mut rest = &self.held[..];
         while let Some(length) = rest.iter().position(|token| token.kind.is_prose()) {
             let (tokens, prose, place) = (&rest[..length], &rest[length], &mut self.place);
