@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 
 use super::fold::fold;
-use crate::text::{among, has_at, marks, near, skip};
+use crate::text::{among, has_at, near, positions, skip};
 use crate::words::Words;
 
 /// What the edges of `\boxed{…}`, or of GLM's box, become.
@@ -92,7 +92,8 @@ struct Stripper<'a> {
 
 pub fn strip(text: &str) -> Cow<'_, str> {
     let mut stripper = Stripper { text, ..Stripper::default() };
-    for at in marks(text, among(b"\\<&~{}")) {
+    let may_be_mark = |byte: u8| (byte >= b'{') | (byte | 0x60 == b'|') | (byte == b'&');
+    for at in positions(text, may_be_mark, |byte, _, _| among(b"\\<&~{}")(byte)) {
         // Copying would cost the commonest replies, which have no other mark than this.
         if at >= stripper.at && !["<answer>", "</answer>"].iter().any(|it| has_at(text, at, it)) {
             stripper.out.push_str(&text[stripper.at..at]);

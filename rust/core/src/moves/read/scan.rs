@@ -73,8 +73,10 @@ impl<P: MovePuzzle> Scanner<'_, P> {
         if let Some(end) = table::yaml_entry(text, start, &mut self.fields) {
             return self.step(from..end, Form::TableLine, self.puzzle.read_move(&self.fields));
         }
-        let is_short =
-            line.as_bytes().get(..LONGEST_TABLE_LINE).is_none_or(|head| head.contains(&b';'));
+        let is_short = line
+            .as_bytes()
+            .get(..LONGEST_TABLE_LINE)
+            .is_none_or(|head| memchr::memchr(b';', head).is_some());
         if is_short && (self.markdown_line(from..end).is_some() || self.whole_line(from..end))
             || P::HAS_SENTENCES && self.own_sentences(from..end)
         {

@@ -6,8 +6,6 @@
 
 use std::num::Wrapping;
 
-use multiversion::multiversion;
-
 use super::ratio::Ratio;
 
 type Residue = Wrapping<u16>;
@@ -35,27 +33,26 @@ impl Pair {
     /// Whether a value of this pair may join with `value` to give `goal`.
     #[inline(always)]
     pub fn may_give(&self, value: Ratio, goal: Ratio) -> bool {
-        may_join(self, [residues(value)], residues(goal))
+        self.may_join([residues(value)].into_iter(), residues(goal))
     }
-}
 
-/// Whether a value of `pair` may join with one of `values` to give `goal`.
-#[multiversion(targets("x86_64+avx2"))]
-fn may_join<const N: usize>(pair: &Pair, values: [[Residue; 2]; N], goal: [Residue; 2]) -> bool {
-    let [m, n] = goal;
-    let mut hits = [0_u16; 8];
-    for [p, q] in values {
-        let (pn, qn, mp, mq) = (p * n, q * n, m * p, m * q);
-        for (lane, hit) in hits.iter_mut().enumerate() {
-            let (r, s) = (pair.numerators[lane], pair.denominators[lane]);
-            let (x, y, goal) = (pn * s, qn * r, mq * s);
-            let adds = (x + y == goal) | (x - y == goal) | (y - x == goal);
-            let multiplies = (pn * r == goal) | (x == mq * r) | (y == mp * s);
-            *hit |= u16::from(adds | multiplies);
+    /// The same for any of some values.
+    #[inline(never)]
+    fn may_join(&self, values: impl Iterator<Item = [Residue; 2]>, [m, n]: [Residue; 2]) -> bool {
+        let mut hits = [0_u16; 8];
+        for [p, q] in values {
+            let (pn, qn, mp, mq) = (p * n, q * n, m * p, m * q);
+            for (lane, hit) in hits.iter_mut().enumerate() {
+                let (r, s) = (self.numerators[lane], self.denominators[lane]);
+                let (x, y, goal) = (pn * s, qn * r, mq * s);
+                let adds = (x + y == goal) | (x - y == goal) | (y - x == goal);
+                let multiplies = (pn * r == goal) | (x == mq * r) | (y == mp * s);
+                *hit |= u16::from(adds | multiplies);
+            }
         }
+        // Without this barrier the compiler works the lanes out one by one.
+        std::hint::black_box(hits) != [0; 8]
     }
-    // Without this barrier the compiler works the lanes out one by one.
-    std::hint::black_box(hits) != [0; 8]
 }
 
 #[inline(always)]
@@ -78,7 +75,7 @@ pub fn may_reach(numbers: &[u32], target: u32) -> bool {
         [[a, b, c, d], [a, c, b, d], [a, d, b, c]].into_iter().any(|[a, b, c, d]| {
             let (left, right, alone) = (pair(a, b), pair(c, d), residues(alone.into()));
             let value = |at: usize| [left.numerators[at], left.denominators[at]];
-            may_join::<VALUES>(&right, std::array::from_fn(value), alone)
+            right.may_join((0..VALUES).map(value), alone)
         })
     })
 }

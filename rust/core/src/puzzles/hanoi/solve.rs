@@ -28,10 +28,9 @@ fn gathering_cost(pegs: &Pegs, disks: u32, mut target: usize) -> u32 {
     let mut cost = 0;
     for disk in (1..=disks).rev() {
         let peg = peg_of(pegs, disk);
-        if peg != target {
-            cost += 1 << (disk - 1);
-            target = 3 - peg - target;
-        }
+        cost += u32::from(peg != target) << (disk - 1);
+        // The third peg if the disk must move, and otherwise the same one.
+        target = [0, 2, 1, 0, 2][peg + target];
     }
     cost
 }
