@@ -65,18 +65,30 @@ def looping_replies() -> None:
     items = [unseen.generate(puzzle.name, 4, seed=0)[0] for puzzle in unseen.catalog()]
     cases = list(product(items, LOOPS))
     found = shares([([item], [repeated(loop, LOOP_BYTES)]) for item, loop in cases], rounds=5)
-    for share, at in sorted(zip(found, range(len(cases)), strict=True))[:5]:
+    for share, at in sorted(zip(found, range(len(cases)), strict=True))[:3]:
         item, loop = cases[at]
-        long = seconds(partial(graded_and_traced, item, repeated(loop, LONG_LOOP_BYTES)))
+        print(f"{item.puzzle:<10} {loop!r:<24} {share:.4f}  (target {LOOP_TARGET})")
+
+    # A trace is read otherwise than a reply, so other loops may be the slowest here.
+    short = with_traces(cases, LOOP_BYTES)
+    slow = [cases[at] for at in sorted(range(len(cases)), key=short.__getitem__)[-10:]]
+    long = with_traces(slow, LONG_LOOP_BYTES)
+    for took, at in sorted(zip(long, range(len(slow)), strict=True), reverse=True)[:3]:
+        item, loop = slow[at]
         print(
-            f"{item.puzzle:<10} {loop!r:<24} {share:.4f}  (target {LOOP_TARGET})"
-            f"  10 MB with its trace: {long:.1f} s  (target {LONG_LOOP_SECONDS})"
+            f"{item.puzzle:<10} {loop!r:<24} 10 MB with its trace: {took:.1f} s"
+            f"  (target {LONG_LOOP_SECONDS})"
         )
 
 
-def graded_and_traced(item: unseen.Item, reply: str) -> None:
-    unseen.verify(item, reply)
-    unseen.analyze_trace(item, reply)
+def with_traces(cases: Sequence[tuple[unseen.Item, str]], size: int) -> list[float]:
+    """The least time that each loop takes to grade and to analyse as a trace, in three turns."""
+    least = [math.inf] * len(cases)
+    for _, (at, (item, loop)) in product(range(3), enumerate(cases)):
+        reply = repeated(loop, size)
+        calls = (unseen.verify, unseen.analyze_trace)
+        least[at] = min(least[at], sum(seconds(partial(call, item, reply)) for call in calls))
+    return least
 
 
 if __name__ == "__main__":

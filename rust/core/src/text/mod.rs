@@ -112,6 +112,12 @@ pub fn among<const N: usize>(marks: &[u8; N]) -> impl Fn(u8) -> bool + Copy {
     move |byte| marks.iter().fold(false, |is_one, &mark| is_one | (mark == byte))
 }
 
+#[inline]
+pub fn has_mark(text: &str, is_mark: impl Fn(u8) -> bool + Copy) -> bool {
+    // A search by blocks costs as much to start as this many bytes do to test.
+    if text.len() < 24 { text.bytes().any(is_mark) } else { marks(text, is_mark).next().is_some() }
+}
+
 /// What comes before and after the first mark.
 #[inline]
 pub fn cut(text: &str, is_mark: impl Fn(u8) -> bool) -> Option<(&str, &str)> {

@@ -37,9 +37,7 @@ impl<M> Draft<M> {
     }
 
     pub fn note_unreadable(&mut self, text: &str) {
-        let message =
-            || format!("move {} can't be read: {}", self.moves.len() + 1, quoted(text.trim()));
-        self.fault = self.fault.take().or_else(|| Some(("unreadable_move", message())));
+        self.fault.get_or_insert_with(|| unreadable((self.moves.len(), text)));
     }
 
     pub fn note_fragment(&mut self, is_one: bool) {
@@ -64,6 +62,11 @@ impl<M> Draft<M> {
             None => Reading::Complete(self.moves),
         }
     }
+}
+
+/// The fault of text that stands where a move should, after so many that were read.
+fn unreadable((after, text): (usize, &str)) -> (&'static str, String) {
+    ("unreadable_move", format!("move {} can't be read: {}", after + 1, quoted(text.trim())))
 }
 
 /// Where the first row of a list opened at `at` should be. Comments are passed over if asked.
@@ -103,6 +106,8 @@ pub fn read<P: MovePuzzle>(
     let (mut has_value, mut has_empty_row, mut empty_moves) = (false, false, 0);
     // How many moves came before a comment, on a line of its own, that may stand for the rest.
     let mut hinted = None;
+    // Most brackets with such text are no list at all, so its message waits.
+    let mut first_unreadable = None;
     while depth > 0 {
         at = digit_rows(puzzle, text, at, &mut list.moves);
         let Some(&byte) = bytes.get(at) else { break };
@@ -123,12 +128,12 @@ pub fn read<P: MovePuzzle>(
             list.note_gap(is_gap);
             let Some(end) = end else { break };
             if !is_gap && (end < text.len() || text[at..].contains(' ')) {
-                list.note_unreadable(&text[at..end]);
+                first_unreadable.get_or_insert((list.moves.len(), &text[at..end]));
             }
             at = end;
         // A list that is already spoilt isn't worth the search.
         } else if let Some((step, end)) =
-            list.fault.is_none().then(|| commented_row(puzzle, text, at)).flatten()
+            first_unreadable.is_none().then(|| commented_row(puzzle, text, at)).flatten()
         {
             list.moves.push(step);
             at = end;
@@ -136,7 +141,7 @@ pub fn read<P: MovePuzzle>(
             at = match row::element(text, at) {
                 Bracket::Open => text.len(),
                 Bracket::Other => {
-                    list.note_unreadable(near(text, at..at + 200));
+                    first_unreadable.get_or_insert((list.moves.len(), near(text, at..at + 200)));
                     depth += 1;
                     at + 1
                 }
@@ -150,7 +155,7 @@ pub fn read<P: MovePuzzle>(
                     } else {
                         has_value |= row::has_value(&fields);
                         has_empty_row |= fields.is_empty();
-                        list.note_unreadable(&text[at..end]);
+                        first_unreadable.get_or_insert((list.moves.len(), &text[at..end]));
                     }
                     end
                 }
@@ -165,9 +170,10 @@ pub fn read<P: MovePuzzle>(
         brackets.past_surplus(text, start..at, lead == Lead::Marker && !enclosed)
     };
     let has_move = list.moves.len() > empty_moves;
-    if !(has_move || has_value || list.is_cut_off && list.fault.is_none()) {
+    if !(has_move || has_value || list.is_cut_off && first_unreadable.is_none()) {
         return (list.end, None);
     }
+    list.fault = first_unreadable.map(unreadable);
     // A position such as [[2, 1], [], []] is no answer unless it is announced as one.
     let is_plan = has_move && !has_empty_row && !puzzle.is_position(&list.moves);
     list.rank = list.rank.or(is_plan.then_some(Rank::Unmarked));

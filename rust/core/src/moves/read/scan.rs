@@ -11,7 +11,7 @@ use crate::moves::row::{self, Bracket, Field, is_opener};
 use crate::moves::rules::MovePuzzle;
 use crate::moves::wording;
 use crate::text::{
-    among, cut, has_at, is_in_word, last_part, line_end, marks, offset, parts, skip,
+    among, cut, has_at, has_mark, is_in_word, last_part, line_end, offset, parts, skip,
 };
 use crate::words::words;
 
@@ -77,16 +77,16 @@ impl<P: MovePuzzle> Scanner<'_, P> {
             .as_bytes()
             .get(..LONGEST_TABLE_LINE)
             .is_none_or(|head| memchr::memchr(b';', head).is_some());
-        if is_short && (self.markdown_line(from..end).is_some() || self.whole_line(from..end))
-            || P::HAS_SENTENCES && self.own_sentences(from..end)
-        {
+        if is_short && (self.markdown_line(from..end).is_some() || self.whole_line(from..end)) {
             return end;
         }
         let mut at = from;
         // Every move has a digit or a bracket. In prose with neither, only the first word can count.
-        if marks(line, |it| it.is_ascii_digit() | among(b"[({]")(it)).next().is_none() {
-            self.word(from);
+        if !has_mark(line, |it| it.is_ascii_digit() | among(b"[({]")(it)) {
+            self.unreadable_sentence(from..skip(text, from, is_in_word));
             at = end;
+        } else if P::HAS_SENTENCES && self.own_sentences(from..end) {
+            return end;
         }
         while let Some(&byte) = text.as_bytes().get(at).filter(|&&byte| byte != b'\n') {
             // "3. 1: 0 -> 2" names its piece by number alone.
@@ -289,12 +289,17 @@ impl<P: MovePuzzle> Scanner<'_, P> {
             self.line.in_passing |= word.starts_with(|first: char| first.is_ascii_digit());
             return self.step(at..end, Form::Sentence, Some(step));
         }
-        // "Move disk 2 to peg 1" is a step that can't be read, unless the line also has it in
-        // brackets, or heads the steps that follow.
-        let end = if opens_line && sentence::VERBS.has(word) { line_end(text, at) } else { at };
-        let line = row::trim(&text[at..end]);
+        opens_line.then(|| self.unreadable_sentence(at..word_end)).flatten().unwrap_or(word_end)
+    }
+
+    /// "Move disk 2 to peg 1" is a step that can't be read, unless the line also has it in
+    /// brackets, or heads the steps that follow. Given a line's first word, gives the step's end.
+    fn unreadable_sentence(&mut self, word: Range<usize>) -> Option<usize> {
+        let has_verb = sentence::VERBS.has(&self.text[word.clone()]);
+        let span = has_verb.then(|| word.start..line_end(self.text, word.start))?;
+        let line = row::trim(&self.text[span.clone()]);
         let is_step = line.contains(" to ") && !line.ends_with(':') && !line.contains('[');
-        if is_step { self.step(at..end, Form::Sentence, None) } else { word_end }
+        is_step.then(|| self.step(span, Form::Sentence, None))
     }
 
     /// Whether unreadable fields were meant as a move: short values, not words.

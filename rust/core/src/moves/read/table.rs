@@ -38,7 +38,9 @@ pub struct Header {
 impl Header {
     pub fn read(line: &str) -> Option<Self> {
         static COUNTS: Words = Words::new("step|move|no|n|number|trip");
-        let delimiter = ['|', ',', ';', '\t'].into_iter().find(|&mark| line.contains(mark))?;
+        let delimiter = ['|', ',', ';', '\t']
+            .into_iter()
+            .find(|&mark| line.bytes().any(among(&[mark as u8])))?;
         // A header has a column for "from", or one with a whole move's title.
         let titles = ["passengers", "people", "who", "crossing", "move", "action", "boat"];
         words(line).find(|word| slot_of(word) == 1 || is_among(word, &titles))?;

@@ -24,8 +24,8 @@ impl List {
     ) -> Option<Candidate<Answer>> {
         let mut draft = None;
         if !self.is_marked && self.steps.iter().any(|other| other.label == step.label) {
-            draft = self.candidate(puzzle);
             self.earlier = self.words(puzzle);
+            draft = self.candidate_of(puzzle, &self.earlier);
             self.earlier.retain(|step| puzzle.entry(step.label).is_some());
             self.steps.clear();
         }
@@ -38,13 +38,17 @@ impl List {
     }
 
     pub fn candidate(&self, puzzle: &Crossword) -> Option<Candidate<Answer>> {
-        let words = Some(self.words(puzzle)).filter(|words| !words.is_empty())?;
-        let rank = match covers(puzzle, &words) {
+        self.candidate_of(puzzle, &self.words(puzzle))
+    }
+
+    fn candidate_of(&self, puzzle: &Crossword, words: &[Step]) -> Option<Candidate<Answer>> {
+        words.first()?;
+        let rank = match covers(puzzle, words) {
             _ if self.is_marked && words.len() > 1 => Rank::Marked,
             true => Rank::Unmarked,
             false => Rank::Mention,
         };
-        let reading = Reading::Complete(puzzle.answer_of(&words));
+        let reading = Reading::Complete(puzzle.answer_of(words));
         Some(Candidate { end: self.end, rank, reading })
     }
 
