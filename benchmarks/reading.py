@@ -69,7 +69,7 @@ def looping_replies() -> None:
         item, loop = cases[at]
         print(f"{item.puzzle:<10} {loop!r:<24} {share:.4f}  (target {LOOP_TARGET})")
 
-    # A trace is read otherwise than a reply, so other loops may be the slowest here.
+    # A trace is read differently from a reply, so other loops may be the slowest here.
     short = with_traces(cases, LOOP_BYTES)
     slow = [cases[at] for at in sorted(range(len(cases)), key=short.__getitem__)[-10:]]
     long = with_traces(slow, LONG_LOOP_BYTES)

@@ -56,7 +56,7 @@ pub fn translate(text: &str) -> Cow<'_, str> {
     if out.is_empty() { text.into() } else { (out + &text[done..]).into() }
 }
 
-/// Whether its last two letters rule out every label, as they do before most colons.
+/// Whether the text's last two letters rule out every label, as they do before most colons.
 fn ends_unlike_a_label(text: &[u8]) -> bool {
     static ENDS_A_LABEL: LazyLock<[u32; 26]> = LazyLock::new(|| {
         let mut pairs = [0; 26];

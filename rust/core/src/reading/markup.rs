@@ -92,6 +92,7 @@ struct Stripper<'a> {
 
 pub fn strip(text: &str) -> Cow<'_, str> {
     let mut stripper = Stripper { text, ..Stripper::default() };
+    // Every mark passes this cheaper test. Its middle part catches both `<` and the backslash.
     let may_be_mark = |byte: u8| (byte >= b'{') | (byte | 0x60 == b'|') | (byte == b'&');
     for at in positions(text, may_be_mark, |byte, _, _| among(b"\\<&~{}")(byte)) {
         // Copying would cost the commonest replies, which have no other mark than this.

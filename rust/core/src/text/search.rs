@@ -56,7 +56,7 @@ where
             return (bytes.len() - rest.len(), bits(flags));
         }
         blocks += 1;
-        // Asking at every block would slow prose down.
+        // Asking at every block would slow prose down. The first ask comes early, for short lists.
         if blocks % 8 == 3 {
             while let Some(stretch) = rest.first_chunk::<STRETCH>()
                 && stretch.iter().fold(0, |any, &byte| any | u8::from(is_needed(byte))) == 0

@@ -9,6 +9,10 @@ use crate::reading::{Rank, Reading};
 use crate::text::{among, has_at, line_end, near, occurrences, positions, skip};
 
 const ROW_BYTES: usize = "[1, 0, 2], ".len();
+/// Enough for `moves = ` and some emphasis.
+const LONGEST_OPENING: usize = 16;
+/// The most moves that a list is given room for on a guess.
+const MOST_RESERVED: usize = 1 << 16;
 
 /// A list or a run of moves, and what is wrong with it.
 pub struct Draft<M> {
@@ -100,13 +104,13 @@ pub fn read<P: MovePuzzle>(
     let (mut list, mut fields, mut at, mut depth) =
         (Draft::new(start, lead), Vec::new(), start + 1, 1);
     // A reply is read from its last marker, so a list that opens the text is usually all of it.
-    if lead == Lead::Marker && start < 16 {
-        list.moves.reserve((text.len() / ROW_BYTES).min(1 << 16));
+    if lead == Lead::Marker && start < LONGEST_OPENING {
+        list.moves.reserve((text.len() / ROW_BYTES).min(MOST_RESERVED));
     }
     let (mut has_value, mut has_empty_row, mut empty_moves) = (false, false, 0);
     // How many moves came before a comment, on a line of its own, that may stand for the rest.
     let mut hinted = None;
-    // Most brackets with such text are no list at all, so its message waits.
+    // With the count of moves before it. It gets a message only if the brackets prove to be a list.
     let mut first_unreadable = None;
     while depth > 0 {
         at = digit_rows(puzzle, text, at, &mut list.moves);

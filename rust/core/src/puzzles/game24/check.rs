@@ -14,7 +14,7 @@ use crate::reading::markers::{self, Marker};
 use crate::reading::{Candidate, impossible};
 use crate::verdict::{Metric, Outcome, Verdict};
 
-/// With room for the step that lost the target, which most failures go on to name.
+/// An empty message, with room for the clause that `diagnose` adds to most failures.
 fn new_message() -> String {
     String::with_capacity(112)
 }

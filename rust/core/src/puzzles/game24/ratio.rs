@@ -143,7 +143,7 @@ impl Ratio {
         numerator as f64 / denominator as f64
     }
 
-    /// Nearly every failure's message has some, and `write!` takes several times as long.
+    /// Appends it in lowest terms. Most failures' messages hold one, and `write!` is much slower.
     pub fn write(self, out: &mut String) {
         let ((numerator, denominator), mut digits) = (self.terms(), itoa::Buffer::new());
         out.push_str(match u32::try_from(numerator) {

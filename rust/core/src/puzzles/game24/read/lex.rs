@@ -180,6 +180,7 @@ impl<'a, F: Sink> Lexer<'a, F> {
             }
             end = next;
         }
+        // A constant kind lets the compiler drop the branches of `emit`.
         match kind {
             Kind::Number => self.emit(Kind::Number, end - self.at),
             _ => self.emit(kind, end - self.at),
