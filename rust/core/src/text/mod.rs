@@ -114,7 +114,7 @@ pub fn among<const N: usize>(marks: &[u8; N]) -> impl Fn(u8) -> bool + Copy {
 
 #[inline]
 pub fn has_mark(text: &str, is_mark: impl Fn(u8) -> bool + Copy) -> bool {
-    // A search by blocks costs as much to start as this many bytes do to test.
+    // A search by blocks takes longer to start than a few bytes take to test.
     if text.len() < 24 { text.bytes().any(is_mark) } else { marks(text, is_mark).next().is_some() }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::moves::row::{self, Field};
 use crate::moves::wording::{PIECES, slot_of};
-use crate::text::{among, has_at, is_among, line_end, parts, skip, trim_end};
+use crate::text::{among, has_at, has_mark, is_among, line_end, parts, skip, trim_end};
 use crate::words::{Words, words};
 
 /// Passes over a line's bullet, marker and step number. Gives where the rest starts, and the number.
@@ -40,7 +40,7 @@ impl Header {
         static COUNTS: Words = Words::new("step|move|no|n|number|trip");
         let delimiter = ['|', ',', ';', '\t']
             .into_iter()
-            .find(|&mark| line.bytes().any(among(&[mark as u8])))?;
+            .find(|&mark| has_mark(line, |byte| byte == mark as u8))?;
         // A header has a column for "from", or one with a whole move's title.
         let titles = ["passengers", "people", "who", "crossing", "move", "action", "boat"];
         words(line).find(|word| slot_of(word) == 1 || is_among(word, &titles))?;

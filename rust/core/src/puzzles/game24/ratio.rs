@@ -45,12 +45,12 @@ impl Op {
     /// None for a division by zero.
     #[inline]
     pub fn apply(self, left: Ratio, right: Ratio) -> Option<Ratio> {
-        // With a call in each arm, the compiler works out only the products that this one needs.
+        let [sum, _, difference, product, _, quotient] = left.joins(right);
         match self {
-            Self::Add => left.joins(right)[0],
-            Self::Subtract => left.joins(right)[2],
-            Self::Multiply => left.joins(right)[3],
-            Self::Divide => left.joins(right)[5],
+            Self::Add => sum,
+            Self::Subtract => difference,
+            Self::Multiply => product,
+            Self::Divide => quotient,
         }
     }
 }
@@ -145,14 +145,16 @@ impl Ratio {
 
     /// Appends it in lowest terms. Most failures' messages hold one, and `write!` is much slower.
     pub fn write(self, out: &mut String) {
+        self.write_to(out).expect("a String takes any text");
+    }
+
+    fn write_to(self, out: &mut impl fmt::Write) -> fmt::Result {
         let ((numerator, denominator), mut digits) = (self.terms(), itoa::Buffer::new());
-        out.push_str(match u32::try_from(numerator) {
+        out.write_str(match u32::try_from(numerator) {
             Ok(small) => digits.format(small),
             Err(_) => digits.format(numerator),
-        });
-        if denominator != 1 {
-            out.extend(["/", digits.format(denominator)]);
-        }
+        })?;
+        if denominator == 1 { Ok(()) } else { write!(out, "/{denominator}") }
     }
 
     /// The numerator and the denominator, modulo 2^64.
@@ -204,9 +206,7 @@ impl Hash for Ratio {
 
 impl fmt::Display for Ratio {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut text = String::new();
-        self.write(&mut text);
-        f.write_str(&text)
+        self.write_to(f)
     }
 }
 

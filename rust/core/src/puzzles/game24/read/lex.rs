@@ -58,11 +58,8 @@ impl<'a, F: Sink> Lexer<'a, F> {
         skip(self.text, at, |byte| byte == b' ' || byte == b'\t')
     }
 
-    pub fn past_digits(&self, mut at: usize) -> usize {
-        while self.byte(at).is_ascii_digit() {
-            at += 1;
-        }
-        at
+    pub fn past_digits(&self, at: usize) -> usize {
+        skip(self.text, at, |byte| byte.is_ascii_digit())
     }
 
     pub fn after_operand(&self) -> bool {

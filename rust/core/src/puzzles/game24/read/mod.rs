@@ -144,8 +144,7 @@ impl<'a> Reader<'a> {
         if let Some(marker) = behind.last() {
             let from = marker.content.start.min(side.start());
             let lead = &self.text[from..side.start()];
-            // The usual lead is one space, which isn't worth a search.
-            let gives_up = lead != " " && impossible::phrases(lead).next().is_some();
+            let gives_up = impossible::phrases(lead).next().is_some();
             let (end, is_block) = ((!gives_up).then_some(from), lead.contains('\n'));
             self.claim = Some(Claim { marker, end, is_block, marked: None });
         }

@@ -30,11 +30,9 @@ impl<'a> Side<'a> {
         let (mut best, mut start, mut most) = (None, 0, 1);
         // A calculation has two numbers and something else.
         while start + 2 < run.len() {
-            let side = run[start..].iter().take_while(|token| !token.kind.is_relation());
-            let (end, numbers) = side.fold((start, 0), |(end, numbers), token| {
-                (end + 1, numbers + usize::from(token.kind.is_number()))
-            });
-            let tokens = &run[start..end];
+            let tokens = first_side(&run[start..]);
+            let numbers = tokens.iter().filter(|token| token.kind.is_number()).count();
+            let end = start + tokens.len();
             if numbers > most && numbers < tokens.len() {
                 let (relation, result) = match (run.get(end), run[..start].split_last()) {
                     (Some(after), _) => (Some(after.kind), first_side(&run[end + 1..])),

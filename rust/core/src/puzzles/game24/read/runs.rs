@@ -154,9 +154,7 @@ impl<F: FnMut(Run)> Grouper<F> {
     }
 
     fn flush(&mut self) {
-        if !self.asides.is_empty() {
-            self.resolve_asides();
-        }
+        self.resolve_asides();
         let mut rest = &self.held[..];
         while let Some(length) = rest.iter().position(|token| token.kind.is_prose()) {
             let (tokens, prose, place) = (&rest[..length], &rest[length], &mut self.place);
